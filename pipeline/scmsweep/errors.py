@@ -1,0 +1,19 @@
+"""The failures that a user can act on. Each carries the command's exit status."""
+
+
+class SweepError(Exception):
+    """The work failed. The message gives the cause, its place and the way out."""
+
+    exit_status = 1
+
+
+class InputError(SweepError, ValueError):
+    """A file, an option or the configuration is wrong."""
+
+    exit_status = 2
+
+
+class IncompleteRunError(SweepError):
+    """Some of the run's shards are missing or damaged."""
+
+    exit_status = 3
