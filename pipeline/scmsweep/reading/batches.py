@@ -1,0 +1,121 @@
+"""Stream a new table, reading each column as training did."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import chain
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from scmsweep.reading.cells import as_categories, as_text
+from scmsweep.reading.decimal_marks import decide_marks
+from scmsweep.reading.features import Values
+from scmsweep.reading.formats.header import Expectation
+from scmsweep.reading.labels import read_labels
+from scmsweep.reading.matching import feature_indices, label_index, names_in
+from scmsweep.reading.names import Names, name_key
+from scmsweep.reading.numbers import Numerals
+from scmsweep.reading.options import DecimalMark, ReadOptions
+from scmsweep.reading.phrases import counted
+from scmsweep.reading.schema import Schema
+from scmsweep.reading.source import Source, open_table
+from scmsweep.reading.table import TEXT, Chunk, Column
+
+
+@dataclass(frozen=True)
+class Batch:
+    features: pd.DataFrame  # as in a Dataset, in the schema's order
+    labels: pd.Categorical | None
+    kept: pd.DataFrame  # the text of the columns to keep, as it went in
+    notices: tuple[str, ...] = ()  # those that no earlier batch has brought
+
+
+def read_batches(
+    source: Source,
+    schema: Schema,
+    *,
+    labelled: bool = False,
+    keep: Sequence[str] = (),
+    options: ReadOptions | None = None,
+) -> Iterator[Batch]:
+    """At least one batch, and one row for each data row, except unlabelled ones if `labelled`.
+
+    Of the options, only those about the file's form count: the schema settles the columns.
+    """
+    options = options or ReadOptions()
+    wanted = [*schema.features, schema.label]
+    expected = Expectation(frozenset(map(name_key, wanted)), schema.positional)
+    with open_table(source, options, expected) as table:
+        first = next(table.chunks, None)
+        names = names_in(table, first, schema, options)
+        reader = _ChunkReader(
+            names=names,
+            schema=schema,
+            missing=(*schema.missing, *options.missing),
+            decimal=options.decimal,
+            features=feature_indices(names, schema),
+            label=label_index(names, schema) if labelled else None,
+            kept={name: names.resolve(name, "--keep") for name in keep},
+        )
+        chunk = first or _no_rows(len(table.header))
+        # One chunk ahead, so that the last batch brings the notices about the whole table.
+        for following in chain(table.chunks, [None]):
+            yield reader.batch(chunk, last=following is None)
+            chunk = following or chunk
+
+
+def _no_rows(width: int) -> Chunk:
+    return Chunk([pa.array([], TEXT)] * width, np.empty(0, dtype=np.int64))
+
+
+@dataclass
+class _ChunkReader:
+    names: Names
+    schema: Schema
+    missing: tuple[str, ...]
+    decimal: DecimalMark | None
+    features: dict[str, int]
+    label: int | None
+    kept: dict[str, int]
+    # Once a column has been read with a mark, it keeps that mark to the end of the file.
+    marks: dict[str, DecimalMark] = field(default_factory=dict)
+    unlabelled: int = 0
+
+    def batch(self, chunk: Chunk, last: bool) -> Batch:
+        table, labels = self.names.table, None
+        if self.label is not None:
+            labels, chunk = self._labelled(chunk, self.label)
+        if last and self.unlabelled:
+            table.notices.append(f"Dropped {counted(self.unlabelled, 'row')} without a label.")
+        rows = pd.RangeIndex(len(chunk.lines))
+        features = pd.DataFrame(self._features(chunk), index=rows)
+        kept = {name: as_text(chunk.columns[i]).to_pylist() for name, i in self.kept.items()}
+        notices = tuple(table.notices)
+        table.notices.clear()
+        return Batch(features, labels, pd.DataFrame(kept, index=rows, dtype=str), notices)
+
+    def _column(self, chunk: Chunk, name: str, index: int) -> Column:
+        return Column(name, chunk.columns[index], chunk.lines, self.names.table.origin)
+
+    def _labelled(self, chunk: Chunk, index: int) -> tuple[pd.Categorical, Chunk]:
+        column = self._column(chunk, self.schema.label, index)
+        labels = read_labels(column, self.missing, self.schema.literal_labels)
+        rows = np.flatnonzero(labels.codes >= 0)
+        self.unlabelled += len(labels) - len(rows)
+        return labels[rows], Chunk([cells.take(rows) for cells in chunk.columns], chunk.lines[rows])
+
+    def _features(self, chunk: Chunk) -> dict[str, Values]:
+        numeric = {
+            name: Numerals(self._column(chunk, name, i), self.missing, self.schema.units.get(name))
+            for name, i in self.features.items()
+            if self.schema.features[name] == "numeric"
+        }
+        undecided = [numerals for name, numerals in numeric.items() if name not in self.marks]
+        self.marks |= decide_marks(undecided, self.names.table, self.decimal, self.schema.decimal)
+        return {
+            name: numeric[name].values(self.marks.get(name, "."))
+            if name in numeric
+            else as_categories(chunk.columns[index], self.missing)
+            for name, index in self.features.items()
+        }

@@ -1,0 +1,79 @@
+"""Cells as text and as categories, and the spellings of a missing value."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from scmsweep.reading.table import TEXT, Cells
+
+# In lower case. These are missing in any column.
+_MISSING = frozenset(
+    {"", "?", "na", "n/a", "n.a.", "nan", "nat", "null", "<na>", "\\n", "#n/a", "#null!"}
+)
+# These are missing among numbers only: "none" and "-" can be categories or classes.
+NO_NUMBER = _MISSING | {
+    *("none", "nil", "missing", "unknown", "-", "--", "–", "—", ".", "..", "-nan", "+nan"),
+    *("#div/0!", "#value!", "#num!", "#ref!", "#name?"),
+}
+_WHOLE_WITH_ZEROS = re.compile(r"(-?[0-9]+)\.0+")
+
+
+def means_no_number(cell: str) -> bool:
+    return cell.strip().lower() in NO_NUMBER
+
+
+def is_missing(text: str, also: Sequence[str]) -> bool:
+    """Whether a trimmed cell of a column of categories or classes has no value."""
+    if text.lower() in _MISSING:
+        return text not in ("Na", "Nan", "Nat")  # sodium, and two first names
+    return bool(also) and _plain(text).lower() in [_plain(word.strip()).lower() for word in also]
+
+
+def as_text(cells: Cells) -> Cells:
+    """The cells as they stand in a text file of the table, with "" for null."""
+    if pa.types.is_floating(cells.type):
+        values = cells.to_numpy(zero_copy_only=False).tolist()
+        return pa.array(["" if v != v else repr(v).removesuffix(".0") for v in values], TEXT)
+    return cells.cast(TEXT).fill_null("")
+
+
+def recoded(cells: Cells, rename: Callable[[str], str]) -> pd.Categorical:
+    """Sorted categories of the trimmed cells. `rename` sees each distinct cell once."""
+    encoded = pc.dictionary_encode(cells, null_encoding="encode")
+    names = [
+        rename(unicodedata.normalize("NFC", text.strip()))
+        for text in as_text(encoded.dictionary).to_pylist()
+    ]
+    categories = sorted(set(names))
+    code_of = {name: code for code, name in enumerate(categories)}
+    codes = np.array([code_of[name] for name in names], dtype=np.int64)
+    return pd.Categorical.from_codes(codes[encoded.indices.to_numpy()], pd.Index(categories))
+
+
+def as_categories(cells: Cells, missing: Sequence[str]) -> pd.Categorical:
+    """Categories that are spelt alike in every format, with "" for missing."""
+    return recoded(cells, lambda text: "" if is_missing(text, missing) else _plain(text))
+
+
+def counts_of(values: pd.Categorical) -> dict[str, int]:
+    counts = np.bincount(values.codes, minlength=len(values.categories))
+    return dict(zip(values.categories.tolist(), counts.tolist(), strict=True))
+
+
+def matches(text: Cells, pattern: str) -> NDArray[np.bool_]:
+    found = pc.match_substring_regex(text, pattern).fill_null(False)
+    return np.asarray(found.to_numpy(zero_copy_only=False))
+
+
+def _plain(text: str) -> str:
+    """Undo what saving does to a value: 1 becomes 1.0, and True becomes TRUE or true."""
+    if text.lower() in ("true", "false"):
+        return text.capitalize()
+    whole = _WHOLE_WITH_ZEROS.fullmatch(text)
+    return whole[1] if whole else text

@@ -1,0 +1,99 @@
+"""Which label values are one class, and which class is the positive one."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from decimal import Decimal
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from pydantic import BaseModel, ConfigDict
+
+from scmsweep.errors import InputError
+from scmsweep.reading.phrases import listed_counts, quoted
+
+ClassKey = str | Decimal
+
+# A comma before three digits may mark thousands, so such a label stays text.
+_NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*|,[0-9]{1,2})?|\.[0-9]+)(?:e[+-]?[0-9]{1,3})?")
+_CONVENTIONAL = frozenset({Decimal(1), "yes", "y", "true", "t", "positive", "pos", "+"})
+
+
+def class_key(label: str) -> ClassKey:
+    """Equal for the spellings of one class: any case or padding, and 1, +1 or 1.0."""
+    text = " ".join(unicodedata.normalize("NFKC", label).casefold().replace("−", "-").split())
+    return Decimal(text.replace(",", ".")) if _NUMBER.fullmatch(text) else text
+
+
+class Classes(BaseModel):
+    """The two classes, in the user's own spelling."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    positive: str
+    negative: str
+    reason: Literal["given", "conventional", "rarer"]
+    against_rest: bool = False
+
+    def is_positive(self, labels: pd.Categorical) -> NDArray[np.bool_]:
+        keys = [class_key(str(name)) for name in labels.categories]
+        positive, negative = class_key(self.positive), class_key(self.negative)
+        if not self.against_rest:
+            for code in np.unique(labels.codes):
+                if code < 0 or keys[code] not in (positive, negative):
+                    name = "" if code < 0 else str(labels.categories[code])
+                    raise InputError(
+                        f"the label {quoted(name)} is neither {quoted(self.positive)} nor "
+                        f"{quoted(self.negative)}, the classes in training. "
+                        "Correct or remove the rows that have it."
+                    )
+        return np.isin(labels.codes, [code for code, key in enumerate(keys) if key == positive])
+
+
+def find_class(counts: Mapping[str, int], wanted: str) -> str:
+    for name in counts:
+        if class_key(name) == class_key(wanted):
+            return name
+    raise InputError(
+        f"--positive is {quoted(wanted)}, and no row has that label. "
+        f"Choose one of {listed_counts(counts)}."
+    )
+
+
+def choose_classes(counts: Mapping[str, int], positive: str | None) -> Classes:
+    """The given class, or else a conventional one, or else the rarer one.
+
+    Of two equally common classes the one that sorts last is positive, as 1 is beside 0.
+    """
+    if len(counts) < 2 or (len(counts) > 2 and positive is None):
+        raise InputError(
+            f"two classes are needed, and the labels are {listed_counts(counts)}. "
+            "Of more than two, choose one with --positive VALUE to tell it from the rest."
+        )
+    reason: Literal["given", "conventional", "rarer"]
+    conventional = [name for name in counts if class_key(name) in _CONVENTIONAL]
+    if positive is not None:
+        chosen, reason = find_class(counts, positive), "given"
+    elif len(conventional) == 1 and _is_convention(counts):
+        chosen, reason = conventional[0], "conventional"
+    else:
+        last_first = sorted(counts, key=class_order, reverse=True)
+        chosen, reason = min(last_first, key=counts.__getitem__), "rarer"
+    others = [name for name in counts if name != chosen]
+    if len(others) > 1:
+        return Classes(positive=chosen, negative=f"not {chosen}", reason=reason, against_rest=True)
+    return Classes(positive=chosen, negative=others[0], reason=reason)
+
+
+def class_order(name: str) -> tuple[bool, ClassKey]:
+    """Numbers by size, then text whatever its case."""
+    key = class_key(name)
+    return isinstance(key, str), key
+
+
+def _is_convention(counts: Mapping[str, int]) -> bool:
+    """The letters Y and T mean yes and true only beside N and F."""
+    keys = set(map(class_key, counts))
+    return not keys & {"y", "t"} or keys in ({"y", "n"}, {"t", "f"})

@@ -1,0 +1,82 @@
+"""A labelled table, read whole for training."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from scmsweep.errors import InputError
+from scmsweep.reading.cells import counts_of
+from scmsweep.reading.options import ReadOptions
+from scmsweep.reading.phrases import counted, listed, listed_counts, quoted, setting
+from scmsweep.reading.schema import Schema
+from scmsweep.reading.source import Source
+from scmsweep.reading.survey import Survey, survey
+
+
+@dataclass(frozen=True)
+class Dataset:
+    features: pd.DataFrame  # float64 with NaN, or categorical with "", where missing
+    labels: pd.Categorical
+    rows: NDArray[np.int64]  # each row's number among the input's data rows, from 0
+    input_rows: int
+    groups: NDArray[np.int64] | None
+    classes: dict[str, int]
+    schema: Schema
+    notices: tuple[str, ...]
+    warnings: tuple[str, ...]
+    description: str  # the source and its form
+
+    def summary(self) -> list[str]:
+        """How the table was read, in two lines that are safe to print."""
+        kinds = Counter(self.schema.features.values())
+        return [
+            f"{self.description}: {counted(len(self.rows), 'row')}, "
+            f"{counted(len(self.schema.features), 'feature')} "
+            f"({', '.join(f'{count:,} {kind}' for kind, count in sorted(kinds.items())[::-1])})",
+            f"Label {quoted(self.schema.label)}: {listed_counts(self.classes)}",
+        ]
+
+
+def read_dataset(source: Source, options: ReadOptions) -> Dataset:
+    found = survey(source, options, for_training=True)
+    table, labelling, features = found.table, found.labelling, found.features
+    assert labelling is not None
+    if not features.values:
+        raise _no_features(found)
+    schema = Schema(
+        label=labelling.name,
+        features=features.kinds,
+        columns=tuple(found.columns),
+        positional=not table.has_header,
+        decimal=features.decimal,
+        units=features.units,
+        missing=options.missing,
+        literal_labels=labelling.literal,
+    )
+    return Dataset(
+        features=found.frame,
+        labels=labelling.labels,
+        rows=found.rows,
+        input_rows=found.input_rows,
+        groups=found.groups,
+        classes=counts_of(labelling.labels),
+        schema=schema,
+        notices=tuple(table.notices),
+        warnings=tuple(found.warnings),
+        description=table.origin.name + (f" ({found.form})" if table.format else ""),
+    )
+
+
+def _no_features(found: Survey) -> InputError:
+    left_out = found.features.left_out
+    fault = f"{found.table.origin.name}: no column is left to be a feature."
+    if not left_out:
+        return InputError(f"{fault} The table needs a column besides its label.")
+    reasons = listed([f"{quoted(name)} ({reason})" for name, reason in left_out.items()])
+    return InputError(
+        f"{fault} Left out: {reasons}. Drop fewer, or use one anyway with "
+        f"{setting('keep', [next(iter(left_out))])}."
+    )

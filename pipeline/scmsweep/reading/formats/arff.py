@@ -1,0 +1,134 @@
+"""Weka's ARFF, dense or sparse.
+
+SciPy's reader takes no strings or sparse rows, and liac-arff takes no dates and is no longer kept.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from scmsweep.errors import InputError
+from scmsweep.reading import limits
+from scmsweep.reading.formats.records import Record, chunks_of
+from scmsweep.reading.formats.text_file import TextFile
+from scmsweep.reading.phrases import counted, quoted
+from scmsweep.reading.table import Origin, Table
+
+# All quantifiers are possessive, so that matching takes linear time on any line.
+_QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
+_ATTRIBUTE = re.compile(rf"@attribute\s++({_QUOTED}|[^\s{{]++)\s*+(\S.*+)", re.I)
+_VALUE = re.compile(rf"""\s*+({_QUOTED}|(?!['"])[^,%]*+)\s*+(,|%.*+|$)""")
+_SPARSE_ENTRY = re.compile(rf"""\s*+([0-9]{{1,9}}+)\s++({_QUOTED}|[^,}}]*+)\s*+[,}}]""")
+_ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
+_PLAIN_TYPES = ("numeric", "real", "integer", "string", "date")
+
+
+@dataclass(frozen=True)
+class _Attribute:
+    name: str
+    nominal: bool
+    omitted: str  # what a sparse row means by leaving it out
+
+
+def recognises(text: TextFile) -> bool:
+    _, first = next(_statements(text), (0, ""))
+    return re.match(r"@(relation|attribute)\b", first, re.I) is not None
+
+
+def open_arff(text: TextFile) -> Table:
+    statements = _statements(text)
+    attributes = _attributes(statements, text.origin)
+    return Table(
+        origin=text.origin,
+        format="arff",
+        description=text.describe("ARFF"),
+        header=[attribute.name for attribute in attributes],
+        chunks=chunks_of(_rows(statements, attributes, text.origin), len(attributes), text.origin),
+        categorical=frozenset(i for i, attribute in enumerate(attributes) if attribute.nominal),
+        decimal=".",
+        notices=text.notices,
+    )
+
+
+def _statements(text: TextFile) -> Iterator[tuple[int, str]]:
+    lines = enumerate(map(str.strip, text.lines()), start=1)
+    return ((number, line) for number, line in lines if line and not line.startswith("%"))
+
+
+def _attributes(statements: Iterator[tuple[int, str]], origin: Origin) -> list[_Attribute]:
+    attributes: list[_Attribute] = []
+    for number, line in statements:
+        keyword = line[:10].lower()
+        if keyword.startswith("@data") and attributes:
+            return attributes
+        # KEEL's dialect adds the lines @inputs and @outputs.
+        if not keyword.startswith(("@relation", "@input", "@output")):
+            attributes.append(_attribute(line, origin.at(number)))
+            limits.check_columns(len(attributes), origin.at(number))
+    raise InputError(f"{origin.name}: the ARFF file ends before its @data line. Copy it again.")
+
+
+def _attribute(line: str, place: str) -> _Attribute:
+    if match := _ATTRIBUTE.match(line):
+        name, kind = _unquoted(match[1]), match[2]
+        if kind.startswith("{"):
+            first = _VALUE.match(kind[1:].rpartition("}")[0] or kind[1:])
+            return _Attribute(name, nominal=True, omitted=_unquoted(first[1]) if first else "")
+        if kind.lower().startswith(_PLAIN_TYPES):
+            return _Attribute(name, nominal=False, omitted="0")
+    raise InputError(
+        f"{place}: cannot read {quoted(line)}. Before @data, write @attribute NAME TYPE, "
+        "where TYPE is numeric, string, date or {a, b, …}."
+    )
+
+
+def _rows(
+    statements: Iterator[tuple[int, str]], attributes: list[_Attribute], origin: Origin
+) -> Iterator[Record]:
+    omitted = [attribute.omitted for attribute in attributes]
+    for number, line in statements:
+        row = _sparse_row(line, omitted) if line.startswith("{") else _dense_row(line)
+        if row is None:
+            raise InputError(
+                f"{origin.at(number)}: cannot read the row {quoted(line)}. "
+                "Look for a quote or brace that is not closed, or an index past the attributes."
+            )
+        if len(row) == 1:  # Weka also lets tabs or spaces stand between values
+            row = row if len(omitted) == 1 else row[0].split()
+        if len(row) == len(omitted) + 1 and not row[-1]:
+            row.pop()
+        if len(row) != len(omitted):
+            raise InputError(
+                f"{origin.at(number)}: {counted(len(row), 'value')}, but the file declares "
+                f"{counted(len(omitted), 'attribute')}. Mend or remove the line."
+            )
+        yield number, row
+
+
+def _dense_row(line: str) -> list[str] | None:
+    if "'" not in line and '"' not in line:
+        return line.partition("%")[0].split(",")
+    row, position = [], 0
+    while match := _VALUE.match(line, position):
+        row.append(_unquoted(match[1]))
+        if match[2] != ",":
+            return row
+        position = match.end()
+    return None
+
+
+def _sparse_row(line: str, omitted: list[str]) -> list[str] | None:
+    row, position = omitted.copy(), 1
+    while (match := _SPARSE_ENTRY.match(line, position)) and int(match[1]) < len(row):
+        row[int(match[1])] = _unquoted(match[2])
+        position = match.end()
+    closed = line[position - 1] == "}"
+    rest = line[position:].partition("%")[0].strip()
+    return row if rest == ("" if closed else "}") else None
+
+
+def _unquoted(value: str) -> str:
+    value = value.strip()
+    if len(value) < 2 or value[0] not in "'\"" or value[-1] != value[0]:
+        return value
+    return re.sub(r"\\(.)", lambda escape: _ESCAPES.get(escape[1], escape[1]), value[1:-1])

@@ -1,0 +1,150 @@
+"""CSV, TSV and whitespace-separated text.
+
+The standard library splits the rows. Unlike Arrow's and pandas's readers, it tells the line of
+every row, quoted line breaks included, and messages depend on that.
+"""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from scmsweep.errors import InputError
+from scmsweep.reading import limits
+from scmsweep.reading.formats.grid import Grid, table_from
+from scmsweep.reading.formats.header import Expectation
+from scmsweep.reading.formats.records import Record
+from scmsweep.reading.formats.text_file import TextFile
+from scmsweep.reading.notation import looks_numeric
+from scmsweep.reading.options import ReadOptions
+from scmsweep.reading.phrases import quoted, setting
+from scmsweep.reading.table import Origin, Table
+
+_WHITESPACE = " "
+# Of two that fit equally well, the earlier is the less likely to be part of a value.
+_SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "bar", ",": "comma", _WHITESPACE: "whitespace"}
+_SAMPLE_LINES = 200
+_SAMPLE_CHARACTERS = 2**19
+_EXCEL_HINT = re.compile(r'"?sep=([^"\n])"?\s*', re.I)
+_OTHER_COMMA = re.compile(r"(?<!\d),|,(?!\d)")
+
+
+def open_delimited(text: TextFile, options: ReadOptions, expected: Expectation) -> Table:
+    sample = _sample(text)
+    hint = _EXCEL_HINT.fullmatch(sample[0]) if sample else None
+    separator = options.separator or (hint[1] if hint else _choose(sample, expected, text.notices))
+    records = _records(text.lines(), separator, text.origin)
+    name = _SEPARATORS.get(separator, quoted(separator))
+    grid = Grid(
+        origin=text.origin,
+        format="csv",
+        description=text.describe(f"{name}-separated text"),
+        records=islice(records, 1 if hint else 0, None),
+        notices=text.notices,
+        separator=separator,
+    )
+    return table_from(grid, options, expected)
+
+
+def _sample(text: TextFile) -> list[str]:
+    sample: list[str] = []
+    size = 0
+    for line in islice(filter(str.strip, text.lines()), _SAMPLE_LINES):
+        sample.append(line[:_SAMPLE_CHARACTERS] if len(line) > 2**22 else line)
+        size += len(line)
+        if size > _SAMPLE_CHARACTERS and len(sample) >= 5:
+            break
+    return sample
+
+
+def _unpadded(lines: Iterable[str], separator: str) -> Iterable[str]:
+    """Remove the padding that a strict reader would take for a cell or for a broken quote."""
+    if separator == _WHITESPACE:
+        return (line.replace("\t", " ").strip() + "\n" for line in lines)
+    padding = re.compile(f'" +(?={re.escape(separator)}|$)')
+    return (padding.sub('"', line) if '" ' in line else line for line in lines)
+
+
+def _records(lines: Iterable[str], separator: str, origin: Origin) -> Iterator[Record]:
+    # A lenient reader would let one stray quote swallow the rows after it without a word.
+    reader = csv.reader(
+        _unpadded(lines, separator), delimiter=separator, skipinitialspace=True, strict=True
+    )
+    line = 1
+    try:
+        for cells in reader:
+            yield line, cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        if "field limit" in str(error):
+            raise limits.cell_too_long(origin.at(line)) from error
+        raise InputError(
+            f"{origin.at(line)}: a cell opens with a quote that does not close at its end. "
+            'Close the quote, and write a quote inside a quoted cell as "".'
+        ) from error
+
+
+@dataclass(frozen=True)
+class _Trial:
+    """How the sample splits on one separator."""
+
+    separator: str
+    fitting: int  # rows of the commonest width; 0 if that is one cell
+    ragged: int  # rows of another width, below the first that fits
+    numbers: int  # numeric cells in the last rows that fit
+
+
+def _try(sample: list[str], separator: str) -> _Trial:
+    rows: list[list[str]] = []
+    reader = csv.reader(_unpadded(sample, separator), delimiter=separator, skipinitialspace=True)
+    try:
+        for row in reader:
+            rows.append(row)
+    except csv.Error:
+        pass  # the real reading reports it, with its line
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    width = max(widths, key=lambda width: (widths[width], width), default=0)
+    fits = [0 < width <= len(row) and not any(row[width:]) for row in rows]
+    if not any(fits):
+        return _Trial(separator, 0, 0, 0)
+    below_first = rows[fits.index(True) :]
+    if sum(len(row) == 1 for row in below_first) > len(below_first) / 2:
+        return _Trial(separator, 0, 0, 0)
+    last_rows = [row for row in below_first if len(row) == width][-10:]
+    numbers = sum(looks_numeric(cell) for row in last_rows for cell in row[:100])
+    return _Trial(separator, sum(fits), len(below_first) - sum(fits), numbers)
+
+
+def _choose(sample: list[str], expected: Expectation, notices: list[str]) -> str:
+    """The separator that gives the most rows of one width."""
+    if sample and expected.is_whole_header(sample[0]):
+        return "\t"  # a single column, in which a comma is a decimal mark
+    sample = [line for line in sample if not line.startswith("#")] or sample
+    trials = [_try(sample, separator) for separator in _SEPARATORS]
+    most = max(trial.fitting for trial in trials)
+    good = {t.separator: t for t in trials if t.fitting and t.fitting >= min(0.8 * most, most - 1)}
+    if not good:
+        return ","
+    if "," in good and _commas_are_decimal(sample, good):
+        del good[","]
+    spaces = good.pop(_WHITESPACE, None)
+    # Text has spaces in it, so they separate only if nothing else does, or to mend uneven tabs.
+    if spaces and all(t.separator == "\t" and t.ragged > spaces.ragged for t in good.values()):
+        return _WHITESPACE
+    best, *others = sorted(good.values(), key=lambda t: (t.fitting, t.numbers), reverse=True)
+    if others and (others[0].fitting, others[0].numbers) == (best.fitting, best.numbers):
+        notices.append(
+            f"Cells are split at each {_SEPARATORS[best.separator]}, though a "
+            f"{_SEPARATORS[others[0].separator]} fits as well. For that, use "
+            f"{setting('separator', others[0].separator)}."
+        )
+    return best.separator
+
+
+def _commas_are_decimal(sample: list[str], good: dict[str, _Trial]) -> bool:
+    if any(_OTHER_COMMA.search(line) for line in sample[len(sample) // 2 :]):
+        return False
+    rivals = [trial.numbers for separator, trial in good.items() if separator != ","]
+    return max(rivals, default=0) >= max(1, good[","].numbers)

@@ -1,0 +1,99 @@
+"""Make a table of the rows of a text file or a sheet: skip what is no data, refuse ragged rows."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain
+
+from scmsweep.errors import InputError
+from scmsweep.reading import limits
+from scmsweep.reading.formats.header import Expectation, Layout, find_layout, used_width
+from scmsweep.reading.formats.records import Record, chunks_of
+from scmsweep.reading.options import DecimalMark, Format, ReadOptions
+from scmsweep.reading.phrases import counted, quoted, setting
+from scmsweep.reading.table import Origin, Table
+
+_SAMPLE_ROWS = 200
+_SAMPLE_CELLS = 100_000
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Rows of cells, among which may be titles, a header and blank rows."""
+
+    origin: Origin
+    format: Format
+    description: str
+    records: Iterator[Record]
+    notices: list[str]
+    separator: str | None = None  # None in a sheet, whose rows end at their last filled cell
+    decimal: DecimalMark | None = None
+
+
+def table_from(grid: Grid, options: ReadOptions, expected: Expectation) -> Table:
+    records = grid.records
+    if not isinstance(options.header, bool | None):
+        first_line = options.header
+        records = (record for record in records if record[0] >= first_line)
+    sample = _sample(records, grid)
+    layout = find_layout(sample, options.header, expected, grid.origin)
+    grid.notices.extend(layout.notices)
+    rows = _data_rows(chain(sample[layout.first_data :], records), layout, grid)
+    return Table(
+        origin=grid.origin,
+        format=grid.format,
+        description=grid.description + ("" if layout.has_header else ", no header"),
+        header=layout.header,
+        chunks=chunks_of(rows, len(layout.header), grid.origin),
+        has_header=layout.has_header,
+        separator=grid.separator,
+        decimal=grid.decimal,
+        notices=grid.notices,
+    )
+
+
+def _sample(records: Iterator[Record], grid: Grid) -> list[Record]:
+    sample: list[Record] = []
+    cells = 0
+    for line, row in records:
+        limits.check_columns(len(row), grid.origin.at(line))
+        if used_width(row) or (sample and row == [""] and len(sample[-1][1]) == 1):
+            sample.append((line, row))
+            cells += len(row)
+        if len(sample) >= _SAMPLE_ROWS or (cells > _SAMPLE_CELLS and len(sample) >= 10):
+            break
+    if grid.separator is None:
+        width = max((used_width(row) for _, row in sample), default=0)
+        return [(line, (row + [""] * width)[:width]) for line, row in sample]
+    return sample
+
+
+def _data_rows(records: Iterable[Record], layout: Layout, grid: Grid) -> Iterator[Record]:
+    width = len(layout.header)
+    comments = 0
+    for line, row in records:
+        if len(row) == width and (width == 1 or row[0].strip() or used_width(row)):
+            yield line, row
+        elif not (used := used_width(row)):
+            continue
+        elif used <= width and (len(row) >= layout.least_width or grid.separator is None):
+            yield line, (row + [""] * width)[:width]
+        elif row[0].startswith("# ") or (row[0].startswith("#") and used == 1):
+            comments += 1
+        else:
+            raise _ragged(line, row, layout, grid)
+    if comments:
+        grid.notices.append(f"Skipped {counted(comments, 'comment line')} starting with #.")
+
+
+def _ragged(line: int, row: list[str], layout: Layout, grid: Grid) -> InputError:
+    others = "the header has" if layout.has_header else "the other rows have"
+    fault = (
+        f"{grid.origin.at(line)}: {counted(len(row), 'cell')}, but {others} {layout.least_width}"
+    )
+    if grid.separator is None:
+        return InputError(f"{fault}. Clear the cells beside the table, or give them a header.")
+    return InputError(
+        f"{fault}: {quoted(grid.separator.join(row))}. Mend or remove the line, and put quotes "
+        f"around a cell that holds a {quoted(grid.separator)}. If that is not the separator, "
+        f"name it, as in {setting('separator', ',' if grid.separator == ';' else ';')}."
+    )

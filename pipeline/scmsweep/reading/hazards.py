@@ -1,0 +1,57 @@
+"""Warn about data on which a certificate would mislead."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import pandas as pd
+
+from scmsweep.reading.cells import as_categories, counts_of
+from scmsweep.reading.phrases import counted, quoted, setting
+from scmsweep.reading.table import Column
+
+_MANY_DUPLICATES = 0.1
+_MOST_COPY_VALUES = 10
+
+
+def duplicate_rows(features: pd.DataFrame, labels: pd.Categorical) -> Iterator[str]:
+    hashes = pd.util.hash_pandas_object(features, index=False).to_numpy()
+    repeats = len(hashes) - len(pd.unique(hashes + labels.codes.astype(np.uint64)))
+    if repeats > _MANY_DUPLICATES * len(hashes):
+        yield (
+            f"{repeats:,} of {len(hashes):,} rows repeat an earlier row. That is harmless if "
+            "different cases just look alike. If rows were copied or oversampled, they are not "
+            "independent and the certificate is too good: remove the copies."
+        )
+
+
+def repeated_identifier(column: Column, missing: Sequence[str]) -> Iterator[str]:
+    counts = counts_of(as_categories(column.cells, missing))
+    counts.pop("", None)
+    filled = sum(counts.values())
+    if len(counts) < filled and filled > len(column.cells) / 2:
+        yield (
+            f"The identifier {quoted(column.name)} repeats: {counted(len(counts), 'value')} in "
+            f"{filled:,} rows. Rows about one case are not independent, which makes the "
+            f"certificate too good. Use one row of each with {setting('group', column.name)}."
+        )
+
+
+def label_copies(features: pd.DataFrame, labels: pd.Categorical) -> Iterator[str]:
+    """Columns with a few values, from which the label can all but be read off."""
+    classes = len(labels.categories)
+    minority = len(labels) - np.bincount(labels.codes).max(initial=0)
+    most_values = min(max(_MOST_COPY_VALUES, min(classes, 1000)), max(2, len(labels) // 10))
+    for name, column in features.items():
+        if len(pd.unique(column.array[:200])) > most_values:
+            continue
+        codes, values = pd.factorize(column, use_na_sentinel=False)
+        if len(values) > most_values or not minority:
+            continue
+        joint = np.bincount(codes * classes + labels.codes, minlength=len(values) * classes)
+        agreeing = int(joint.reshape(-1, classes).max(axis=1).sum())
+        if len(labels) - agreeing <= 0.02 * minority:
+            yield (
+                f"The column {quoted(str(name))} gives away the label in {agreeing:,} of "
+                f"{len(labels):,} rows. If it is not known before the outcome is, the model "
+                f"will be useless: leave it out with {setting('drop', [str(name)])}."
+            )

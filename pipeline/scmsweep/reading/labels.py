@@ -1,0 +1,71 @@
+"""Read the label column."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from scmsweep.errors import InputError
+from scmsweep.reading.cells import counts_of, is_missing, recoded
+from scmsweep.reading.classes import ClassKey, class_key, class_order, find_class
+from scmsweep.reading.phrases import listed_counts, quoted
+from scmsweep.reading.table import Column
+
+
+def read_labels(
+    column: Column, missing: Sequence[str], literal: Sequence[str] = ()
+) -> pd.Categorical:
+    """Each class in its commonest spelling, and NaN for a row without a label."""
+    written = recoded(column.cells, str)
+    counts = counts_of(written)
+    literal_keys = set(map(class_key, literal))
+    spelling: dict[ClassKey, str] = {}
+    key_of: dict[str, ClassKey] = {}
+    for text in sorted(counts, key=lambda text: (-counts[text], len(text))):
+        key = class_key(text)
+        if key in literal_keys or not is_missing(text, missing):
+            key_of[text] = key
+            spelling.setdefault(key, text)
+    names = sorted(spelling.values(), key=class_order)
+    code_of = {key_of[name]: code for code, name in enumerate(names)}
+    codes = np.array([code_of[key_of[text]] if text in key_of else -1 for text in counts], int)
+    return pd.Categorical.from_codes(codes[written.codes], pd.Index(names))
+
+
+def literal_labels(column: Column, missing: Sequence[str], positive: str | None) -> tuple[str, ...]:
+    """Words such as NA or null that are classes here: the positive one, or one of just two."""
+    written = [text for text in recoded(column.cells, str).categories.tolist() if text]
+    two = len(set(map(class_key, written))) == 2
+    return tuple(
+        text
+        for text in written
+        if is_missing(text, ())
+        and text not in missing
+        and (
+            (two and text.lower() in ("na", "null"))
+            or (positive is not None and class_key(text) == class_key(positive))
+        )
+    )
+
+
+def check_classes(labels: pd.Categorical, column: Column, positive: str | None) -> None:
+    """Refuse labels that do not make two classes. `column` has the same rows."""
+    counts = counts_of(labels)
+    subject = f"{column.origin.name}: the label column {quoted(column.name)}"
+    if len(counts) < 2:
+        has = f"has only one value: {listed_counts(counts)}" if counts else "is empty"
+        raise InputError(f"{subject} {has}. Choose a column with two classes with --label.")
+    if positive is not None:
+        try:
+            find_class(counts, positive)
+        except InputError as error:
+            raise InputError(f"{column.origin.name}: {error}") from None
+    elif len(counts) > 2:
+        commonest = dict(sorted(counts.items(), key=lambda item: -item[1]))
+        rarest = list(commonest)[-1]
+        line = column.lines[np.argmax(np.asarray(labels == rarest))]
+        raise InputError(
+            f"{subject} has {len(counts):,} values: {listed_counts(commonest)}. "
+            "Choose one with --positive VALUE to tell it from the rest, or correct the odd ones: "
+            f"{quoted(rarest)} is first in {column.origin.unit} {line}."
+        )

@@ -1,0 +1,94 @@
+"""What a user can say about an input table. Every field is a key of the `[data]` section."""
+
+from typing import Annotated, Literal
+
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StrictBool,
+    StrictInt,
+    field_validator,
+)
+
+Format = Literal["csv", "parquet", "excel", "arff", "libsvm"]
+DecimalMark = Literal[".", ","]
+
+_SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "whitespace": " "}
+
+
+def _as_text(value: object) -> object:
+    """TOML and Python users write 1 or true where the file holds the text "1" or "True"."""
+    if type(value).__module__ == "numpy" and hasattr(value, "item"):
+        value = value.item()
+    return str(value) if isinstance(value, bool | int | float) else value
+
+
+def _as_several(value: object) -> object:
+    return (value,) if isinstance(value, str | int | float) else value
+
+
+Text = Annotated[str, BeforeValidator(_as_text)]
+Texts = Annotated[tuple[Text, ...], BeforeValidator(_as_several)]
+
+
+class ReadOptions(BaseModel):
+    """Only `label` is needed for an ordinary file."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    label: str | StrictInt | None = Field(
+        default=None, description='The label column: its name, "first", "last" or a number from 1.'
+    )
+    positive: Text | None = Field(
+        default=None, description="The positive class. All other classes are the negative one."
+    )
+    drop: Texts = Field(default=(), description="Columns that are no features.")
+    keep: Texts = Field(
+        default=(), description="Features that would be left out as identifiers, text or dates."
+    )
+    categorical: Texts = Field(default=(), description="Features to read as categories.")
+    numeric: Texts = Field(default=(), description="Features to read as numbers.")
+    group: Text | None = Field(
+        default=None, description="A column such as a patient's id: one random row of each is used."
+    )
+    format: Format | None = Field(
+        default=None, description="The file's format. By default its content decides."
+    )
+    encoding: str | None = Field(default=None, description='The text encoding, such as "cp1250".')
+    separator: str | None = Field(
+        default=None, description='The character between cells, or "tab" or "whitespace".'
+    )
+    decimal: DecimalMark | None = Field(
+        default=None, description="The decimal mark. The other of the two marks thousands."
+    )
+    header: StrictBool | Annotated[StrictInt, Field(ge=1)] | None = Field(
+        default=None, description="Whether a line names the columns, or the number of that line."
+    )
+    sheet: str | Annotated[StrictInt, Field(ge=1)] | None = Field(
+        default=None, description="The workbook's sheet: its name, or a number from 1."
+    )
+    missing: Texts = Field(
+        default=(), description="Values that mean missing, besides the usual spellings."
+    )
+
+    @field_validator("separator")
+    @classmethod
+    def _one_character(cls, separator: str | None) -> str | None:
+        if separator is None:
+            return None
+        separator = _SEPARATOR_NAMES.get(separator.lower(), separator)
+        if len(separator) != 1 or separator in '"\r\n\0':
+            raise ValueError('must be one character other than a quote, or "tab" or "whitespace"')
+        return separator
+
+    @field_validator("encoding")
+    @classmethod
+    def _known_encoding(cls, encoding: str | None) -> str | None:
+        if encoding is not None:
+            try:
+                "a".encode(encoding)
+            except (LookupError, ValueError):
+                raise ValueError('must be a text encoding, such as "utf-8" or "cp1252"') from None
+        return encoding

@@ -1,0 +1,196 @@
+"""Give every column of a table its role. Training and `inspect` both start from this."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from scmsweep.errors import InputError
+from scmsweep.reading import hazards
+from scmsweep.reading.cells import as_categories, counts_of
+from scmsweep.reading.features import Candidate, Features, infer_features
+from scmsweep.reading.labels import check_classes, literal_labels, read_labels
+from scmsweep.reading.leaving_out import Reason, is_named_identifier
+from scmsweep.reading.names import Names
+from scmsweep.reading.options import ReadOptions
+from scmsweep.reading.phrases import counted, listed, listed_names, quoted, setting
+from scmsweep.reading.schema import Kind
+from scmsweep.reading.source import Source
+from scmsweep.reading.table import Column, Table
+from scmsweep.reading.whole_table import read_whole
+
+_LEFT_OUT_AS: dict[Reason, str] = {
+    "identifier": "an identifier",
+    "free text": "free text",
+    "date": "a date or time",
+    "empty": "empty",
+}
+
+
+@dataclass(frozen=True)
+class Labelling:
+    name: str
+    labels: pd.Categorical
+    literal: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Survey:
+    table: Table
+    columns: list[str]
+    input_rows: int
+    rows: NDArray[np.int64]
+    labelling: Labelling | None
+    features: Features
+    frame: pd.DataFrame
+    groups: NDArray[np.int64] | None
+    warnings: list[str]
+
+    @property
+    def form(self) -> str:
+        return self.table.description + (", decimal commas" if self.features.decimal else "")
+
+
+def survey(source: Source, options: ReadOptions, *, for_training: bool) -> Survey:
+    """Unless it is `for_training`, a table needs neither a label nor two classes."""
+    table, columns = read_whole(source, options)
+    names = Names([column.name for column in columns], table)
+    input_rows = len(columns[0].lines)
+    label = _label_index(names, options)
+    if label is None and for_training:
+        raise _no_label(columns, table)
+    roles = _roles(names, label, options)
+
+    labelling, rows = None, np.arange(input_rows)
+    if label is not None:
+        labelling, rows = _labelled_rows(columns[label], options, table)
+        if len(rows) < input_rows:
+            lines = columns[0].lines[rows]
+            columns = [replace(c, cells=c.cells.take(rows), lines=lines) for c in columns]
+        if for_training or not len(rows):
+            check_classes(labelling.labels, columns[label], options.positive)
+
+    features = infer_features(_candidates(columns, roles, table), table, options)
+    table.notices.extend(_left_out_notices(features.left_out))
+    frame = pd.DataFrame(features.values, index=pd.RangeIndex(len(rows)))
+    group = next((index for index, role in roles.items() if role == "group"), None)
+    groups = None if group is None else _group_codes(columns[group], options)
+    warnings = [] if group is not None else _repeats(columns, features, options)
+    if labelling is not None and features.values:
+        if group is None:
+            warnings += hazards.duplicate_rows(frame, labelling.labels)
+        warnings += hazards.label_copies(frame, labelling.labels)
+    for index, role in roles.items():
+        if role in ("drop", "group"):
+            features.left_out[names.names[index]] = "dropped" if role == "drop" else "group"
+    return Survey(
+        table, list(names.names), input_rows, rows, labelling, features, frame, groups, warnings
+    )
+
+
+def _label_index(names: Names, options: ReadOptions) -> int | None:
+    if options.label is not None:
+        return names.resolve(options.label, "--label")
+    return 0 if names.table.format == "libsvm" else None
+
+
+def _no_label(columns: Sequence[Column], table: Table) -> InputError:
+    two_valued = [c.name for c in columns[-200:] if len(read_labels(c, ()).categories) == 2]
+    hint = f" These have two values: {listed_names(two_valued[::-1])}." if two_valued else ""
+    return InputError(
+        f"{table.origin.name}: which column is the label? "
+        f"Give --label with its name, first, last or its number.{hint}"
+    )
+
+
+def _roles(names: Names, label: int | None, options: ReadOptions) -> dict[int, str]:
+    """The option that speaks for each column that any option names."""
+    roles = {} if label is None else {label: "label"}
+    said = {
+        "group": () if options.group is None else (options.group,),
+        "drop": options.drop,
+        "categorical": options.categorical,
+        "numeric": options.numeric,
+        "keep": options.keep,
+    }
+    compatible = [("group", "drop"), ("categorical", "keep"), ("numeric", "keep")]
+    compatible += [
+        (role, kind) for role in ("label", "drop") for kind in ("categorical", "numeric")
+    ]
+    for role, references in said.items():
+        for reference in references:
+            index = names.resolve(reference, f"data.{role}")
+            earlier = roles.setdefault(index, role)
+            if earlier != role and (earlier, role) not in compatible:
+                raise InputError(
+                    f"{names.table.origin.name}: the column {quoted(names.names[index])} is named "
+                    f"by both data.{earlier} and data.{role}. Remove it from one of them."
+                )
+    return roles
+
+
+def _labelled_rows(
+    column: Column, options: ReadOptions, table: Table
+) -> tuple[Labelling, NDArray[np.int64]]:
+    literal = literal_labels(column, options.missing, options.positive)
+    if literal:
+        table.notices.append(
+            f"The label {quoted(literal[0])} is taken for a class. "
+            f"If it means missing, use {setting('missing', [literal[0]])}."
+        )
+    labels = read_labels(column, options.missing, literal)
+    rows = np.flatnonzero(labels.codes >= 0)
+    if len(lines := column.lines[labels.codes < 0]):
+        table.notices.append(
+            f"Dropped {counted(len(lines), 'row')} without a label "
+            f"({table.origin.unit} {listed([str(line) for line in lines], most=5)})."
+        )
+    return Labelling(column.name, labels[rows], literal), rows
+
+
+def _candidates(columns: Sequence[Column], roles: dict[int, str], table: Table) -> list[Candidate]:
+    candidates = []
+    for index, column in enumerate(columns):
+        role = roles.get(index)
+        if role in ("label", "group", "drop"):
+            continue
+        kind: Kind | None = None
+        if role == "numeric" or (table.format == "libsvm" and role != "categorical"):
+            kind = "numeric"
+        elif role == "categorical" or index in table.categorical:
+            kind = "categorical"
+        unnamed = not table.header[index].strip()
+        candidates.append(Candidate(column, kind, role is not None, index == 0, unnamed))
+    return candidates
+
+
+def _left_out_notices(left_out: dict[str, Reason]) -> list[str]:
+    if not left_out:
+        return []
+    reasons = [f"{quoted(name)} ({_LEFT_OUT_AS[reason]})" for name, reason in left_out.items()]
+    example = setting("keep", [next(iter(left_out))])
+    return [f"Left out {listed(reasons)}. To use a column anyway: {example}."]
+
+
+def _repeats(columns: Sequence[Column], features: Features, options: ReadOptions) -> list[str]:
+    """Identifiers repeat just the same when the user has dropped or kept them."""
+    warnings: list[str] = []
+    for column in columns:
+        named = is_named_identifier(column.name)
+        if named or features.left_out.get(column.name) == "identifier":
+            warnings += hazards.repeated_identifier(column, options.missing)
+    return warnings
+
+
+def _group_codes(column: Column, options: ReadOptions) -> NDArray[np.int64]:
+    """Codes in order of first appearance, so that they do not depend on the groups' spelling."""
+    groups = as_categories(column.cells, options.missing)
+    if absent := counts_of(groups).get(""):
+        raise InputError(
+            f"{column.place(int(np.argmax(np.asarray(groups == ''))))}: the group column "
+            f"{quoted(column.name)} has no value ({counted(absent, 'row')} in all). "
+            "Fill in the group, or remove those rows."
+        )
+    return pd.factorize(groups.codes)[0].astype(np.int64)

@@ -1,0 +1,71 @@
+"""What every format is read into: named columns of cells that are not yet interpreted."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from scmsweep.reading.options import DecimalMark, Format
+
+# An array of TEXT, or of numbers where the format stores numbers as such.
+Cells: TypeAlias = pa.Array
+TEXT = pa.large_string()
+
+_CHUNK_CELLS = 400_000
+_CHUNK_ROWS = 20_000
+
+
+def rows_per_chunk(columns: int) -> int:
+    return max(1, min(_CHUNK_ROWS, _CHUNK_CELLS // max(1, columns)))
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """Consecutive data rows, and the line or row number at which a user finds each."""
+
+    columns: list[Cells]
+    lines: NDArray[np.int64]
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where a table comes from, in the words of a message."""
+
+    name: str
+    unit: str = "line"
+
+    def at(self, line: int) -> str:
+        return f"{self.name}, {self.unit} {line}"
+
+
+@dataclass(frozen=True)
+class Table:
+    """An open table. Reading its chunks may add to its notices."""
+
+    origin: Origin
+    format: Format | None  # None for a DataFrame
+    description: str
+    header: list[str]  # as written: "" for a column without a name
+    chunks: Iterator[Chunk]
+    has_header: bool = True
+    categorical: frozenset[int] = frozenset()  # the columns that the format declares to be so
+    separator: str | None = None
+    decimal: DecimalMark | None = None  # how stored numbers were spelt out among text cells
+    rows: int | None = None  # where the format states it
+    notices: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Column:
+    """One column's cells, with all that a message about one of them needs."""
+
+    name: str
+    cells: Cells
+    lines: NDArray[np.int64]
+    origin: Origin
+
+    def place(self, row: int) -> str:
+        return self.origin.at(int(self.lines[row]))

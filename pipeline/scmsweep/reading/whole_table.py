@@ -1,0 +1,54 @@
+"""Read a whole table into memory, within the limits."""
+
+import numpy as np
+import pyarrow as pa
+
+from scmsweep.errors import InputError
+from scmsweep.reading import limits
+from scmsweep.reading.cells import as_text, matches
+from scmsweep.reading.formats.header import Expectation
+from scmsweep.reading.names import is_position, name_key, unique_names
+from scmsweep.reading.options import ReadOptions
+from scmsweep.reading.source import Source, open_table
+from scmsweep.reading.table import Cells, Column, Table
+
+
+def read_whole(source: Source, options: ReadOptions) -> tuple[Table, list[Column]]:
+    named = options.label is not None and not is_position(options.label)
+    expected = Expectation(frozenset([name_key(str(options.label))] if named else []))
+    with open_table(source, options, expected) as table:
+        width, place = len(table.header), table.origin.name
+        limits.check_training_size(table.rows or 0, width, place)
+        parts: list[list[Cells]] = [[] for _ in range(width)]
+        line_parts, rows = [], 0
+        for chunk in table.chunks:
+            rows += len(chunk.lines)
+            limits.check_training_size(rows, width, place)
+            line_parts.append(chunk.lines)
+            for part, cells in zip(parts, chunk.columns, strict=True):
+                part.append(cells)
+    if not rows:
+        raise InputError(f"{place}: the table has no data rows. Check that it is the right one.")
+
+    lines = np.concatenate(line_parts)
+    columns = []
+    for name, part in zip(unique_names(table), parts, strict=True):
+        columns.append(Column(name, _joined(part), lines, table.origin))
+        part.clear()  # so that the table is never held twice
+    # Trailing separators make columns without a name or a value, which are nobody's "last".
+    while len(columns) > 1 and not table.header[len(columns) - 1].strip():
+        if not is_blank(columns[-1].cells):
+            break
+        table.notices.append(f"Ignored column {len(columns)}, which has no name and no values.")
+        columns.pop()
+    return table, columns
+
+
+def is_blank(cells: Cells) -> bool:
+    return not matches(as_text(cells), r"\S").any()
+
+
+def _joined(parts: list[Cells]) -> Cells:
+    if len({part.type for part in parts}) > 1:
+        parts = [as_text(part) for part in parts]
+    return pa.concat_arrays(parts)
