@@ -1,0 +1,43 @@
+"""Array types, and the one order in which sums are taken."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+BoolArray = NDArray[np.bool_]
+FloatArray = NDArray[np.float64]
+IntArray = NDArray[np.integer[Any]]
+
+
+@dataclass(frozen=True)
+class Words:
+    """A column of text, as positions in a short list. A negative position is null."""
+
+    codes: IntArray
+    words: tuple[str, ...]
+
+
+# A column of the table. Numbers are null where they are masked.
+Column = Array | Words
+
+
+def sum_down(terms: FloatArray) -> FloatArray:
+    """Sum terms[term, row] from the first term to the last, so no row depends on its neighbours.
+
+    NumPy adds in order along a slow axis. With one row that axis is the fast one, which it sums
+    pairwise.
+    """
+    terms = np.ascontiguousarray(terms)
+    if terms.shape[1] == 1 and len(terms):
+        return np.cumsum(terms, axis=0)[-1:, 0]
+    return np.asarray(np.add.reduce(terms, axis=0))
+
+
+def spans(total: int, length: int) -> Iterator[slice]:
+    """Cut range(total) into slices of the given length."""
+    length = max(1, length)
+    return (slice(start, min(start + length, total)) for start in range(0, total, length))

@@ -1,0 +1,126 @@
+"""What the estimators share: prepare the rows, train the grid, and keep the winner."""
+
+from abc import ABC, abstractmethod
+from typing import Any, Self
+
+import numpy as np
+from pydantic import Field
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_array, check_is_fitted, check_X_y, validate_data
+
+from scmlearn.arrays import Array, FloatArray
+from scmlearn.estimators.inputs import categorical_columns, raw_rows
+from scmlearn.fitting import fit
+from scmlearn.learner import AnyLearner
+from scmlearn.preparing import Examples, Protocol, prepare
+from scmlearn.preprocessing import Declarations, Scaling
+from scmlearn.record import Record
+from scmlearn.selection import BoundSelector, class_certificates
+from scmlearn.splits import Role
+from scmlearn.wording import ClassNames, percent_above
+
+
+class _Common(Record):
+    scaling: Scaling
+    ranges: dict[str, tuple[float, float]] | None
+    reference_rows: int | None = Field(ge=0)
+    select: str
+    delta: float = Field(gt=0, lt=1)
+    random_state: int = Field(ge=0)
+
+
+class CertifiedClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
+    """A subclass takes `_Common`'s fields as parameters, beside its learner's own.
+
+    After `fit`:
+
+    - `certificate_` bounds the error on new data, with probability 1 − delta. It is None under
+      `scaling="train"`.
+    - `compression_rows_` and `reference_rows_` are positions in X.
+    - `winner_` is the chosen classifier's row of the table: its parameters, errors and bounds.
+    """
+
+    @abstractmethod
+    def _learner(self) -> AnyLearner: ...
+
+    def fit(self, X: Any, y: Any) -> Self:
+        common = _Common(**{name: getattr(self, name) for name in _Common.model_fields})
+        learner, selector = self._learner(), BoundSelector.parse(common.select)
+        if selector is None:
+            raise ValueError('select must be "bound", "first-rise" or "balanced"')
+        examples = self._examples(X, y)
+        declarations = Declarations(common.scaling, common.ranges or {})
+        protocol = Protocol(
+            declarations, common.reference_rows, delta=common.delta, seed=common.random_state
+        )
+        problem = prepare(examples, [learner], protocol)
+        winner = fit(learner, problem, selector)
+        self._classifier, self._preprocessing = winner.classifier, problem.preprocessing
+        self._terms = problem.terms
+        self.winner_ = dict(winner.row)
+        self.certificate_ = winner.row["certificate"]
+        self.compression_rows_ = np.array([row.row for row in winner.classifier.compression], int)
+        self.reference_rows_ = problem.split.rows(Role.REFERENCE)
+        return self
+
+    def _examples(self, X: Any, y: Any) -> Examples:
+        X = _table(X)
+        validate_data(self, X, y, skip_check_array=True)
+        y = check_X_y(np.empty((len(X), 0)), y, ensure_min_features=0)[1]
+        check_classification_targets(y)
+        self.classes_, codes = np.unique(y, return_inverse=True)
+        if len(self.classes_) == 1:
+            raise ValueError("y has only one class, and two are needed")
+        if len(self.classes_) > 2:
+            raise ValueError(
+                f"Only binary classification is supported. y has {len(self.classes_)} classes."
+            )
+        count = self.n_features_in_
+        names = list(getattr(self, "feature_names_in_", [f"x{i}" for i in range(count)]))
+        raw = raw_rows(X, names, categorical_columns(X, count))
+        return Examples(raw, codes == 1, np.zeros(len(y), np.bool_), np.arange(len(y)))
+
+    def _scaled(self, X: Any) -> FloatArray:
+        check_is_fitted(self, "winner_")
+        X = _table(X)
+        validate_data(self, X, reset=False, skip_check_array=True)
+        fitted = self._preprocessing
+        return fitted.scale(raw_rows(X, fitted.names, fitted.categorical.tolist()).values)
+
+    def predict(self, X: Any) -> Array:
+        x = self._scaled(X)
+        return np.asarray(
+            self.classes_[self._classifier.predict(x, self._preprocessing).astype(int)]
+        )
+
+    def class_certificates(self) -> dict[str, float]:
+        """Bounds on the error and on each class's error rate. All three hold together."""
+        check_is_fitted(self, "winner_")
+        if not self._terms.certified:
+            raise ValueError('a model fitted with scaling="train" is not certified')
+        return class_certificates(lambda name: self.winner_[name], self._terms).as_numbers()
+
+    def __str__(self) -> str:
+        if not hasattr(self, "winner_"):
+            return repr(self)
+        names = ClassNames(positive=str(self.classes_[1]), negative=str(self.classes_[0]))
+        promise = "Not certified: the scaling was fitted on the training rows."
+        if self.certificate_ is not None:
+            promise = (
+                f"With {100 * (1 - self._terms.delta):g}% confidence, its error on new data is at "
+                f"most {percent_above(self.certificate_)}."
+            )
+        return "\n".join([*self._classifier.describe(self._preprocessing, names), promise])
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = False
+        tags.input_tags.allow_nan = True
+        return tags
+
+
+def _table(X: Any) -> Any:
+    if hasattr(X, "iloc") and X.ndim == 2 and X.size:
+        return X
+    return check_array(X, ensure_all_finite="allow-nan", input_name="X")

@@ -1,0 +1,69 @@
+"""A learner's grid of parameters, and the blocks of it that tasks train."""
+
+import itertools
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from scmlearn.arrays import Column, IntArray, Words, spans
+
+# For each axis that a block does not take whole: the first position, and the one after the last.
+Cuts = Mapping[str, tuple[int, int]]
+
+
+@dataclass(frozen=True)
+class Block:
+    """What one task trains, with a guess at its cost on one core and on all m rows."""
+
+    cuts: Cuts
+    seconds: float
+    memory: int  # bytes, beside the rows themselves and the table
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Cells are numbered with the last axis, v, changing fastest. No block cuts that axis."""
+
+    axes: Mapping[str, tuple[Any, ...]]
+
+    def __getitem__(self, axis: str) -> tuple[Any, ...]:
+        return self.axes[axis]
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return tuple(len(values) for values in self.axes.values())
+
+    @property
+    def size(self) -> int:
+        return math.prod(self.shape)
+
+    def cut(self, **lengths: int) -> Iterator[Cuts]:
+        """Tile the grid with blocks of at most these lengths along the named axes."""
+        pieces = [spans(len(self[axis]), length) for axis, length in lengths.items()]
+        for piece in itertools.product(*pieces):
+            yield {axis: (s.start, s.stop) for axis, s in zip(lengths, piece, strict=True)}
+
+    def within(self, cuts: Cuts) -> "Grid":
+        return Grid({a: values[slice(*cuts.get(a, (None,)))] for a, values in self.axes.items()})
+
+    def cells(self, cuts: Cuts) -> IntArray:
+        """The block's cell numbers, in its own grid order."""
+        positions = [np.arange(*cuts.get(axis, (len(self[axis]),))) for axis in self.axes]
+        return np.asarray(np.ravel_multi_index(np.ix_(*positions), self.shape)).ravel()
+
+    def along(self, axis: str) -> IntArray:
+        """Each cell's position on one axis."""
+        positions = np.indices(self.shape, np.int32, sparse=True)[list(self.axes).index(axis)]
+        return np.broadcast_to(positions, self.shape).ravel()
+
+    def columns(self) -> dict[str, Column]:
+        """Each cell's parameters."""
+        return {
+            axis: Words(self.along(axis), values)
+            if isinstance(values[0], str)
+            else np.array(values)[self.along(axis)]
+            for axis, values in self.axes.items()
+        }

@@ -1,0 +1,111 @@
+"""Greedy covers by balls whose radius is the distance to a border row, for `scm1`.
+
+order[centre] lists the training rows, nearest first. Each entry is 2·row, plus 1 if the next row is
+at the same distance. All paths share it. A growing cover takes the rows forward round a negative
+centre, and backward round a positive one.
+
+A walk along that list ends at a positive of the compression set, or once it cannot win. A centre's
+best utility can rise only by p for each positive that gets covered, so most centres are not walked.
+"""
+
+import numpy as np
+
+from scmlearn.arrays import Array, BoolArray, FloatArray, IntArray
+from scmlearn.kernels import compiled
+
+# A row's state. The last two are positives that are not covered.
+COVERED, NEGATIVE, POSITIVE, KEPT = range(4)
+SLACK = 1e-6  # far above rounding in a utility, so that a ceiling is never too low
+
+Choice = tuple[float, int, int, int, int]  # utility, −new rows, −positives, −centre, −border
+
+
+@compiled
+def _walk(
+    order: Array, backward: bool, state: Array, center: int, left: int, p: float, best: Choice
+) -> tuple[Choice, float]:
+    """The better of `best` and this centre's balls, and a ceiling on their utility."""
+    last = len(order) - 1
+    q = r = tied_q = tied_r = 0
+    border, border_cost, closed, ceiling = -1, 2, False, -np.inf
+    for i in range(last + 1):
+        entry = order[last - i if backward else i]
+        row = entry >> 1
+        kind = state[row]
+        tied_q += kind == NEGATIVE
+        if kind >= POSITIVE:
+            tied_r += 1
+            closed |= kind == KEPT or row == center
+            cost = int(kind != KEPT and row != center)
+            if (cost, row) < (border_cost, border):
+                border_cost, border = cost, row
+        if (i < last and order[last - i - 1] & 1) if backward else entry & 1:
+            continue
+        if tied_r:
+            utility = q - p * r if r else float(q)
+            if q > 0:
+                ceiling = max(ceiling, utility)
+                new_rows = border_cost + int(state[center] != KEPT)
+                choice = (utility, -new_rows, -r, -center, -border)
+                if choice > best:
+                    best = choice
+            r += tied_r
+            if closed or p == np.inf:
+                break
+            if left - p * r < best[0]:
+                return best, max(ceiling, left - p * r)
+        q += tied_q
+        tied_q, tied_r, border_cost = 0, 0, 2
+    return best, ceiling
+
+
+@compiled
+def _cover(order: Array, backward: bool, border: int, state: Array) -> int:
+    """Cover the rows that come strictly before the border, and count the positives among them."""
+    last = 0
+    while order[last] >> 1 != border:
+        last += 1
+    first = last
+    while first > 0 and order[first - 1] & 1:
+        first -= 1
+    while order[last] & 1:
+        last += 1
+    positives = 0
+    for entry in order[last + 1 :] if backward else order[:first]:
+        positives += state[entry >> 1] == POSITIVE
+        state[entry >> 1] = COVERED
+    return positives
+
+
+@compiled
+def greedy_path(
+    order: Array, centers: IntArray, negative: BoolArray, p: float, depth: int
+) -> IntArray:
+    """rules[v] is a centre and its border, as rows, or −1 once the path has stopped."""
+    rules = np.full((depth, 2), -1)
+    state = np.where(negative, NEGATIVE, POSITIVE).astype(np.uint8)
+    ceilings: FloatArray = np.full(len(centers), np.inf)
+    for v in range(depth):
+        left = np.sum(state == NEGATIVE)
+        best, winner = (-np.inf, 0, 0, 1, 1), -1
+        for i in np.argsort(-ceilings):
+            center = centers[i]
+            if left == 0 or ceilings[i] == -np.inf or ceilings[i] + SLACK < best[0]:
+                break
+            if negative[center] or state[center] != COVERED:
+                best, ceilings[i] = _walk(
+                    order[i], not negative[center], state, center, left, p, best
+                )
+                winner = i if best[3] == -center else winner
+        if winner < 0:
+            break
+        center, border = -best[3], -best[4]
+        rules[v, 0], rules[v, 1] = center, border
+        positives = _cover(order[winner], not negative[center], border, state)
+        if positives:
+            ceilings += p * positives
+        ceilings[winner] = -np.inf
+        state[border] = KEPT
+        if not negative[center]:
+            state[center] = KEPT
+    return rules

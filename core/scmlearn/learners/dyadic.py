@@ -1,0 +1,86 @@
+"""Rules that cut at (2j − 1) / 2^(l+1): arrays for the kernel that `scm2` and `stumps` share."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from scmlearn.arrays import Array, BoolArray, IntArray
+from scmlearn.grid import Grid
+from scmlearn.learner import Mismatch
+from scmlearn.learners.cover import CoverSettings, to_cover
+from scmlearn.problem import Sample, Shape
+
+PROBE, STEP, BITS = range(3)
+LANES = 32  # probes are padded to whole vectors
+# Up to here, 16 bits hold a count times 4, which keeps the default penalties' scores exact.
+MOST_ROWS_IN_16_BITS = 8191
+
+
+def finest_steps(settings: CoverSettings) -> int:
+    return 2 << max(settings.l_star)
+
+
+def empty_bins(shape: tuple[int, ...], settings: CoverSettings) -> Array:
+    return np.empty(shape, np.uint8 if finest_steps(settings) <= 256 else np.uint16)
+
+
+def numerator(step: IntArray, bits: IntArray, settings: CoverSettings) -> IntArray:
+    """The odd number 2j − 1, from a position among the finest cuts."""
+    return step >> (max(settings.l_star) - bits)
+
+
+def require_dyadic(numerator: int, bits: int, settings: CoverSettings) -> None:
+    if not (0 <= bits <= max(settings.l_star) and numerator in range(1, 2 << bits, 2)):
+        raise Mismatch(f"{numerator}/2^{bits + 1} is not a cut of {bits} bits that the grid offers")
+
+
+@dataclass(frozen=True)
+class Probes:
+    bins: Array  # [probe, row]
+    inside: BoolArray  # [kind, probe]: whether it covers the rows below its cut
+    rank: IntArray  # the lowest wins a tie
+    centers: IntArray = field(default_factory=lambda: np.empty(0, np.int64))
+
+
+@dataclass(frozen=True)
+class Paths:
+    rules: IntArray  # [kind, l*, p, v, PROBE or STEP or BITS], −1 where a path has stopped
+    newly_covered: IntArray  # [kind, l*, p, v, group], and last the centres that become errors
+
+
+def grow_paths(probes: Probes, sample: Sample, block: Grid, settings: CoverSettings) -> Paths:
+    from scmlearn.kernels.dyadic import greedy_paths
+
+    count, m = len(probes.bins), sample.m
+    width = (count // LANES + 1) * LANES
+    by_row = np.zeros((m, width), probes.bins.dtype)
+    by_row[:, :count] = probes.bins[:, :m].T
+    sign = np.zeros(width, np.int16 if sample.problem.shape.m <= MOST_ROWS_IN_16_BITS else np.int32)
+    levels = np.array(sorted(block["l_star"], reverse=True))
+    axes = (len(block["kind"]), len(levels), len(block["p"]), settings.v)
+    rules, newly_covered = np.full((*axes, 3), -1, np.int32), np.zeros((*axes, 7), np.int32)
+    for i, kind in enumerate(block["kind"]):
+        sign[:count] = np.where(probes.inside[i], 1, -1)
+        greedy_paths(
+            (probes.bins, by_row, max(settings.l_star)),
+            (to_cover(sample.y[:m], kind), sample.groups),
+            (sign, probes.rank),
+            probes.centers,
+            (levels, np.array(block["p"], np.float64)),
+            (rules[i], newly_covered[i]),
+        )
+    as_listed = [list(levels).index(level) for level in block["l_star"]]
+    return Paths(rules[:, as_listed], newly_covered[:, as_listed])
+
+
+def path_seconds(probes: int, shape: Shape, settings: CoverSettings) -> float:
+    """The mean time of one path: moving tallies, scanning cuts, and covering rows."""
+    cuts = sum(min(2 << level, shape.m) for level in settings.l_star) / len(settings.l_star)
+    probes = max(probes, LANES)
+    return 1.2e-10 * shape.m * probes + settings.v * (1e-10 * cuts * probes + 1e-9 * shape.rows)
+
+
+def search_memory(probes: int, shape: Shape, settings: CoverSettings) -> int:
+    """Bytes for the transposed bins, and for five arrays of counts."""
+    bin_bytes = empty_bins((), settings).itemsize
+    return (probes + LANES) * (bin_bytes * shape.m + 5 * 2 * 4 * finest_steps(settings))

@@ -1,0 +1,164 @@
+"""The Set Covering Machine whose radii are coded by bits (Laviolette et al., Section 3.2)."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import ClassVar
+
+import numpy as np
+
+from scmlearn.arrays import BoolArray, Column, IntArray
+from scmlearn.distances import cube_diameter
+from scmlearn.grid import Block, Grid
+from scmlearn.learner import Learner, Mismatch, Row, Trained
+from scmlearn.learners import balls, dyadic
+from scmlearn.learners.balls import Ball, BallBuilder, Balls
+from scmlearn.learners.cover import CoverSettings, cover_errors, require_in_grid, to_cover
+from scmlearn.preprocessing import Scaling
+from scmlearn.priors import dyadic_nats, subset_nats
+from scmlearn.problem import Sample, Shape
+
+BLOCK_SECONDS = 0.5
+BLOCK_BYTES = 200 * 2**20
+BLOCK_CELLS = 100_000
+
+
+class Scm2(Learner[CoverSettings, Balls]):
+    name = "scm2"
+    section = "grid"
+    settings_type = CoverSettings
+    classifier_type = Balls
+    term = "ball"
+    columns: ClassVar[Mapping[str, type]] = {"center": int, "bits": int, "numerator": int}
+    uses_categories = False
+
+    def check_scaling(self, scaling: Scaling) -> None:
+        if scaling == "none" and self.settings.radius_max is None:
+            raise ValueError('with scaling "none", radius_max must give the largest radius')
+
+    def grid(self, shape: Shape) -> Grid:
+        # R depends on the metric, so this axis holds j; `train` fills the column with R itself.
+        steps = tuple(range(1, self.settings.radius_steps + 1))
+        s = self.settings
+        return Grid(
+            {
+                "kind": s.kind,
+                "metric": s.metric,
+                "R": steps,
+                "l_star": s.l_star,
+                "p": s.p,
+                "v": s.sizes,
+            }
+        )
+
+    def blocks(self, shape: Shape) -> list[Block]:
+        """Values of R that share a block share its distances."""
+        s, grid = self.settings, self.grid(shape)
+        centers = min(shape.m, s.max_centers)
+        paths = len(s.kind) * len(s.l_star) * len(s.p)
+        shared = balls.distance_seconds(shape, s)
+        seconds = paths * dyadic.path_seconds(centers, shape, s) + 2e-9 * centers * shape.rows
+        memory = dyadic.empty_bins((), s).itemsize * centers * shape.rows
+        together = min(
+            max(BLOCK_SECONDS, 10 * shared) // seconds,
+            BLOCK_BYTES // memory,
+            BLOCK_CELLS // (paths * s.v),
+        )
+        pieces = math.ceil(s.radius_steps / max(together, 1))
+        penalties = BLOCK_CELLS * len(s.p) // (paths * s.v)
+        blocks = []
+        for cuts in grid.cut(metric=1, R=math.ceil(s.radius_steps / pieces), p=penalties):
+            block = grid.within(cuts)
+            needed = len(block["R"]) * memory + dyadic.search_memory(centers, shape, s)
+            blocks.append(Block(cuts, shared + seconds * block.size / (paths * s.v), needed))
+        return blocks
+
+    def train(self, sample: Sample, block: Grid) -> Trained:
+        from scmlearn.kernels.dyadic import fill_bins
+
+        s, (metric,) = self.settings, block["metric"]
+        scales = np.array(self._scales(sample, metric))[np.array(block["R"]) - 1]
+        centers = balls.candidate_centers(sample, s)
+        bins = dyadic.empty_bins((len(scales), len(centers), len(sample.x)), s)
+        categorical = sample.preprocessing.categorical
+        for batch, distances in balls.distance_batches(sample.x, categorical, centers, metric):
+            for scale, binned in zip(scales, bins, strict=True):
+                fill_bins(distances.ravel(), scale, dyadic.finest_steps(s), binned[batch].ravel())
+        inside = np.array([to_cover(sample.y[centers], kind) for kind in block["kind"]])
+        paths = [
+            dyadic.grow_paths(dyadic.Probes(binned, inside, centers, centers), sample, block, s)
+            for binned in bins
+        ]
+        rules = np.stack([found.rules for found in paths], axis=1)
+        newly_covered = np.stack([found.newly_covered for found in paths], axis=1)
+        columns = {"R": scales[block.along("R")], **self._rule_columns(rules, sample.ids[centers])}
+        return self._tabulate(rules, newly_covered, sample.y[centers], sample, block, columns)
+
+    def _scales(self, sample: Sample, metric: str) -> list[float]:
+        largest = self.settings.radius_max or cube_diameter(sample.x.shape[1], metric)
+        steps = self.settings.radius_steps
+        return [largest * j / steps for j in range(1, steps + 1)]
+
+    def _rule_columns(self, rules: IntArray, center_ids: IntArray) -> dict[str, Column]:
+        probe, step, bits = rules.reshape(-1, 3).T
+        numerator = dyadic.numerator(step, bits, self.settings)
+        named = {"center": center_ids[probe], "bits": bits, "numerator": numerator}
+        return {name: np.ma.array(values, mask=probe < 0) for name, values in named.items()}
+
+    def _tabulate(
+        self,
+        rules: IntArray,
+        newly_covered: IntArray,
+        center_is_positive: BoolArray,
+        sample: Sample,
+        block: Grid,
+        columns: Mapping[str, Column],
+    ) -> Trained:
+        probe, bits = rules[..., dyadic.PROBE], rules[..., dyadic.BITS]
+        size = np.cumsum(probe >= 0, axis=-1, dtype=np.int64).ravel()
+        positives = np.cumsum((probe >= 0) & center_is_positive[probe], axis=-1).ravel()
+        # A stopped path's −1 picks the zero at the end.
+        radius_nats = np.append(dyadic_nats(np.arange(max(block["l_star"]) + 1)), 0.0)
+        row_nats = subset_nats(sample.m, np.arange(size.max() + 1))
+        # A negative centre is inside its own ball, so only the other class's centres can be wrong.
+        wrong = np.zeros((*probe.shape, 2), np.int32)
+        for i, kind in enumerate(block["kind"]):
+            wrong[i, ..., int(kind == "conjunction")] = np.cumsum(
+                newly_covered[i, ..., -1], axis=-1
+            )
+        return Trained(
+            size=size,
+            nats=row_nats[size] + radius_nats[bits].cumsum(axis=-1).ravel() + self._choices(sample),
+            errors=cover_errors(newly_covered[..., :-1], sample, block["kind"]),
+            compression=np.column_stack([size - positives, positives]),
+            compression_errors=wrong.reshape(-1, 2),
+            columns=columns,
+        )
+
+    def _choices(self, sample: Sample) -> float:
+        return balls.choice_nats(sample, self.settings) + math.log(self.settings.radius_steps)
+
+    def decode(self, path: Sequence[Row], sample: Sample) -> Balls:
+        builder, scale = BallBuilder(sample, path[-1]["kind"], path[-1]["metric"]), path[-1]["R"]
+        rules = [
+            _ball(builder, row["center"], scale, row["numerator"], row["bits"])
+            for row in path
+            if row["center"] is not None
+        ]
+        return builder.classifier(rules, scale)
+
+    def rebuild(self, claimed: Balls, sample: Sample) -> tuple[Balls, float]:
+        builder = balls.checked_builder(claimed, sample, self.settings)
+        require_in_grid("R", claimed.R, self._scales(sample, claimed.metric))
+        rules, nats = [], self._choices(sample) + float(subset_nats(sample.m, claimed.size))
+        for ball in claimed.rules:
+            if ball.numerator is None or ball.bits is None or claimed.R is None:
+                raise Mismatch(f"the ball round row {ball.center} has no code for its radius")
+            dyadic.require_dyadic(ball.numerator, ball.bits, self.settings)
+            rules.append(_ball(builder, ball.center, claimed.R, ball.numerator, ball.bits))
+            nats += float(dyadic_nats(ball.bits))
+        return builder.classifier(rules, claimed.R), nats
+
+
+def _ball(builder: BallBuilder, center: int, scale: float, numerator: int, bits: int) -> Ball:
+    radius = scale * numerator / (2 << bits)
+    return builder.ball(center, radius, closed=True, bits=bits, numerator=numerator)

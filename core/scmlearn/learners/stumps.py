@@ -1,0 +1,220 @@
+"""The Set Covering Machine on one column at a time, with thresholds coded by bits."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import ClassVar, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from scmlearn.arrays import Array, BoolArray, Column, FloatArray, IntArray, Words
+from scmlearn.grid import Block, Grid
+from scmlearn.learner import Learner, Mismatch, Row, Trained
+from scmlearn.learners import dyadic
+from scmlearn.learners.cover import (
+    Cover,
+    CoverSettings,
+    Rule,
+    cover_errors,
+    require_in_grid,
+    shares,
+)
+from scmlearn.preprocessing import Preprocessing
+from scmlearn.priors import dyadic_nats, log_factorial, log_zeta
+from scmlearn.problem import Sample, Shape
+from scmlearn.rows import category_code
+from scmlearn.wording import rounded_between, written
+
+Test = Literal["<=", ">", "is", "is not"]
+TESTS: tuple[Test, ...] = ("<=", ">", "is", "is not")
+OPPOSITE = {"<=": ">", ">": "<=", "is": "is not", "is not": "is"}
+
+
+class Stump(Rule):
+    """It covers the rows that pass its test."""
+
+    column: str
+    test: Test
+    category: str | None = None
+    # The scaled threshold is numerator / 2^(bits+1). The other two are in the user's units.
+    bits: int | None = None
+    numerator: int | None = None
+    threshold: float | None = None
+    printed_threshold: float | None = None  # shorter, with the same training rows on each side
+
+    def condition(self, covered: bool) -> str:
+        test = self.test if covered else OPPOSITE[self.test]
+        value = self.printed_threshold if self.category is None else self.category
+        return f"{self.column} {test} {written(value)}"
+
+    def covered(self, x: FloatArray, preprocessing: Preprocessing) -> BoolArray:
+        values = x[:, preprocessing.names.index(self.column)]
+        if self.numerator is None or self.bits is None:
+            return np.asarray((values == category_code(self.category or "")) == (self.test == "is"))
+        return np.asarray(
+            (values <= math.ldexp(self.numerator, -self.bits - 1)) == (self.test == "<=")
+        )
+
+
+class StumpCover(Cover[Stump]):
+    def covers(self, x: FloatArray, preprocessing: Preprocessing) -> list[BoolArray]:
+        return [stump.covered(x, preprocessing) for stump in self.rules]
+
+    def notes(self, preprocessing: Preprocessing) -> list[str]:
+        used = {stump.column for stump in self.rules}
+        fills = [
+            f"{feature.name} as {feature.fill:.12g}"
+            for feature in preprocessing.features
+            if feature.type == "numeric" and feature.name in used
+        ]
+        return [f"Count a missing {', '.join(fills)}."] if fills else []
+
+
+@dataclass(frozen=True)
+class _Code:
+    """A rule's part of the message."""
+
+    column: str
+    test: Test
+    category: str | None
+    bits: int | None
+    numerator: int | None
+
+
+class Stumps(Learner[CoverSettings, StumpCover]):
+    name = "stumps"
+    section = "grid"
+    settings_type = CoverSettings
+    classifier_type = StumpCover
+    columns: ClassVar[Mapping[str, type]] = {
+        "column": str,
+        "comparison": str,
+        "category": str,
+        "bits": int,
+        "numerator": int,
+    }
+
+    def grid(self, shape: Shape) -> Grid:
+        s = self.settings
+        return Grid({"kind": s.kind, "l_star": s.l_star, "p": s.p, "v": s.sizes})
+
+    def blocks(self, shape: Shape) -> list[Block]:
+        s, grid, probes = self.settings, self.grid(shape), 2 * shape.coordinates
+        per_path = dyadic.path_seconds(probes, shape, s)
+        memory = 2 * dyadic.search_memory(probes, shape, s) * shape.rows // shape.m
+        return [
+            Block(cuts, per_path * grid.within(cuts).size / s.v, memory) for cuts in grid.cut(p=32)
+        ]
+
+    def train(self, sample: Sample, block: Grid) -> Trained:
+        """Probes 2i and 2i + 1 are coordinate i's test and its opposite."""
+        coordinates = sample.preprocessing.coordinates()
+        inside = np.tile([True, False], (len(block["kind"]), len(coordinates)))
+        rank = np.repeat(np.array([place.column for place in coordinates], np.int64), 2)
+        probes = dyadic.Probes(self._bins(sample), inside, rank)
+        paths = dyadic.grow_paths(probes, sample, block, self.settings)
+        probe, bits = paths.rules[..., dyadic.PROBE], paths.rules[..., dyadic.BITS]
+        size = np.cumsum(probe >= 0, axis=-1, dtype=np.int64)
+        # A stopped path's probe of −1 picks what is appended here.
+        column = np.append(rank, -1)[probe]
+        rule_nats = _rule_nats(sample.preprocessing, column, np.maximum(bits, 0)) * (probe >= 0)
+        return Trained(
+            size=size.ravel(),
+            nats=(rule_nats.cumsum(axis=-1) + self._set_nats(sample, size)).ravel(),
+            errors=cover_errors(paths.newly_covered[..., :-1], sample, block["kind"]),
+            columns=self._rule_columns(paths.rules, column.ravel(), sample.preprocessing),
+        )
+
+    def _bins(self, sample: Sample) -> Array:
+        from scmlearn.kernels.dyadic import fill_bins
+
+        coordinates, steps = sample.preprocessing.coordinates(), dyadic.finest_steps(self.settings)
+        bins = dyadic.empty_bins((2 * len(coordinates), len(sample.x)), self.settings)
+        for place, binned in zip(coordinates, bins[::2], strict=True):
+            values = sample.x[:, place.column].copy()
+            if place.category is not None:
+                # Every cut then parts the category from the rest, and the one of 0 bits wins.
+                values[:] = values != category_code(place.category)
+            fill_bins(values, 1.0, steps, binned)
+        bins[1::2] = bins[::2]
+        return bins
+
+    def _set_nats(self, sample: Sample, size: ArrayLike) -> FloatArray:
+        """The rules are distinct and their order does not matter, which gives back ln s!."""
+        return self.settings.kind_nats(sample.problem.terms) - log_zeta(size) - log_factorial(size)
+
+    def _rule_columns(
+        self, rules: IntArray, column: IntArray, preprocessing: Preprocessing
+    ) -> dict[str, Column]:
+        probe, step, bits = rules.reshape(-1, 3).T
+        named = [place.category for place in preprocessing.coordinates()]
+        words = {word: i for i, word in enumerate(sorted({w for w in named if w is not None}))}
+        category = np.array([-1 if w is None else words[w] for w in [*named, None]])[probe // 2]
+        no_threshold = (probe < 0) | (category >= 0)
+        return {
+            "column": Words(column, tuple(preprocessing.names)),
+            "comparison": Words(np.where(probe < 0, -1, probe % 2 + 2 * (category >= 0)), TESTS),
+            "category": Words(category, tuple(words)),
+            "bits": np.ma.array(bits, mask=no_threshold),
+            "numerator": np.ma.array(
+                dyadic.numerator(step, bits, self.settings), mask=no_threshold
+            ),
+        }
+
+    def decode(self, path: Sequence[Row], sample: Sample) -> StumpCover:
+        codes = [_Code(*(row[name] for name in self.columns)) for row in path]
+        return self._classifier(path[-1]["kind"], codes[: path[-1]["size"]], sample)
+
+    def rebuild(self, claimed: StumpCover, sample: Sample) -> tuple[StumpCover, float]:
+        require_in_grid("kind", claimed.kind, self.settings.kind)
+        codes = [_Code(s.column, s.test, s.category, s.bits, s.numerator) for s in claimed.rules]
+        rebuilt = self._classifier(claimed.kind, codes, sample)
+        if len(set(rebuilt.rules)) < rebuilt.size:
+            raise Mismatch("a rule is listed twice")
+        nats = self._set_nats(sample, len(codes))
+        for code in codes:
+            column = sample.preprocessing.names.index(code.column)
+            nats = nats + _rule_nats(sample.preprocessing, np.array(column), code.bits or 0)
+        return rebuilt, float(nats)
+
+    def _classifier(self, kind: str, codes: Sequence[_Code], sample: Sample) -> StumpCover:
+        rules = tuple(self._stump(code, sample) for code in codes)
+        covers = [rule.covered(sample.x[: sample.m], sample.preprocessing) for rule in rules]
+        return StumpCover(kind=kind, rules=rules, decides=shares(covers, sample, kind))
+
+    def _stump(self, code: _Code, sample: Sample) -> Stump:
+        require_in_grid("a rule's column", code.column, sample.preprocessing.names)
+        column = sample.preprocessing.names.index(code.column)
+        feature = sample.preprocessing.features[column]
+        if feature.type == "categorical":
+            require_in_grid(f"the test of {code.column}", code.test, TESTS[2:])
+            require_in_grid(f"the category of {code.column}", code.category, feature.categories)
+            return Stump(column=code.column, test=code.test, category=code.category)
+        require_in_grid(f"the test of {code.column}", code.test, TESTS[:2])
+        numerator, bits = code.numerator or 0, code.bits or 0
+        dyadic.require_dyadic(numerator, bits, self.settings)
+        cut = numerator / (2 << bits)
+        raw = sample.problem.raw.values[sample.rows[: sample.m], column]
+        raw, below = np.where(np.isnan(raw), feature.fill, raw), sample.x[: sample.m, column] <= cut
+        gap = (
+            np.nextafter(raw[below].max(initial=-np.inf), -np.inf),
+            raw[~below].min(initial=np.inf),
+        )
+        threshold = feature.low + cut * feature.span
+        return Stump(
+            column=code.column,
+            test=code.test,
+            bits=bits,
+            numerator=numerator,
+            threshold=threshold,
+            printed_threshold=rounded_between(threshold, *gap),
+        )
+
+
+def _rule_nats(preprocessing: Preprocessing, column: IntArray, bits: ArrayLike) -> FloatArray:
+    """Name the column and the direction, and then a category or a threshold."""
+    choices = [len(f.categories) if f.type == "categorical" else 1 for f in preprocessing.features]
+    category_nats = np.log(np.maximum(choices, 1))[column]
+    value_nats = np.where(preprocessing.categorical[column], category_nats, dyadic_nats(bits))
+    return value_nats + math.log(2 * len(choices))

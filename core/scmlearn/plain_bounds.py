@@ -1,0 +1,37 @@
+"""The two certificates straight from their definitions, by bisection. Verification uses these."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+from scipy.special import logsumexp
+
+from scmlearn.priors import log_choose
+
+
+def plain_binomial(n: int, k: int, total_nats: float) -> float:
+    if k >= n:
+        return 1.0
+    i = np.arange(k + 1)
+    ways = log_choose(n, i)
+    return _largest_risk(
+        lambda r: logsumexp(ways + i * math.log(r) + (n - i) * math.log1p(-r)) >= -total_nats
+    )
+
+
+def plain_stable(m: int, size: int, delta: float) -> float:
+    if size >= m:
+        return 1.0
+    j = np.arange(size, m)
+    ways = log_choose(j, size) - log_choose(m, size)
+    return _largest_risk(
+        lambda r: logsumexp(ways - (m - j) * math.log1p(-r)) <= math.log(m / delta)
+    )
+
+
+def _largest_risk(is_plausible: Callable[[float], bool | np.bool_]) -> float:
+    low, high = 0.0, 1.0
+    for _ in range(50):
+        middle = (low + high) / 2
+        low, high = (middle, high) if is_plausible(middle) else (low, middle)
+    return high

@@ -1,0 +1,36 @@
+"""The costs, in nats, of the parts that name a classifier. Each prior sums to at most 1."""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import gammaln
+
+from scmlearn.arrays import FloatArray
+
+LOG_2 = math.log(2)
+LOG_ZETA_0 = math.log(6 / math.pi**2)
+
+
+def log_zeta(a: ArrayLike) -> FloatArray:
+    """Log of the prior 6 / (π² (a + 1)²) on the naturals (Laviolette et al., Eq. 10)."""
+    return np.asarray(LOG_ZETA_0 - 2 * np.log1p(np.asarray(a, np.float64)))
+
+
+def log_factorial(n: ArrayLike) -> FloatArray:
+    return np.asarray(gammaln(np.asarray(n, np.float64) + 1))
+
+
+def log_choose(n: ArrayLike, k: ArrayLike) -> FloatArray:
+    """ln C(n, k), for 0 ≤ k ≤ n."""
+    return np.asarray(log_factorial(n) - log_factorial(k) - log_factorial(np.subtract(n, k)))
+
+
+def subset_nats(total: ArrayLike, chosen: ArrayLike) -> FloatArray:
+    """Name some of `total` rows: how many, then which (Laviolette et al., Eqs. 10 and 11)."""
+    return np.asarray(log_choose(total, chosen) - log_zeta(chosen))
+
+
+def dyadic_nats(bits: ArrayLike) -> FloatArray:
+    """Name a point (2j − 1) / 2^(l+1): its l, then its l bits (Laviolette et al., Eq. 12)."""
+    return np.asarray(np.asarray(bits) * LOG_2 - log_zeta(bits))

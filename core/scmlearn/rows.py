@@ -1,0 +1,72 @@
+"""Rows in the user's own units, as one matrix of numbers.
+
+A category is coded by a hash of its text. That is a fixed function of the text alone, so codes need
+no fitted vocabulary and agree between files. A missing number is NaN; a missing category is "".
+"""
+
+import hashlib
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from scmlearn.arrays import Column, FloatArray, IntArray, Words
+
+Value = float | str | None
+
+
+def category_code(text: str) -> float:
+    """52 bits of the text's hash, which a float holds exactly."""
+    digest = hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=7).digest()
+    return float(int.from_bytes(digest) >> 4)
+
+
+@dataclass(frozen=True)
+class RawRows:
+    names: tuple[str, ...]
+    categorical: tuple[bool, ...]
+    values: FloatArray  # [row, column]
+    texts: Mapping[float, str]  # each category code's text
+
+    @classmethod
+    def from_columns(cls, columns: Mapping[str, Column]) -> Self:
+        texts: dict[float, str] = {}
+        numbers = []
+        for column in columns.values():
+            if isinstance(column, Words):
+                words = (*column.words, "")
+                codes = [category_code(word) for word in words]
+                texts.update(zip(codes, words, strict=True))
+                numbers.append(np.array(codes)[column.codes])
+            else:
+                numbers.append(np.asarray(column, np.float64))
+        categorical = tuple(isinstance(column, Words) for column in columns.values())
+        # Adding zero turns −0.0 into 0.0, so that equal rows have equal bytes.
+        return cls(tuple(columns), categorical, np.column_stack(numbers) + 0.0, texts)
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def take(self, rows: IntArray) -> "RawRows":
+        return RawRows(self.names, self.categorical, self.values[rows], self.texts)
+
+    def followed_by(self, other: "RawRows") -> "RawRows":
+        values = np.concatenate([self.values, other.values])
+        return RawRows(self.names, self.categorical, values, {**self.texts, **other.texts})
+
+    def record(self, row: int) -> dict[str, Value]:
+        """One row as a person would write it."""
+        cells = zip(self.names, self.categorical, self.values[row].tolist(), strict=True)
+        return {
+            name: self.texts[value] if is_text else None if math.isnan(value) else value
+            for name, is_text, value in cells
+        }
+
+
+def coded(values: Sequence[Value]) -> list[float]:
+    """The inverse of `RawRows.record`."""
+    return [
+        category_code(v) if isinstance(v, str) else math.nan if v is None else v for v in values
+    ]

@@ -1,0 +1,72 @@
+"""The seeded draws: test rows, reference rows, folds and candidate centres.
+
+None looks at a row's values or label. All rest on PCG64's raw stream, which NumPy keeps the same in
+every version, so a certificate can be checked years later.
+"""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+
+from scmlearn.arrays import BoolArray, IntArray
+
+ALL_ROWS = -1  # the fold of classifiers that are trained on all m rows
+
+
+class Role(IntEnum):
+    REFERENCE = 0
+    TRAIN = 1
+    TEST = 2
+
+
+class Draw(IntEnum):
+    """Each purpose has a stream of its own."""
+
+    TEST = 0
+    REFERENCE = 1
+    FOLDS = 2
+    CENTERS = 3
+    GROUPS = 4
+    BASELINE = 5
+
+
+def shuffled(count: int, seed: int, draw: Draw) -> IntArray:
+    keys = np.random.PCG64([seed, int(draw)]).random_raw(count)
+    return np.argsort(keys, kind="stable")
+
+
+def chosen(count: int, wanted: int, seed: int, draw: Draw) -> BoolArray:
+    mask = np.zeros(count, np.bool_)
+    mask[shuffled(count, seed, draw)[:wanted]] = True
+    return mask
+
+
+def one_per_group(groups: IntArray, seed: int) -> IntArray:
+    """A random row of each group, in the input's order."""
+    order = shuffled(len(groups), seed, Draw.GROUPS)
+    return np.sort(order[np.unique(groups[order], return_index=True)[1]])
+
+
+def default_reference_rows(rows: int) -> int:
+    return min(1000, rows // 4, max(20, rows // 20))
+
+
+@dataclass(frozen=True)
+class Split:
+    role: IntArray
+    fold: IntArray  # ALL_ROWS for a row that is in no fold
+
+    def rows(self, role: Role) -> IntArray:
+        return np.flatnonzero(self.role == role)
+
+
+def draw_split(test: BoolArray, reference_rows: int, folds: int, seed: int) -> Split:
+    role = np.where(test, Role.TEST, Role.TRAIN).astype(np.int8)
+    others = np.flatnonzero(~test)
+    role[others[chosen(len(others), reference_rows, seed, Draw.REFERENCE)]] = Role.REFERENCE
+    train = np.flatnonzero(role == Role.TRAIN)
+    fold = np.full(len(test), ALL_ROWS, np.int32)
+    if folds:
+        fold[train[shuffled(len(train), seed, Draw.FOLDS)]] = np.arange(len(train)) % folds
+    return Split(role, fold)

@@ -1,0 +1,98 @@
+"""From a block of a learner's grid to rows of the table, for Ray tasks and estimators alike."""
+
+import math
+from collections.abc import Iterable
+
+import numpy as np
+
+from scmlearn import bounds
+from scmlearn.arrays import Column, Words
+from scmlearn.grid import Cuts
+from scmlearn.learner import AnyLearner, Evidence, Trained
+from scmlearn.problem import Part, Problem, Sample
+from scmlearn.splits import ALL_ROWS
+
+ERROR_COLUMNS = ("errors", "false_positives", "false_negatives")
+BOUNDS = ("binomial", "exp", "linear", "hoeffding", "stable")
+COMMON_COLUMNS: dict[str, type] = {
+    "learner": str,
+    **dict.fromkeys(["cell", "fold", "path"], int),
+    **dict.fromkeys(["kind", "metric", "kernel"], str),
+    "p": float,
+    "v": int,
+    "l_star": int,
+    "R": float,
+    **dict.fromkeys(["size", "m", "d", "k", "m_positives", "d_positives", "k_positives"], int),
+    "nats": float,
+    **{f"{part.name.lower()}_{count}": int for part in Part for count in ERROR_COLUMNS},
+    **{f"bound_{name}": float for name in BOUNDS},
+    "certificate": float,
+}
+
+
+def table_columns(learners: Iterable[AnyLearner]) -> dict[str, type]:
+    return COMMON_COLUMNS | {
+        name: kind for learner in learners for name, kind in learner.columns.items()
+    }
+
+
+def train_block(learner: AnyLearner, problem: Problem, fold: int, cuts: Cuts) -> dict[str, Column]:
+    """One row for each of the block's cells. A column that would be all null is left out."""
+    sample, grid = problem.sample(fold), learner.grid(problem.shape)
+    block, cells = grid.within(cuts), grid.cells(cuts)
+    trained = learner.train(sample, block)
+    return {
+        "learner": Words(np.zeros(len(cells), np.int32), (learner.name,)),
+        "cell": cells,
+        "fold": np.full(len(cells), fold),
+        "path": cells // len(grid["v"]),
+        **block.columns(),
+        "size": trained.size,
+        **_error_columns(trained, sample),
+        **_bound_columns(learner, trained, sample, problem.terms.certified and fold == ALL_ROWS),
+        **trained.columns,
+    }
+
+
+def compile_kernels(learner: AnyLearner, problem: Problem) -> None:
+    """Train one path on a few rows, which compiles what the real blocks will call."""
+    grid, sample = learner.grid(problem.shape), problem.sample(most=8)
+    block = grid.within({axis: (0, 1) for axis in grid.axes if axis != "v"})
+    _bound_columns(learner, learner.train(sample, block), sample, certified=True)
+
+
+def _error_columns(trained: Trained, sample: Sample) -> dict[str, Column]:
+    columns: dict[str, Column] = {}
+    for part in Part:
+        if sample.count()[part].any():
+            by_class = trained.errors[:, part, 0], trained.errors[:, part, 1]
+            names = (f"{part.name.lower()}_{count}" for count in ERROR_COLUMNS)
+            columns.update(zip(names, (np.add(*by_class), *by_class), strict=True))
+    return columns
+
+
+def _bound_columns(
+    learner: AnyLearner, trained: Trained, sample: Sample, certified: bool
+) -> dict[str, Column]:
+    terms, errors = sample.problem.terms, trained.errors[:, Part.TRAIN]
+    kept = np.zeros_like(errors) if trained.compression is None else trained.compression
+    outside = errors if trained.compression_errors is None else errors - trained.compression_errors
+    d, k, train_errors = (np.add(a[:, 0], a[:, 1]) for a in (kept, outside, errors))
+    evidence = Evidence(sample.m, d, k, trained.nats, train_errors)
+    arguments = sample.m - d, k, trained.nats - math.log(terms.delta)
+    columns: dict[str, Column] = {
+        "m": np.full(len(d), sample.m),
+        "d": d,
+        "k": k,
+        "m_positives": np.full(len(d), sample.count()[Part.TRAIN, 1]),
+        "d_positives": kept[:, 1],
+        "k_positives": outside[:, 1],
+        "nats": trained.nats,
+        "bound_binomial": bounds.binomial(*arguments),
+        "bound_exp": bounds.exp(*arguments),
+        "bound_linear": bounds.linear(*arguments),
+        **{f"bound_{name}": v for name, v in learner.own_bounds(evidence, terms).items()},
+    }
+    if certified:
+        columns["certificate"] = learner.certificate(evidence, terms)
+    return columns

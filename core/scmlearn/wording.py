@@ -1,0 +1,50 @@
+"""Numbers, rows and small tables as a person reads them."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context, Decimal
+
+from scmlearn.rows import Value
+
+
+@dataclass(frozen=True)
+class ClassNames:
+    positive: str
+    negative: str
+
+    def of(self, positive: bool) -> str:
+        return self.positive if positive else self.negative
+
+
+def written(value: Value) -> str:
+    """A cell, with all the digits that it needs and no more."""
+    if value is None or value == "":
+        return "(missing)"
+    return value if isinstance(value, str) else repr(float(value) + 0.0).removesuffix(".0")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def percent_above(bound: float) -> str:
+    """A bound as a percentage, rounded up so that it stays a bound."""
+    places = 1 if bound >= 0.01 else 3
+    return f"{math.ceil(bound * 10 ** (places + 2)) / 10**places:.{places}f}%"
+
+
+def rounded_between(exact: float, low: float, high: float) -> float:
+    """Round a cut to three digits, or as many more as keep it strictly between two neighbours."""
+    for digits in range(3, 18):
+        for rounding in (ROUND_HALF_EVEN, ROUND_FLOOR, ROUND_CEILING):
+            candidate = float(Context(prec=digits, rounding=rounding).plus(Decimal(exact)))
+            if low < candidate < high:
+                return candidate
+    return math.nextafter(low, math.inf) if math.isfinite(low) else math.nextafter(high, -math.inf)
+
+
+def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
+    """An indented table. Each row stays one string, whatever characters its cells hold."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return [("  " + "  ".join(map(str.ljust, row, widths))).rstrip() for row in rows]
