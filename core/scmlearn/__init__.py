@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from scmlearn import bounds
-    from scmlearn.estimators import InformativeVectorMachine, SetCoveringMachine
+    from scmlearn.estimators import InformativeVectorMachine, Scorecard, SetCoveringMachine
 
-__all__ = ["InformativeVectorMachine", "SetCoveringMachine", "bounds"]
+__all__ = ["InformativeVectorMachine", "Scorecard", "SetCoveringMachine", "bounds"]
 
 
 def __getattr__(name: str) -> Any:

@@ -1,0 +1,47 @@
+"""The scorecard learner as an estimator."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from scmlearn.estimators.base import CertifiedClassifier
+from scmlearn.learner import AnyLearner
+from scmlearn.learners.scorecard import Scorecards, ScorecardSettings
+
+_DEFAULTS = ScorecardSettings()
+
+
+class Scorecard(CertifiedClassifier):
+    """A short table of points and a threshold, with a bound on its error.
+
+    `balance`, `v` and `beam` are the sweep file's [scorecard] keys. With rare positives, use
+    `select="balanced"`. After `fit`, `terms_` and `threshold_` hold the table in X's own units,
+    and printing the estimator shows it.
+    """
+
+    def __init__(
+        self,
+        *,
+        balance: float | Sequence[float] = _DEFAULTS.balance,
+        v: int = _DEFAULTS.v,
+        beam: int = _DEFAULTS.beam,
+        scaling: str = "reference",
+        ranges: Mapping[str, tuple[float, float]] | None = None,
+        reference_rows: int | None = None,
+        select: str = "bound",
+        delta: float = 0.05,
+        random_state: int = 0,
+    ) -> None:
+        self.balance, self.v, self.beam = balance, v, beam
+        self.scaling, self.ranges, self.reference_rows = scaling, ranges, reference_rows
+        self.select, self.delta, self.random_state = select, delta, random_state
+
+    def _learner(self) -> AnyLearner:
+        return Scorecards(ScorecardSettings(balance=self.balance, v=self.v, beam=self.beam))
+
+    @property
+    def terms_(self) -> list[dict[str, Any]]:
+        return list(self._classifier.model_dump(exclude_none=True)["terms"])
+
+    @property
+    def threshold_(self) -> float:
+        return float(self._classifier.model_dump()["threshold"])
