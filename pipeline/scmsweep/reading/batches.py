@@ -44,8 +44,12 @@ def read_batches(
     Of the options, only those about the file's form count: the schema settles the columns.
     """
     options = options or ReadOptions()
-    wanted = [*schema.features, schema.label]
-    expected = Expectation(frozenset(map(name_key, wanted)), schema.positional)
+    expected = Expectation(
+        names=frozenset(map(name_key, [*schema.features, schema.label])),
+        columns=len(schema.columns),
+        positional=schema.positional,
+        sole_feature=name_key(*schema.features) if len(schema.features) == 1 else None,
+    )
     with open_table(source, options, expected) as table:
         first = next(table.chunks, None)
         names = names_in(table, first, schema, options)
@@ -111,8 +115,9 @@ class _ChunkReader:
             for name, i in self.features.items()
             if self.schema.features[name] == "numeric"
         }
-        undecided = [numerals for name, numerals in numeric.items() if name not in self.marks]
-        self.marks |= decide_marks(undecided, self.names.table, self.decimal, self.schema.decimal)
+        self.marks = decide_marks(
+            list(numeric.values()), self.names.table, self.decimal, self.marks, self.schema
+        )
         return {
             name: numeric[name].values(self.marks.get(name, "."))
             if name in numeric

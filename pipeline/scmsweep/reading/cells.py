@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
+from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -53,7 +54,11 @@ def recoded(cells: Cells, rename: Callable[[str], str]) -> pd.Categorical:
     categories = sorted(set(names))
     code_of = {name: code for code, name in enumerate(categories)}
     codes = np.array([code_of[name] for name in names], dtype=np.int64)
-    return pd.Categorical.from_codes(codes[encoded.indices.to_numpy()], pd.Index(categories))
+    return categorical(codes[encoded.indices.to_numpy()], categories)
+
+
+def categorical(codes: NDArray[np.int64], categories: list[str]) -> pd.Categorical:
+    return cast(pd.Categorical, pd.Categorical.from_codes(codes, pd.Index(categories, dtype=str)))
 
 
 def as_categories(cells: Cells, missing: Sequence[str]) -> pd.Categorical:
@@ -72,8 +77,8 @@ def matches(text: Cells, pattern: str) -> NDArray[np.bool_]:
 
 
 def _plain(text: str) -> str:
-    """Undo what saving does to a value: 1 becomes 1.0, and True becomes TRUE or true."""
+    """Undo what saving does to a value: 1 to 1.0, True to TRUE, a space to a no-break one."""
     if text.lower() in ("true", "false"):
         return text.capitalize()
     whole = _WHOLE_WITH_ZEROS.fullmatch(text)
-    return whole[1] if whole else text
+    return whole[1] if whole else " ".join(text.split())

@@ -51,6 +51,7 @@ def read_dataset(source: Source, options: ReadOptions) -> Dataset:
         features=features.kinds,
         columns=tuple(found.columns),
         positional=not table.has_header,
+        separator=table.separator,
         decimal=features.decimal,
         units=features.units,
         missing=options.missing,

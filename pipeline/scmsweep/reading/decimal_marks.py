@@ -7,6 +7,7 @@ from scmsweep.reading.cells import matches
 from scmsweep.reading.numbers import Numerals
 from scmsweep.reading.options import DecimalMark
 from scmsweep.reading.phrases import quoted, setting
+from scmsweep.reading.schema import Schema
 from scmsweep.reading.table import Table
 
 
@@ -14,58 +15,62 @@ def decide_marks(
     columns: Sequence[Numerals],
     table: Table,
     given: DecimalMark | None,
-    trained: Mapping[str, DecimalMark] | None = None,
+    decided: Mapping[str, DecimalMark] | None = None,
+    training: Schema | None = None,
 ) -> dict[str, DecimalMark]:
-    """The decimal mark of each column in which it makes a difference.
+    """The decimal mark of each column in which it makes a difference, with those `decided` before.
 
     The option decides, or else the column's own cells, or else the other columns' cells, or else
-    the training file. If none of them does, the file is ambiguous.
+    a training file of the same form. If none of them does, the file is ambiguous.
     """
     if given is not None:
         return {numerals.column.name: given for numerals in columns}
-    elsewhere = {numerals.evident_mark for numerals in columns} - {None}
-    marks: dict[str, DecimalMark] = {}
-    for numerals in columns:
-        name = numerals.column.name
-        if numerals.evident_mark == ".":
-            marks[name] = "."
-        elif table.decimal == "." and _first_dotted(numerals) is not None:
-            marks[name] = "."  # a stored 1.234 has no thousands, whatever the text around it has
-        elif numerals.evident_mark == ",":
-            marks[name] = ","
-        elif len(numerals.ambiguous):
-            usual = next(iter(elsewhere)) if len(elsewhere) == 1 else None
-            known = None if trained is None else trained.get(name, ".")
-            marks[name] = _settle(numerals, table, usual, known)
+    marks = dict(decided or {})
+    undecided = [numerals for numerals in columns if numerals.column.name not in marks]
+    shown = {*marks.values(), *(numerals.evident_mark for numerals in undecided)} - {None}
+    usual = next(iter(shown)) if len(shown) == 1 else None
+    for numerals in undecided:
+        name, mark = numerals.column.name, numerals.evident_mark
+        trained = None
+        if training is not None and training.separator == table.separator:
+            trained = training.decimal.get(name, ".")
+        if mark != "." and table.decimal == "." and _has_ambiguous_point(numerals):
+            # A stored 1.234 has no thousands, whatever the text around it has.
+            if mark is None and trained == ",":
+                raise _ambiguous(numerals)
+            mark = "."
+        elif mark is None and len(numerals.ambiguous):
+            mark = _settle(numerals, table, usual, trained)
+        if mark is not None:
+            marks[name] = mark
     return marks
 
 
-def _first_dotted(numerals: Numerals) -> int | None:
+def _has_ambiguous_point(numerals: Numerals) -> bool:
     rows = numerals.ambiguous
-    dotted = rows[matches(numerals.bare.take(rows), r"\.")] if len(rows) else rows
-    return int(dotted[0]) if len(dotted) else None
+    return len(rows) > 0 and bool(matches(numerals.bare.take(rows), r"\.").any())
 
 
 def _settle(
     numerals: Numerals, table: Table, usual: DecimalMark | None, trained: DecimalMark | None
 ) -> DecimalMark:
-    row = int(numerals.ambiguous[0])
-    cell = numerals.cell(row)
-    # A comma-separated file has no decimal commas unless it shows one, so its 1.234 is plain.
-    if usual is None and "," not in cell and table.separator == ",":
-        return "."
+    cell = numerals.cell(int(numerals.ambiguous[0]))
     mark = usual or trained
-    if mark is None and "," not in cell and table.separator != ";":
+    # Where semicolons do not hint at decimal commas, 1.234 is just a number.
+    if "," not in cell and (mark == "." or (mark is None and table.separator != ";")):
         return "."
     if mark is None:
-        raise InputError(
-            f"{numerals.holds(row)}, and nothing in the file tells a decimal mark from a "
-            f"thousands mark. Name the decimal mark with {setting('decimal', '.')} or "
-            f"{setting('decimal', ',')}."
-        )
-    if mark == "," or "," in cell:
-        table.notices.append(
-            f"The decimal mark in {quoted(numerals.column.name)}, which holds {quoted(cell)}, is "
-            f"taken to be {quoted(mark)}, as in {'the other columns' if usual else 'training'}."
-        )
+        raise _ambiguous(numerals)
+    table.notices.append(
+        f"The decimal mark in {quoted(numerals.column.name)}, which holds {quoted(cell)}, is "
+        f"taken to be {quoted(mark)}, as in {'the other columns' if usual else 'training'}."
+    )
     return mark
+
+
+def _ambiguous(numerals: Numerals) -> InputError:
+    return InputError(
+        f"{numerals.holds(int(numerals.ambiguous[0]))}, and nothing in the file tells a decimal "
+        f"mark from a thousands mark. Name the decimal mark with {setting('decimal', '.')} or "
+        f"{setting('decimal', ',')}."
+    )

@@ -5,25 +5,20 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from scmsweep.reading import leaving_out
+from scmsweep.reading import doubts, leaving_out
 from scmsweep.reading.cells import as_categories, counts_of, matches
 from scmsweep.reading.decimal_marks import decide_marks
 from scmsweep.reading.leaving_out import Reason
 from scmsweep.reading.numbers import Numerals, with_evident_unit
 from scmsweep.reading.options import DecimalMark, ReadOptions
-from scmsweep.reading.phrases import listed_names, quoted, setting
+from scmsweep.reading.phrases import listed_names
 from scmsweep.reading.schema import Kind
-from scmsweep.reading.table import TEXT, Column, Table
+from scmsweep.reading.table import Column, Table
 
 Values = NDArray[np.float64] | pd.Categorical
-
-_NUMBER_WITH_UNIT = (
-    r"^(?:[<>~$€£¥] ?[-+]?[0-9][0-9.,]*|[-+]?[0-9][0-9.,]* ?[\pL°%$€£¥][\pL/²³]{0,7})$"
-)
 
 
 @dataclass(frozen=True)
@@ -69,7 +64,7 @@ def infer_features(candidates: Sequence[Candidate], table: Table, options: ReadO
             counts = {text: count for text, count in counts_of(values).items() if text}
             reason = leaving_out.reason_for_text(name, counts)
             if candidate.kind is None and reason != "date":
-                table.notices.extend(_doubts(candidate.column, values, used=reason is None))
+                table.notices.extend(doubts.about_text(candidate.column, values, reason is None))
         else:
             values = numerals.values(marks.get(name, "."), declarable=True)
             reason = leaving_out.reason_for_numbers(
@@ -83,8 +78,10 @@ def infer_features(candidates: Sequence[Candidate], table: Table, options: ReadO
         features.values[name] = values
         if marks.get(name) == ",":
             features.decimal[name] = ","
-        if numerals is not None and numerals.unit:
-            features.units[name] = numerals.unit
+        if numerals is not None:
+            table.notices.extend(doubts.about_numbers(numerals))
+            if numerals.unit:
+                features.units[name] = numerals.unit
     if features.units:
         table.notices.append(
             f"Read the numbers in {listed_names(list(features.units))} "
@@ -115,35 +112,3 @@ def _as_numerals(candidate: Candidate, missing: Sequence[str]) -> Numerals | Non
     return (
         numerals if rare or (measured and (distinct_words <= 5 or words <= 0.1 * filled)) else None
     )
-
-
-def _doubts(column: Column, values: pd.Categorical, used: bool) -> list[str]:
-    """What a user should know about a column of text that may not be meant as it is read."""
-    counts = {text: count for text, count in counts_of(values).items() if text}
-    if not counts:
-        return []
-    name, texts = quoted(column.name), list(counts)
-    text = pa.array(texts, TEXT)
-    if len(texts) > 10 and matches(text, _NUMBER_WITH_UNIT).mean() > 0.9:
-        return [
-            f"{name} holds numbers with a unit, such as {quoted(texts[0])}, which are read as "
-            "text. To use them as numbers, move the unit to the header."
-        ]
-    if not used:
-        return []
-    words = Numerals(Column(column.name, text, column.lines, column.origin), ()).words
-    if words.any() and np.fromiter(counts.values(), int)[~words].sum() >= len(values) / 2:
-        row = int(np.argmax(values.isin(text.filter(words).to_pylist())))
-        return [
-            f"{name} is read as categories, since it has words among its numbers: "
-            f"{quoted(str(values[row]))} in {column.origin.unit} {column.lines[row]}. "
-            f"If that means missing, use {setting('missing', [str(values[row])[:60]])}."
-        ]
-    first_spelling: dict[str, str] = {}
-    for spelling in texts:
-        if (other := first_spelling.setdefault(spelling.casefold(), spelling)) != spelling:
-            return [
-                f"{name} has categories that differ only in case, such as {quoted(other)} and "
-                f"{quoted(spelling)}. They count as different; if they are not, spell them alike."
-            ]
-    return []

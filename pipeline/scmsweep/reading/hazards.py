@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 
 from scmsweep.reading.cells import as_categories, counts_of
+from scmsweep.reading.classes import class_key
+from scmsweep.reading.leaving_out import FEW_VALUES, is_named_for_a_person
 from scmsweep.reading.phrases import counted, quoted, setting
 from scmsweep.reading.table import Column
 
@@ -24,11 +26,13 @@ def duplicate_rows(features: pd.DataFrame, labels: pd.Categorical) -> Iterator[s
         )
 
 
-def repeated_identifier(column: Column, missing: Sequence[str]) -> Iterator[str]:
+def repeated_identifier(column: Column, missing: Sequence[str], left_out: bool) -> Iterator[str]:
     counts = counts_of(as_categories(column.cells, missing))
     counts.pop("", None)
     filled = sum(counts.values())
-    if len(counts) < filled and filled > len(column.cells) / 2:
+    # Eight values of "ward_type_id" are categories, but eight of "patient" are eight patients.
+    fewest = 0 if left_out else 2 if is_named_for_a_person(column.name) else FEW_VALUES
+    if fewest < len(counts) < filled and filled > len(column.cells) / 2:
         yield (
             f"The identifier {quoted(column.name)} repeats: {counted(len(counts), 'value')} in "
             f"{filled:,} rows. Rows about one case are not independent, which makes the "
@@ -36,19 +40,24 @@ def repeated_identifier(column: Column, missing: Sequence[str]) -> Iterator[str]
         )
 
 
-def label_copies(features: pd.DataFrame, labels: pd.Categorical) -> Iterator[str]:
+def label_copies(
+    features: pd.DataFrame, labels: pd.Categorical, positive: str | None
+) -> Iterator[str]:
     """Columns with a few values, from which the label can all but be read off."""
-    classes = len(labels.categories)
-    minority = len(labels) - np.bincount(labels.codes).max(initial=0)
-    most_values = min(max(_MOST_COPY_VALUES, min(classes, 1000)), max(2, len(labels) // 10))
+    if positive is None and len(labels.categories) != 2:
+        return
+    wanted = class_key(positive or labels.categories[0])
+    side = np.array([class_key(name) == wanted for name in labels.categories])[labels.codes]
+    minority = min(side.sum(), (~side).sum())
+    most_values = min(max(_MOST_COPY_VALUES, len(labels.categories)), max(2, len(labels) // 10))
     for name, column in features.items():
         if len(pd.unique(column.array[:200])) > most_values:
             continue
         codes, values = pd.factorize(column, use_na_sentinel=False)
         if len(values) > most_values or not minority:
             continue
-        joint = np.bincount(codes * classes + labels.codes, minlength=len(values) * classes)
-        agreeing = int(joint.reshape(-1, classes).max(axis=1).sum())
+        joint = np.bincount(codes * 2 + side, minlength=len(values) * 2)
+        agreeing = int(joint.reshape(-1, 2).max(axis=1).sum())
         if len(labels) - agreeing <= 0.02 * minority:
             yield (
                 f"The column {quoted(str(name))} gives away the label in {agreeing:,} of "

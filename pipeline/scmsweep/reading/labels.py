@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from scmsweep.errors import InputError
-from scmsweep.reading.cells import counts_of, is_missing, recoded
+from scmsweep.reading.cells import categorical, counts_of, is_missing, recoded
 from scmsweep.reading.classes import ClassKey, class_key, class_order, find_class
 from scmsweep.reading.phrases import listed_counts, quoted
 from scmsweep.reading.table import Column
@@ -29,23 +29,24 @@ def read_labels(
     names = sorted(spelling.values(), key=class_order)
     code_of = {key_of[name]: code for code, name in enumerate(names)}
     codes = np.array([code_of[key_of[text]] if text in key_of else -1 for text in counts], int)
-    return pd.Categorical.from_codes(codes[written.codes], pd.Index(names))
+    return categorical(codes[written.codes], names)
 
 
 def literal_labels(column: Column, missing: Sequence[str], positive: str | None) -> tuple[str, ...]:
-    """Words such as NA or null that are classes here: the positive one, or one of just two."""
+    """Values that would mean missing but are classes here: the positive one, or one of just two.
+
+    So NA beside EU is a region, and declaring 0 missing among the features keeps the class 0.
+    """
     written = [text for text in recoded(column.cells, str).categories.tolist() if text]
-    two = len(set(map(class_key, written))) == 2
-    return tuple(
-        text
-        for text in written
-        if is_missing(text, ())
-        and text not in missing
-        and (
-            (two and text.lower() in ("na", "null"))
-            or (positive is not None and class_key(text) == class_key(positive))
-        )
-    )
+    usual = [text for text in written if not is_missing(text, ())]
+    if len(set(map(class_key, usual))) < 2:
+        usual += [text for text in written if text.lower() in ("na", "null")]
+    classes = set(map(class_key, usual))
+    if len(classes) != 2:
+        classes = set()
+    if positive is not None:
+        classes.add(class_key(positive))
+    return tuple(t for t in written if class_key(t) in classes and is_missing(t, missing))
 
 
 def check_classes(labels: pd.Categorical, column: Column, positive: str | None) -> None:

@@ -17,7 +17,8 @@ FEW_VALUES = 20
 
 _WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|#")
 _IDENTIFIERS = {"id", "uid", "uuid", "guid", "identifier", "mrn", "ssn"}
-_ENTITIES = {"patient", "subject", "customer", "client", "user", "participant", "person", "account"}
+_PERSONS = {"patient", "subject", "customer", "client", "user", "participant", "person", "account"}
+_RUN_TOGETHER = re.compile(rf"\b({'|'.join(sorted(_PERSONS))}|passenger|row|sample|order|case)id\b")
 # Alone these prove nothing: "body mass index" and "number of rooms" are features.
 _NUMBERINGS = {"no", "nr", "num", "number", "#", "index", "idx", "key", "code", "row", "serial"}
 
@@ -38,15 +39,15 @@ _DATE = rf"(?i)^(?:(?:[a-z]{{3,9}},? )?(?:{_DAY})(?:[t, ]+{_TIME})?|{_TIME})$"
 
 def is_named_identifier(name: str) -> bool:
     words = _words(name)
-    if not words:
-        return False
-    run_together = words[-1].removesuffix("id") in _ENTITIES | {"row", "sample", "order", "case"}
-    numbered = words[0] in _ENTITIES and set(words[1:]) <= _NUMBERINGS
-    return (
-        bool(_IDENTIFIERS & {words[0], words[-1]})
-        or numbered
-        or (run_together and words[-1].endswith("id"))
-    )
+    if not words or words in (["name"], ["email"]):
+        return bool(words)
+    if words[0] in _PERSONS and set(words[1:]) <= {*_NUMBERINGS, "name"}:
+        return True
+    return bool(_IDENTIFIERS & {words[0], words[-1]})
+
+
+def is_named_for_a_person(name: str) -> bool:
+    return bool(_PERSONS.intersection(_words(name)))
 
 
 def is_identifier_by_name(name: str, distinct: int, filled: int) -> bool:
@@ -97,4 +98,6 @@ def reason_for_text(name: str, counts: dict[str, int]) -> Reason | None:
 
 
 def _words(name: str) -> list[str]:
-    return [word.lower() for word in _WORDS.findall(name[:200])]
+    """The words of PatientID, patient_id and patientid alike."""
+    words = " ".join(_WORDS.findall(name[:200])).lower()
+    return _RUN_TOGETHER.sub(r"\1 id", words).split()

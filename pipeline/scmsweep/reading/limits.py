@@ -5,6 +5,7 @@ from scmsweep.errors import InputError
 # Training holds the table in memory. Prediction streams, and has no limit on rows or cells.
 MAX_ROWS = 20_000_000
 MAX_CELLS = 250_000_000
+MAX_TABLE_BYTES = 8 * 2**30
 
 MAX_COLUMNS = 100_000
 MAX_CELL_LENGTH = 131_072  # the standard library's limit for a CSV field
@@ -22,11 +23,12 @@ def check_columns(count: int, place: str) -> None:
         )
 
 
-def check_training_size(rows: int, columns: int, place: str) -> None:
-    if rows > MAX_ROWS or rows * columns > MAX_CELLS:
+def check_training_size(rows: int, columns: int, size: int, place: str) -> None:
+    if rows > MAX_ROWS or rows * columns > MAX_CELLS or size > MAX_TABLE_BYTES:
         raise InputError(
             f"{place}: at least {rows:,} rows of {columns:,} columns, and the limits are "
-            f"{MAX_ROWS:,} rows and {MAX_CELLS:,} cells. Train on a random sample of the rows."
+            f"{MAX_ROWS:,} rows, {MAX_CELLS:,} cells and {MAX_TABLE_BYTES / 2**30:g} GiB. "
+            "Train on a random sample of the rows."
         )
 
 

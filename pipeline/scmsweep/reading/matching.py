@@ -15,15 +15,23 @@ from scmsweep.reading.whole_table import is_blank
 
 def names_in(table: Table, first: Chunk | None, schema: Schema, options: ReadOptions) -> Names:
     """The new table's column names: its own, or training's where it has none."""
-    if table.has_header:
+    sparse = table.format == "libsvm"
+    if table.has_header and not (sparse and _is_foreign_to_libsvm(schema)):
         return Names(unique_names(table), table)
-    if not schema.positional and options.header is not False:
+    if (sparse or not schema.positional) and options.header is not False:
         raise InputError(
             f"{table.origin.name}: no header names the model's columns, "
             f"{listed_names(list(schema.features))}. Add one or, if the columns are in the same "
             f"order as in training, use {setting('header', False)}."
         )
+    if sparse:
+        others = [name for name in schema.columns or schema.features if name != schema.label]
+        return Names([schema.label, *others][: len(table.header)], table)
     return Names(_layout_by_width(table, first, schema), table)
+
+
+def _is_foreign_to_libsvm(schema: Schema) -> bool:
+    return not all(map(libsvm.FEATURE.fullmatch, schema.features))
 
 
 def _layout_by_width(table: Table, first: Chunk | None, schema: Schema) -> Sequence[str]:
@@ -74,7 +82,7 @@ def feature_indices(names: Names, schema: Schema) -> dict[str, int]:
 
 
 def label_index(names: Names, schema: Schema) -> int:
-    index = names.find(libsvm.LABEL if names.table.format == "libsvm" else schema.label)
+    index = 0 if names.table.format == "libsvm" else names.find(schema.label)
     if index is None:
         raise InputError(
             f"{names.table.origin.name}: the label column {quoted(schema.label)} is needed to "

@@ -22,6 +22,9 @@ class Schema(BaseModel):
     positional: bool = Field(
         default=False, description="Whether training knew its columns by position alone."
     )
+    separator: str | None = Field(
+        default=None, description="A new file with this separator likely has the same marks too."
+    )
     decimal: dict[str, DecimalMark] = Field(
         default_factory=dict, description="The decimal mark of the columns that do not use a point."
     )

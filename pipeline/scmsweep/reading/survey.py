@@ -81,7 +81,7 @@ def survey(source: Source, options: ReadOptions, *, for_training: bool) -> Surve
     if labelling is not None and features.values:
         if group is None:
             warnings += hazards.duplicate_rows(frame, labelling.labels)
-        warnings += hazards.label_copies(frame, labelling.labels)
+        warnings += hazards.label_copies(frame, labelling.labels, options.positive)
     for index, role in roles.items():
         if role in ("drop", "group"):
             features.left_out[names.names[index]] = "dropped" if role == "drop" else "group"
@@ -136,10 +136,7 @@ def _labelled_rows(
 ) -> tuple[Labelling, NDArray[np.int64]]:
     literal = literal_labels(column, options.missing, options.positive)
     if literal:
-        table.notices.append(
-            f"The label {quoted(literal[0])} is taken for a class. "
-            f"If it means missing, use {setting('missing', [literal[0]])}."
-        )
+        table.notices.append(f"The label {quoted(literal[0])} is a class, not a missing value.")
     labels = read_labels(column, options.missing, literal)
     rows = np.flatnonzero(labels.codes >= 0)
     if len(lines := column.lines[labels.codes < 0]):
@@ -178,9 +175,9 @@ def _repeats(columns: Sequence[Column], features: Features, options: ReadOptions
     """Identifiers repeat just the same when the user has dropped or kept them."""
     warnings: list[str] = []
     for column in columns:
-        named = is_named_identifier(column.name)
-        if named or features.left_out.get(column.name) == "identifier":
-            warnings += hazards.repeated_identifier(column, options.missing)
+        left_out = features.left_out.get(column.name) == "identifier"
+        if left_out or is_named_identifier(column.name):
+            warnings += hazards.repeated_identifier(column, options.missing, left_out)
     return warnings
 
 

@@ -18,12 +18,13 @@ def read_whole(source: Source, options: ReadOptions) -> tuple[Table, list[Column
     expected = Expectation(frozenset([name_key(str(options.label))] if named else []))
     with open_table(source, options, expected) as table:
         width, place = len(table.header), table.origin.name
-        limits.check_training_size(table.rows or 0, width, place)
+        limits.check_training_size(table.rows or 0, width, 0, place)
         parts: list[list[Cells]] = [[] for _ in range(width)]
-        line_parts, rows = [], 0
+        line_parts, rows, size = [], 0, 0
         for chunk in table.chunks:
             rows += len(chunk.lines)
-            limits.check_training_size(rows, width, place)
+            size += sum(cells.nbytes for cells in chunk.columns)
+            limits.check_training_size(rows, width, size, place)
             line_parts.append(chunk.lines)
             for part, cells in zip(parts, chunk.columns, strict=True):
                 part.append(cells)

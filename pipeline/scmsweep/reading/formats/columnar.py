@@ -26,13 +26,15 @@ def open_parquet(path: Path, name: str, files: ExitStack) -> Table:
         # Buffered, so that a large row group is not held whole.
         file = files.enter_context(pq.ParquetFile(path, buffer_size=2**16, pre_buffer=False))
         fields = list(file.schema_arrow)
+        while fields and fields[-1].name.startswith("__index_level_"):
+            fields.pop()  # where pandas stores an index without a name
         header = [field.name for field in fields]
 
     def chunks() -> Iterator[list[Cells]]:
         with _damage_explained(name):
             for batch in file.iter_batches(rows_per_chunk(len(fields)), use_threads=False):
                 batch.validate(full=True)
-                yield [_arrow_cells(column) for column in batch.columns]
+                yield [_arrow_cells(column) for column in batch.columns[: len(fields)]]
 
     return Table(
         origin=origin,

@@ -17,6 +17,7 @@ from scmsweep.reading.formats.grid import Grid, table_from
 from scmsweep.reading.formats.header import Expectation
 from scmsweep.reading.formats.records import Record
 from scmsweep.reading.formats.text_file import TextFile
+from scmsweep.reading.names import name_key
 from scmsweep.reading.notation import looks_numeric
 from scmsweep.reading.options import ReadOptions
 from scmsweep.reading.phrases import quoted, setting
@@ -52,7 +53,7 @@ def _sample(text: TextFile) -> list[str]:
     sample: list[str] = []
     size = 0
     for line in islice(filter(str.strip, text.lines()), _SAMPLE_LINES):
-        sample.append(line[:_SAMPLE_CHARACTERS] if len(line) > 2**22 else line)
+        sample.append(line)
         size += len(line)
         if size > _SAMPLE_CHARACTERS and len(sample) >= 5:
             break
@@ -119,7 +120,7 @@ def _try(sample: list[str], separator: str) -> _Trial:
 
 def _choose(sample: list[str], expected: Expectation, notices: list[str]) -> str:
     """The separator that gives the most rows of one width."""
-    if sample and expected.is_whole_header(sample[0]):
+    if sample and name_key(sample[0].strip().strip('"')) == expected.sole_feature:
         return "\t"  # a single column, in which a comma is a decimal mark
     sample = [line for line in sample if not line.startswith("#")] or sample
     trials = [_try(sample, separator) for separator in _SEPARATORS]

@@ -152,7 +152,7 @@ def _sheet_with_table(
 
     def promise(sheet: _Sheet) -> tuple[bool, int, int]:
         rows = [row for _, row in islice(_records(sheet, name), _GLANCE_ROWS)]
-        known = [len(expected.names & set(map(name_key, row))) for row in rows]
+        known = [expected.names_in(row) for row in rows]
         wide_rows = sum(len(row) > 1 for row in rows)
         return sheet.visible and wide_rows > 1, max(known, default=0), min(wide_rows, 10)
 

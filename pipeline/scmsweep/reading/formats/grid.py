@@ -30,7 +30,7 @@ class Grid:
 
 
 def table_from(grid: Grid, options: ReadOptions, expected: Expectation) -> Table:
-    records = grid.records
+    records = _without_blank_rows(grid)
     if not isinstance(options.header, bool | None):
         first_line = options.header
         records = (record for record in records if record[0] >= first_line)
@@ -51,14 +51,28 @@ def table_from(grid: Grid, options: ReadOptions, expected: Expectation) -> Table
     )
 
 
+def _without_blank_rows(grid: Grid) -> Iterator[Record]:
+    bare_separators = 0
+    one_column = False
+    for line, row in grid.records:
+        if row and (row[0].strip() or used_width(row)):
+            one_column = len(row) == 1
+            yield line, row
+        elif one_column and row == [""]:  # a table of one column writes a missing value as ""
+            yield line, row
+        elif len(row) > 1:
+            bare_separators += 1
+    if bare_separators:
+        grid.notices.append(f"Skipped {counted(bare_separators, 'row')} of nothing but separators.")
+
+
 def _sample(records: Iterator[Record], grid: Grid) -> list[Record]:
     sample: list[Record] = []
     cells = 0
     for line, row in records:
         limits.check_columns(len(row), grid.origin.at(line))
-        if used_width(row) or (sample and row == [""] and len(sample[-1][1]) == 1):
-            sample.append((line, row))
-            cells += len(row)
+        sample.append((line, row))
+        cells += len(row)
         if len(sample) >= _SAMPLE_ROWS or (cells > _SAMPLE_CELLS and len(sample) >= 10):
             break
     if grid.separator is None:
@@ -71,7 +85,7 @@ def _data_rows(records: Iterable[Record], layout: Layout, grid: Grid) -> Iterato
     width = len(layout.header)
     comments = 0
     for line, row in records:
-        if len(row) == width and (width == 1 or row[0].strip() or used_width(row)):
+        if len(row) == width:
             yield line, row
         elif not (used := used_width(row)):
             continue

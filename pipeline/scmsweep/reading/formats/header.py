@@ -19,10 +19,15 @@ class Expectation:
     """What the label option or the training table says about this table."""
 
     names: frozenset[str] = frozenset()  # as `name_key` gives them
+    columns: int = 0
     positional: bool = False
+    sole_feature: str | None = None  # with it, a table of one column is to be expected
 
-    def is_whole_header(self, line: str) -> bool:
-        return name_key(line.strip().strip('"')) in self.names
+    def names_in(self, row: list[str]) -> int:
+        """How many of the names the row holds. A few that are numbers may be chance."""
+        found = self.names & set(map(name_key, row))
+        by_chance = all(map(looks_numeric, found)) and len(found) < len(self.names) - 1
+        return 0 if by_chance else len(found)
 
 
 @dataclass(frozen=True)
@@ -56,7 +61,9 @@ def find_layout(
         top, has_header = 0, True
     elif said is False:
         top, has_header = shape.first_below_titles(rows), False
-    elif (found := _naming_row(rows, shape, expected)) is not None:
+    elif (found := _row_with_names(rows, shape, expected)) is not None or (
+        found := _row_of_words(rows, shape)
+    ) is not None:
         top, has_header = found, True
     else:
         top = shape.first_below_titles(rows)
@@ -113,6 +120,14 @@ class _Shape:
         """How many numbers and words the row has where the data has numbers."""
         return _numbers_and_words([row[index] for index in self.numeric if index < len(row)])
 
+    def spans(self, row: list[str]) -> bool:
+        """Whether the row is as wide as a header, which may leave one column unnamed."""
+        return _filled(row) >= max(self.used - 1, min(self.used, 2))
+
+    def is_data(self, row: list[str]) -> bool:
+        numbers, words = self.tally(row)
+        return numbers >= max(words, 1) and len(row) >= self.used and not self.is_title(row)
+
     def is_title(self, row: list[str]) -> bool:
         filled = [cell for cell in row if cell.strip()]
         if not filled or looks_numeric(filled[0]) or means_no_number(filled[0]):
@@ -135,36 +150,37 @@ def _filled(row: list[str]) -> int:
     return sum(bool(cell.strip()) for cell in row)
 
 
-def _naming_row(rows: list[list[str]], shape: _Shape, expected: Expectation) -> int | None:
-    """The row that holds the expected names or, failing that, words above the numbers."""
-    lead: list[int] = []
+def _top_rows(rows: list[list[str]], shape: _Shape) -> list[list[str]]:
+    """The rows down to the first that reads as data. The header is among them."""
     for index, row in enumerate(rows[:_MOST_TITLES]):
+        # "Year, 2020" above a table also has a number where the data has one.
+        if shape.is_data(row) and (shape.spans(row) or looks_numeric(row[0])):
+            return rows[: index + 1]
+    return rows[:_MOST_TITLES]
+
+
+def _row_with_names(rows: list[list[str]], shape: _Shape, expected: Expectation) -> int | None:
+    ranks = {
+        index: (expected.names_in(row), shape.spans(row))
+        for index, row in enumerate(_top_rows(rows, shape))
+        if _filled(row) >= shape.used / 2 and not shape.is_title(row)
+    }
+    best = max(ranks, key=ranks.__getitem__, default=None)
+    if best is None or not ranks[best][0]:
+        return None
+    # A class given in place of the label's name recurs, as a name does not.
+    recurs = any(expected.names_in(row) for row in rows[best + 1 :])
+    return None if recurs and shape.is_data(rows[best]) else best
+
+
+def _row_of_words(rows: list[list[str]], shape: _Shape) -> int | None:
+    """The fullest row that has words where the data below has numbers."""
+    filled = {}
+    for index, row in enumerate(_top_rows(rows, shape)):
         numbers, words = shape.tally(row)
-        lead.append(index)
-        if len(row) >= shape.used and numbers > words and _filled(row) > max(2, shape.used / 2):
-            break
-        if shape.used <= 2 and len(row) >= shape.used and numbers > words and index > 5:
-            break
-    wide = [
-        i for i in lead if _filled(rows[i]) >= shape.used / 2 and len(rows[i]) >= shape.used - 1
-    ]
-
-    def rank(index: int) -> tuple[int, bool, int]:
-        row = rows[index]
-        known = len(expected.names & set(map(name_key, row)))
-        return known, len(row) == shape.width, _filled(row)
-
-    named = [index for index in wide if rank(index)[0]]
-    if named:
-        return max(named, key=rank)
-    worded: list[int] = []
-    for index in wide:
-        numbers, words = shape.tally(rows[index])
-        if numbers and numbers >= words and _filled(rows[index]) > min(2, shape.used - 1):
-            break
-        if words > numbers and not shape.is_title(rows[index]):
-            worded.append(index)
-    return max(worded, key=lambda index: _filled(rows[index]), default=None)
+        if words > numbers and not shape.is_title(row):
+            filled[index] = min(_filled(row), shape.used - 1), len(row) == shape.width
+    return max(filled, key=filled.__getitem__, default=None)
 
 
 def _judge(rows: list[list[str]], shape: _Shape, expected: Expectation) -> tuple[bool, str | None]:

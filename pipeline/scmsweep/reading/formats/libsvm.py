@@ -15,8 +15,7 @@ from scmsweep.reading.formats.text_file import TextFile
 from scmsweep.reading.phrases import quoted
 from scmsweep.reading.table import Table
 
-LABEL = "label"
-_FEATURE = re.compile(r"feature([0-9]{1,9})")
+FEATURE = re.compile(r"feature([0-9]{1,9})")
 _PAIR = re.compile(r"([0-9]{1,18}):([^\s:,;]+)")
 
 
@@ -34,14 +33,15 @@ def recognises(text: TextFile) -> bool:
 
 def open_libsvm(text: TextFile, expected: Expectation) -> Table:
     # A column that training knew may be all zeros here, and so never be mentioned.
-    indices = {int(match[1]) for name in expected.names if (match := _FEATURE.fullmatch(name))}
+    indices = {int(match[1]) for name in expected.names if (match := FEATURE.fullmatch(name))}
+    indices = indices or set(range(1, expected.columns))
     rows = 0
     for _, _, values in _entries(text):
         indices.update(values)
         rows += 1
     first, last = (0 if 0 in indices else 1), max(indices, default=0)
     header = [
-        LABEL,
+        "label",
         *(f"feature{index}" for index in range(first, min(last, limits.MAX_COLUMNS) + 1)),
     ]
 

@@ -1,0 +1,65 @@
+"""Notices about columns that can be read, but perhaps not as their author meant."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from scmsweep.reading.cells import counts_of, is_missing, matches
+from scmsweep.reading.names import name_key
+from scmsweep.reading.numbers import Numerals
+from scmsweep.reading.phrases import listed_names, quoted, setting
+from scmsweep.reading.table import TEXT, Column
+
+_NUMBER_WITH_UNIT = (
+    r"^(?:[<>~$€£¥] ?[-+]?[0-9][0-9.,]*|[-+]?[0-9][0-9.,]* ?[\pL°%$€£¥][\pL/²³]{0,7})$"
+)
+
+
+def about_numbers(numerals: Numerals) -> Iterator[str]:
+    """Words such as "none" are read as missing, though they may stand for zero."""
+    column = numerals.column
+    if column.cells.type != TEXT:
+        return
+    absent = pc.unique(pc.utf8_trim_whitespace(column.cells.filter(~numerals.present)))
+    words = [word for word in absent.to_pylist() if word and not is_missing(word, numerals.missing)]
+    if words:
+        yield f"Among the numbers in {quoted(column.name)}, {listed_names(words)} means missing."
+
+
+def about_text(column: Column, values: pd.Categorical, used: bool) -> Iterator[str]:
+    counts = {text: count for text, count in counts_of(values).items() if text}
+    name, texts = quoted(column.name), list(counts)
+    text = pa.array(texts, TEXT)
+    if len(texts) > 10 and matches(text, _NUMBER_WITH_UNIT).mean() > 0.9:
+        yield (
+            f"{name} holds numbers with a unit, such as {quoted(texts[0])}, which are read as "
+            "text. To use them as numbers, move the unit to the header."
+        )
+        return
+    distinct = Numerals(Column(column.name, text, column.lines, column.origin), ())
+    words, numbers = distinct.words, distinct.present & ~distinct.words
+    rows = np.fromiter(counts.values(), int)
+    mostly_numbers = used and rows[numbers].sum() >= rows[words].sum()
+    if words.any() and (mostly_numbers or (numbers.sum() >= 2 and words.sum() <= 5)):
+        row = int(np.argmax(values.isin(text.filter(words).to_pylist())))
+        yield (
+            f"{name} is read as text, since it has words among its numbers: "
+            f"{quoted(str(values[row]))} in {column.origin.unit} {column.lines[row]}. "
+            f"If that means missing, use {setting('missing', [str(values[row])[:60]])}."
+        )
+    elif used and (pair := _pair_spelt_alike(texts)):
+        yield (
+            f"{name} has categories that differ only in case or form: {listed_names(pair)}. "
+            "They count as different; if they are not, spell them alike."
+        )
+
+
+def _pair_spelt_alike(texts: list[str]) -> list[str]:
+    first_spelling: dict[str, str] = {}
+    for text in texts:
+        if (other := first_spelling.setdefault(name_key(text).rstrip("."), text)) != text:
+            return [other, text]
+    return []

@@ -1,0 +1,82 @@
+"""Show how a table is read, whether or not it could be trained on."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from scmsweep.reading.cells import counts_of
+from scmsweep.reading.classes import Classes, choose_classes
+from scmsweep.reading.features import Values
+from scmsweep.reading.leaving_out import Reason
+from scmsweep.reading.options import Format, ReadOptions
+from scmsweep.reading.phrases import counted, listed, shortened
+from scmsweep.reading.schema import Kind
+from scmsweep.reading.source import Source
+from scmsweep.reading.survey import survey
+
+
+@dataclass(frozen=True)
+class Inspection:
+    """The fields are the keys of `inspect --json`."""
+
+    format: Format | None
+    form: str
+    rows: int
+    input_rows: int
+    groups: int | None
+    label: str | None
+    classes: dict[str, int]
+    positive: str | None
+    positive_reason: str | None
+    features: dict[str, Kind]
+    missing: dict[str, int]
+    values: dict[str, str]  # each feature's range or commonest categories, for a reader's eye
+    left_out: dict[str, Reason]
+    notices: list[str]
+    warnings: list[str]
+
+
+def inspect_table(source: Source, options: ReadOptions) -> Inspection:
+    found = survey(source, options, for_training=False)
+    counts = {} if found.labelling is None else counts_of(found.labelling.labels)
+    classes: Classes | None = None
+    if len(counts) == 2 or (len(counts) > 2 and options.positive is not None):
+        classes = choose_classes(counts, options.positive)
+    elif counts:
+        found.warnings.append(
+            f"The label has {counted(len(counts), 'value')}, and a run needs two. "
+            "Choose another with --label, or one class against the rest with --positive."
+        )
+    features = found.features.values
+    return Inspection(
+        format=found.table.format,
+        form=found.form,
+        rows=len(found.rows),
+        input_rows=found.input_rows,
+        groups=None if found.groups is None else int(found.groups.max()) + 1,
+        label=None if found.labelling is None else found.labelling.name,
+        classes=counts,
+        positive=None if classes is None else classes.positive,
+        positive_reason=None if classes is None else classes.reason,
+        features=found.features.kinds,
+        missing={name: _missing(values) for name, values in features.items()},
+        values={name: _sketch(values) for name, values in features.items()},
+        left_out=found.features.left_out,
+        notices=found.table.notices,
+        warnings=found.warnings,
+    )
+
+
+def _missing(values: Values) -> int:
+    if isinstance(values, pd.Categorical):
+        return counts_of(values).get("", 0)
+    return int(np.isnan(values).sum())
+
+
+def _sketch(values: Values) -> str:
+    if isinstance(values, pd.Categorical):
+        counts = counts_of(values)
+        commonest = sorted(filter(None, counts), key=counts.__getitem__, reverse=True)
+        return listed([shortened(name) for name in commonest], most=4)
+    return "" if np.isnan(values).all() else f"{np.nanmin(values):.8g} to {np.nanmax(values):.8g}"
