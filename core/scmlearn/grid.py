@@ -54,6 +54,12 @@ class Grid:
         positions = [np.arange(*cuts.get(axis, (len(self[axis]),))) for axis in self.axes]
         return np.asarray(np.ravel_multi_index(np.ix_(*positions), self.shape)).ravel()
 
+    def ends(self, cuts: Cuts) -> tuple[int, int]:
+        """The block's lowest and highest cell numbers."""
+        starts, stops = np.transpose([cuts.get(a, (0, len(self[a]))) for a in self.axes])
+        first, last = (np.ravel_multi_index(tuple(at), self.shape) for at in (starts, stops - 1))
+        return int(first), int(last)
+
     def along(self, axis: str) -> IntArray:
         """Each cell's position on one axis."""
         positions = np.indices(self.shape, np.int32, sparse=True)[list(self.axes).index(axis)]

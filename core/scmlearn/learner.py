@@ -59,6 +59,8 @@ class Learner(ABC, Generic[SettingsT, ClassifierT]):
     columns: ClassVar[Mapping[str, type]] = {}
     selection_bound: ClassVar[str] = "exp"
     certificate_bound: ClassVar[str] = "binomial"
+    memory_setting: ClassVar[str] = "the number of rows or columns"  # what to lower if it is short
+    rebuilding: ClassVar[str] = "the classifier, rebuilt from its compression set and message"
     uses_categories: ClassVar[bool] = True  # whether it needs each column's list of categories
 
     def __init__(self, settings: SettingsT) -> None:

@@ -44,7 +44,7 @@ def prepare(examples: Examples, learners: Sequence[AnyLearner], protocol: Protoc
         raise ValueError(
             f"{max(len(others) - reference_rows, 0)} rows are left to train on, after "
             f"{examples.test.sum()} test rows and {reference_rows} reference rows"
-            + (f", which is too few for {protocol.folds} folds" if protocol.folds else "")
+            + (f", too few for {protocol.folds} folds. Lower those" if protocol.folds else "")
         )
     split = draw_split(examples.test, reference_rows, protocol.folds, protocol.seed)
     terms = Terms(

@@ -52,9 +52,10 @@ class RawRows:
     def take(self, rows: IntArray) -> "RawRows":
         return RawRows(self.names, self.categorical, self.values[rows], self.texts)
 
-    def followed_by(self, other: "RawRows") -> "RawRows":
-        values = np.concatenate([self.values, other.values])
-        return RawRows(self.names, self.categorical, values, {**self.texts, **other.texts})
+    def followed_by(self, *others: "RawRows") -> "RawRows":
+        values = np.concatenate([part.values for part in (self, *others)])
+        texts = {code: text for part in (self, *others) for code, text in part.texts.items()}
+        return RawRows(self.names, self.categorical, values, texts)
 
     def record(self, row: int) -> dict[str, Value]:
         """One row as a person would write it."""

@@ -81,5 +81,5 @@ class BoundSelector:
 
 def lowest(scores: FloatArray, size: Array, cell: Array) -> int:
     """The winner's position. Ties go to the smaller classifier, then to the earlier cell."""
-    tied = np.flatnonzero(scores == scores.min())
+    tied = np.flatnonzero(scores == np.nanmin(scores))
     return int(tied[np.lexsort((cell[tied], size[tied]))[0]])

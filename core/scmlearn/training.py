@@ -9,7 +9,7 @@ from scmlearn import bounds
 from scmlearn.arrays import Column, Words
 from scmlearn.grid import Cuts
 from scmlearn.learner import AnyLearner, Evidence, Trained
-from scmlearn.problem import Part, Problem, Sample
+from scmlearn.problem import Part, Problem, Sample, Shape
 from scmlearn.splits import ALL_ROWS
 
 ERROR_COLUMNS = ("errors", "false_positives", "false_negatives")
@@ -34,6 +34,11 @@ def table_columns(learners: Iterable[AnyLearner]) -> dict[str, type]:
     return COMMON_COLUMNS | {
         name: kind for learner in learners for name, kind in learner.columns.items()
     }
+
+
+def parameter_columns(learner: AnyLearner) -> list[str]:
+    """The axes of its grid, which are the same whatever the data."""
+    return list(learner.grid(Shape(m=1, rows=1, columns=1, coordinates=1)).axes)
 
 
 def train_block(learner: AnyLearner, problem: Problem, fold: int, cuts: Cuts) -> dict[str, Column]:

@@ -1,0 +1,44 @@
+"""Sweep certified classifiers on Ray, store every bound, and select among them."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from scmsweep.errors import IncompleteRunError, InputError, SweepError
+
+if TYPE_CHECKING:
+    from scmsweep.model import Model, load_model
+    from scmsweep.runs import Run, Selection, open_run
+    from scmsweep.sweep import run
+
+__version__ = "0.1.0"
+__all__ = [
+    "IncompleteRunError",
+    "InputError",
+    "Model",
+    "Run",
+    "Selection",
+    "SweepError",
+    "load_model",
+    "open_run",
+    "run",
+]
+
+# Imported on first use, so that the command line starts quickly.
+_MODULES = {
+    "Model": "model",
+    "Run": "runs",
+    "Selection": "runs",
+    "load_model": "model",
+    "open_run": "runs",
+    "run": "sweep",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'scmsweep' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"scmsweep.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -29,6 +29,7 @@ class Scm2(Learner[CoverSettings, Balls]):
     classifier_type = Balls
     term = "ball"
     columns: ClassVar[Mapping[str, type]] = {"center": int, "bits": int, "numerator": int}
+    memory_setting = "grid.max_centers"
     uses_categories = False
 
     def check_scaling(self, scaling: Scaling) -> None:

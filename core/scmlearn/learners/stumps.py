@@ -87,6 +87,7 @@ class Stumps(Learner[CoverSettings, StumpCover]):
     section = "grid"
     settings_type = CoverSettings
     classifier_type = StumpCover
+    memory_setting = "grid.l_star, or the number of columns"
     columns: ClassVar[Mapping[str, type]] = {
         "column": str,
         "comparison": str,

@@ -31,6 +31,8 @@ def open_table(source: Source, options: ReadOptions, expected: Expectation) -> I
     with ExitStack() as files:
         if isinstance(source, pd.DataFrame):
             table = columnar.open_frame(source, options)
+        elif isinstance(source, str) and source == builtin.PATH:
+            table = columnar.open_frame(builtin.load(), options, builtin.PATH)
         elif isinstance(source, str | os.PathLike):
             files.enter_context(_system_errors_explained(source))
             table = _open_file(Path(os.path.expanduser(source)), options, expected, files)  # noqa: PTH111

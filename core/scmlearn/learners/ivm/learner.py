@@ -94,6 +94,8 @@ class Ivm(Learner[IvmSettings, Vectors]):
     classifier_type = Vectors
     term = "vector"
     columns: ClassVar[Mapping[str, type]] = {"vector": int}
+    rebuilding = "the classifier, rebuilt from its vectors, each the greedy choice at its step"
+    memory_setting = "ivm.v"
     selection_bound = certificate_bound = "stable"
 
     def needs_reference(self) -> bool:

@@ -48,8 +48,8 @@ def open_parquet(path: Path, name: str, files: ExitStack) -> Table:
     )
 
 
-def open_frame(frame: pd.DataFrame, options: ReadOptions) -> Table:
-    origin = Origin("the DataFrame", "position")
+def open_frame(frame: pd.DataFrame, options: ReadOptions, name: str = "the DataFrame") -> Table:
+    origin = Origin(name, "position")
     limits.check_columns(frame.shape[1], origin.name)
     columns = [column for _, column in frame.items()]
     step = rows_per_chunk(len(columns))

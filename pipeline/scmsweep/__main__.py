@@ -1,0 +1,3 @@
+from scmsweep.cli import main
+
+main(prog_name="scmsweep")

@@ -1,0 +1,45 @@
+"""Validate settings and stored files, and say in one message what is wrong and where."""
+
+import difflib
+from collections.abc import Iterable
+from typing import TypeVar
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from scmsweep.errors import InputError
+
+Checked = TypeVar("Checked", bound=BaseModel)
+
+
+def checked(model: type[Checked], values: object, place: str) -> Checked:
+    """`place` starts the faulty key's name, as in "grid.v"."""
+    try:
+        return model.model_validate(values)
+    except ValidationError as error:
+        raise InputError(_explained(error.errors()[0], model, place)) from None
+
+
+def unknown(what: str, name: str, known: Iterable[str]) -> str:
+    known = list(known)
+    if close := difflib.get_close_matches(name.rpartition(".")[2], known, n=1):
+        return f'there is no {what} "{name}". Did you mean "{close[0]}"?'
+    return f'there is no {what} "{name}". Choose from {", ".join(known)}.'
+
+
+def _explained(fault: ErrorDetails, model: type[BaseModel], place: str) -> str:
+    parts = [part for part in fault["loc"] if isinstance(part, str) and "[" not in part]
+    key = ".".join(filter(None, [place, *parts]))
+    if fault["type"] == "extra_forbidden":
+        if len(parts) == 1:
+            return unknown("key", key, model.model_fields)
+        return f'there is no key "{key}".'
+    if fault["type"] == "missing":
+        return f"{key} is missing."
+    reason = fault["msg"].removeprefix("Value error, ").replace("Input should", "it must")
+    if fault["type"] == "model_type":
+        reason = "it must be a table of keys"
+    if not parts and fault["type"] == "value_error":
+        return f"{key}: {reason}." if key else f"{reason}."
+    given = repr(fault["input"])
+    return f"{key} cannot be {given if len(given) <= 60 else given[:59] + '…'}: {reason}."

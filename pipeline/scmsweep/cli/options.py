@@ -1,0 +1,82 @@
+"""Options that several commands share, and the settings that they stand for."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+if TYPE_CHECKING:
+    from scmsweep.reading import ReadOptions
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+def _together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
+assignments = click.option(
+    "--set",
+    "assignments",
+    multiple=True,
+    metavar="KEY=TOML",
+    help="Override a setting, such as grid.v=5 or data.decimal=,",
+)
+columns = _together(
+    click.option("--label", metavar="COL", help="The label column: a name, first, last or number."),
+    click.option("--positive", metavar="VALUE", help="The positive class, against all the rest."),
+    click.option("--drop", metavar="A,B", multiple=True, help="Columns that are not features."),
+)
+sweeping = _together(
+    click.option("--test", metavar="FILE", help="A separate table of test rows."),
+    click.option("--learners", metavar="A,B", help="Train only these learners."),
+    assignments,
+    click.option("--cpus", type=int, metavar="N", help="Cores to use. All allowed, by default."),
+    click.option("--address", metavar="HOST:PORT", help="Use this running Ray cluster."),
+    click.option("--dry-run", is_flag=True, help="Show the plan and its cost, and do nothing."),
+    as_json,
+)
+
+
+def gather_settings(
+    sweep_file: str | None = None,
+    *,
+    assignments: Sequence[str] = (),
+    label: str | None = None,
+    positive: str | None = None,
+    drop: Sequence[str] = (),
+    test: str | None = None,
+    learners: str | None = None,
+) -> dict[str, Any]:
+    """The file's settings, overridden by the flags, and then by --set."""
+    from scmsweep.settings import merged, nested, parse_assignments, read_sweep_file
+
+    flags = {
+        "data.label": label,
+        "data.positive": positive,
+        "data.drop": _listed(",".join(drop)) or None,
+        "data.test": test,
+        "sweep.learners": None if learners is None else _listed(learners),
+    }
+    return merged(read_sweep_file(sweep_file), nested(flags), parse_assignments(assignments))
+
+
+def read_options(settings: dict[str, Any]) -> "ReadOptions":
+    """For commands that only read a table."""
+    from scmsweep.checking import checked
+    from scmsweep.errors import InputError
+    from scmsweep.reading import ReadOptions
+
+    if others := sorted(set(settings) - {"data"}):
+        raise InputError(f"this command reads only data.… settings, and {others[0]} is not one.")
+    return checked(ReadOptions, settings.get("data", {}), "data")
+
+
+def _listed(text: str) -> list[str]:
+    return [word.strip() for word in text.split(",") if word.strip()]

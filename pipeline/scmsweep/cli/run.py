@@ -1,0 +1,104 @@
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from scmsweep.cli import options
+from scmsweep.cli.interrupts import resumable
+from scmsweep.cli.output import show, show_json
+
+if TYPE_CHECKING:
+    from scmsweep.execution.jobs import Placement
+    from scmsweep.runs import Run
+    from scmsweep.storage.folder import Folder
+    from scmsweep.sweep import Sweep
+
+
+@click.command("run", short_help="Sweep a table, or resume a sweep, and show the winners.")
+@click.argument("sweep_file", metavar="[SWEEP.toml]", required=False)
+@click.option("--data", metavar="FILE", help="The table. Without one, a built-in example is swept.")
+@options.columns
+@click.option("--out", metavar="RUN", help="The run folder or URI. By default one under runs/.")
+@options.sweeping
+def command(
+    sweep_file: str | None,
+    data: str | None,
+    out: str | None,
+    cpus: int | None,
+    address: str | None,
+    dry_run: bool,
+    as_json: bool,
+    **flags: Any,
+) -> None:
+    """Train every learner over its grid and the CV folds, and show the winners.
+
+    Running the same command again resumes a sweep that was cut short.
+    """
+    with resumable():
+        from scmsweep.console import Console
+        from scmsweep.execution.jobs import Placement
+        from scmsweep.sweep import Sweep
+
+        placement = Placement(cpus, address)
+        sweep = Sweep.from_settings(options.gather_settings(sweep_file, **flags), data)
+        if dry_run:
+            _show_plan(sweep, sweep.folder(out), placement, as_json)
+        else:
+            _show_winners(sweep.run(sweep.folder(out), placement, Console()), as_json)
+
+
+def _show_plan(sweep: "Sweep", folder: "Folder", placement: "Placement", as_json: bool) -> None:
+    from tabulate import tabulate
+
+    from scmsweep.console import Console, duration
+    from scmsweep.execution.resources import in_gib
+    from scmsweep.sweep import estimate
+
+    for line in sweep.prepared.remarks:
+        Console().say(line)
+    sweep.require_memory(placement)
+    left = sweep.unfinished(folder)
+    learners = {}
+    for name in sweep.config.sweep.learners:
+        tasks = [task for task in sweep.manifest.tasks if task.learner == name]
+        learners[name] = {
+            "table_rows": sum(task.rows for task in tasks),
+            "tasks": len(tasks),
+            "cpu_seconds": sum(task.seconds for task in tasks),
+            "task_memory": max(task.memory for task in tasks),
+        }
+    if as_json:
+        totals = {
+            key: sum(row[key] for row in learners.values()) for key in ("table_rows", "tasks")
+        }
+        plan = {"run": folder.shown, **totals, "tasks_left": len(left)}
+        show_json({**plan, **vars(estimate(left, placement)), "learners": learners})
+        return
+    rows = [
+        (name, f"{rows:,}", f"{tasks:,}", duration(seconds), in_gib(memory))
+        for name, figures in learners.items()
+        for rows, tasks, seconds, memory in [figures.values()]
+    ]
+    headers = ["learner", "table rows", "tasks", "CPU time", "memory of a task"]
+    table = tabulate(rows, headers, disable_numparse=True, colalign=["left", *["right"] * 4])
+    show([*table.splitlines(), "", sweep.outline(left, folder, placement)])
+
+
+def _show_winners(run: "Run", as_json: bool) -> None:
+    from scmsweep import summary
+
+    store = run._store
+    selections = [
+        run.select(by) for by in (["bound", "cv"] if store.config.sweep.folds else ["bound"])
+    ]
+    if as_json:
+        show_json({"run": run.path, "selections": {each.by: each for each in selections}})
+        return
+    show(
+        [
+            "",
+            *summary.winners_table(selections, store),
+            "",
+            *summary.best_model(selections[0], store.manifest, brief=True),
+            f"Next: {summary.command('select', run.path, '--model', 'model.json')}",
+        ]
+    )

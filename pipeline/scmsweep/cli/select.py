@@ -1,0 +1,53 @@
+import click
+
+from scmsweep.cli import options
+from scmsweep.cli.output import note, show, show_json
+
+
+@click.command("select", short_help="Choose a classifier from a run, and save it as a model.")
+@click.argument("folder", metavar="RUN")
+@click.option(
+    "--by",
+    default="bound",
+    metavar="SELECTOR",
+    show_default=True,
+    help="bound[:NAME], first-rise[:NAME], balanced, cv, cv-1se or module:function.",
+)
+@click.option("--learner", metavar="NAME", help="Choose among this learner's classifiers only.")
+@click.option("--model", "model_file", metavar="OUT.json", help="Save the winner.")
+@click.option("--per-class", is_flag=True, help="Certify each class's error rate too.")
+@click.option("--partial", is_flag=True, help="Choose among what an incomplete run has finished.")
+@options.as_json
+def command(
+    folder: str,
+    by: str,
+    learner: str | None,
+    model_file: str | None,
+    per_class: bool,
+    partial: bool,
+    as_json: bool,
+) -> None:
+    """Choose each learner's winner, and the best of them. Nothing is trained again."""
+    from scmlearn.wording import counted
+    from scmsweep import summary
+    from scmsweep.runs import open_run
+
+    run = open_run(folder)
+    selection = run.select(by, learner=learner, per_class=per_class, partial=partial)
+    note(selection.notices)
+    if model_file is not None:
+        selection.model.save(model_file)
+        held = selection.best["d"]
+        note(
+            [
+                f"saved {model_file}"
+                + (f". It holds {counted(held, 'row')} of your data." if held else ".")
+            ]
+        )
+    if as_json:
+        show_json(selection)
+        return
+    table = summary.winners_table([selection], run._store)
+    show([*table, "", *summary.best_model(selection, run._store.manifest, brief=False)])
+    if model_file is not None:
+        show([f"Next: {summary.command('predict', model_file, 'FILE')}"])

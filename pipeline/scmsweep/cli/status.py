@@ -1,0 +1,50 @@
+from typing import TYPE_CHECKING
+
+import click
+
+from scmsweep.cli import options
+from scmsweep.cli.output import show, show_json
+
+if TYPE_CHECKING:
+    from scmsweep.status import Status
+
+_ERRORS_SHOWN = 10
+
+
+@click.command("status", short_help="Show the tasks that are done, failed and left.")
+@click.argument("folder", metavar="RUN_OR_DIR")
+@options.as_json
+def command(folder: str, as_json: bool) -> None:
+    """Show how far a sweep has come. It works while the sweep runs."""
+    from scmsweep.status import run_status
+    from scmsweep.storage.folder import Folder
+    from scmsweep.storage.run_store import RunStore
+
+    status = run_status(RunStore.open(Folder(folder)))
+    if as_json:
+        show_json(status)
+    else:
+        show(_lines(status))
+
+
+def _lines(status: "Status") -> list[str]:
+    from scmsweep.console import duration
+
+    lines = [
+        f"{status.run}: {status.done:,} of {status.tasks:,} tasks done, {status.failed:,} failed, "
+        f"{status.damaged:,} damaged, {status.left:,} left"
+    ]
+    if status.complete:
+        return [*lines, "It is complete."]
+    if status.tasks_per_second is not None and status.seconds_left is not None:
+        lines.append(
+            f"At the recent rate of {status.tasks_per_second:.3g} tasks a second, about "
+            f"{duration(status.seconds_left)} is left."
+        )
+    if status.seconds_since_last_shard is not None:
+        lines.append(f"The last task finished {duration(status.seconds_since_last_shard)} ago.")
+    errors = list(status.errors.items())
+    lines += [f"failed: {task}: {error.splitlines()[0]}" for task, error in errors[:_ERRORS_SHOWN]]
+    if errors:
+        lines.append("All the errors, with their tracebacks, are in the run's failures/ folder.")
+    return [*lines, "If it has stopped, run the same command again to resume."]

@@ -1,0 +1,34 @@
+import sys
+
+import click
+
+from scmsweep.cli import options
+from scmsweep.cli.output import show, show_json
+
+
+@click.command("verify", short_help="Recompute a model's certificate from its training file.")
+@click.argument("model_file", metavar="MODEL.json")
+@click.argument("file", metavar="FILE")
+@options.as_json
+def command(model_file: str, file: str, as_json: bool) -> None:
+    """Rebuild the classifier from FILE, count its errors, and recompute its certificate.
+
+    The exit status is 0 if all agrees, and 1 if not.
+    """
+    from scmlearn.wording import percent_above
+    from scmsweep.verification import verify
+
+    found = verify(model_file, file)
+    if as_json:
+        show_json(found)
+    elif found.verified:
+        result = "the model is what it says, but it is not certified"
+        if found.certificate is not None:
+            result = f"the certificate of {percent_above(found.certificate)} holds"
+        checked, trusted = (
+            [f"  {line}" for line in part] for part in (found.checked, found.trusted)
+        )
+        show(["Checked:", *checked, "Taken on trust:", *trusted, f"Verified: {result}."])
+    else:
+        show([f"NOT verified: {found.difference}."])
+    sys.exit(0 if found.verified else 1)

@@ -1,0 +1,139 @@
+"""One run's checked configuration."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Annotated, Any, Self
+
+from pydantic import AfterValidator, ConfigDict, Field, model_validator
+
+from scmlearn.learner import AnyLearner
+from scmlearn.learners import LEARNERS
+from scmlearn.preparing import Protocol
+from scmlearn.preprocessing import Declarations, Scaling
+from scmlearn.record import Record
+from scmlearn.settings import Axis, Count, Number
+from scmsweep import builtin
+from scmsweep.checking import checked, unknown
+from scmsweep.errors import InputError
+from scmsweep.reading.options import ReadOptions, Texts
+from scmsweep.settings import Settings, merged
+
+PATH_KEYS = {"path", "test"}
+
+
+class DataConfig(ReadOptions):
+    model_config = ConfigDict(allow_inf_nan=False)
+
+    path: str | None = Field(None, description="the table, relative to the sweep file")
+    test: str | None = Field(None, description="a second table, of test rows")
+    test_fraction: Number = Field(
+        0.0, ge=0, lt=1, description="the share of rows held out; a certificate needs none"
+    )
+    test_rows: Count | None = Field(None, ge=0, description="the number held out, instead")
+    scaling: Scaling = Field(
+        "reference", description='"reference", "declared", "none", or "train" (not certified)'
+    )
+    ranges: dict[str, tuple[Number, Number]] = Field(
+        default_factory=dict, description="declared [lowest, highest] values of numeric columns"
+    )
+    categories: dict[str, Texts] = Field(
+        default_factory=dict, description="declared categories, which rules may name"
+    )
+    reference_rows: Count | None = Field(
+        None, ge=1, description="rows set aside to fit the preprocessing; about 5% by default"
+    )
+
+    @model_validator(mode="after")
+    def _one_source_of_test_rows(self) -> Self:
+        if sum(map(bool, (self.test, self.test_fraction, self.test_rows))) > 1:
+            raise ValueError("give only one of test, test_fraction and test_rows")
+        return self
+
+
+def _known_learner(name: str) -> str:
+    if name not in LEARNERS:
+        raise ValueError(unknown("learner", name, LEARNERS).rstrip("."))
+    return name
+
+
+class SweepConfig(Record):
+    learners: Axis[Annotated[str, AfterValidator(_known_learner)]] = Field(
+        default_factory=lambda: tuple(LEARNERS), description="each takes an equal share of delta"
+    )
+    folds: Count = Field(5, ge=0, le=1000, description="for cross-validation; 0 gives bounds only")
+    delta: Number = Field(
+        0.05, ge=1e-100, lt=1, description="the chance that some certificate of the run is false"
+    )
+    seed: Count = Field(0, ge=0, lt=2**63, description="draws the test rows, folds and the rest")
+
+    @model_validator(mode="after")
+    def _not_one_fold(self) -> Self:
+        if self.folds == 1:
+            raise ValueError("folds must be 2 or more, or 0 for no cross-validation")
+        return self
+
+
+def section_types() -> dict[str, type[Record]]:
+    return {learner.section: learner.settings_type for learner in LEARNERS.values()}
+
+
+@dataclass(frozen=True)
+class Config:
+    data: DataConfig
+    sweep: SweepConfig
+    sections: Mapping[str, Record]  # those of the run's learners
+
+    @classmethod
+    def from_settings(cls, settings: Mapping[str, Any]) -> Self:
+        if "datasets" in settings:
+            raise InputError("[[datasets]] lists several data sets. Use `scmsweep compare`.")
+        known = ["data", "sweep", *section_types(), "compare"]
+        for name in settings:
+            if name not in known:
+                raise InputError(unknown("table of settings", name, known))
+        data = checked(DataConfig, _with_builtin_defaults(settings.get("data", {})), "data")
+        sweep = checked(SweepConfig, settings.get("sweep", {}), "sweep")
+        sections = {n: checked(t, settings.get(n, {}), n) for n, t in section_types().items()}
+        used = [LEARNERS[name].section for name in sweep.learners]
+        return cls(data, sweep, {name: sections[name] for name in used})
+
+    def learner(self, name: str) -> AnyLearner:
+        if name not in self.sweep.learners:
+            raise InputError(unknown("learner in this run called", name, self.sweep.learners))
+        return LEARNERS[name](self.sections[LEARNERS[name].section])
+
+    @property
+    def learners(self) -> list[AnyLearner]:
+        return [self.learner(name) for name in self.sweep.learners]
+
+    @property
+    def protocol(self) -> Protocol:
+        data, sweep = self.data, self.sweep
+        declarations = Declarations(data.scaling, data.ranges, data.categories)
+        return Protocol(declarations, data.reference_rows, sweep.folds, sweep.delta, sweep.seed)
+
+    def resolved(self) -> Settings:
+        """Every setting, as JSON. Paths are left out: the data's fingerprint stands for them."""
+        return {
+            "data": self.data.model_dump(mode="json", exclude=PATH_KEYS),
+            "sweep": self.sweep.model_dump(mode="json"),
+            **{name: section.model_dump(mode="json") for name, section in self.sections.items()},
+        }
+
+
+def digest(value: object) -> str:
+    """The SHA-256 of a JSON value, whatever the order of its keys."""
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+
+
+def _with_builtin_defaults(data: object) -> object:
+    if not isinstance(data, Mapping) or data.get("path") != builtin.PATH:
+        return data
+    defaults: Settings = {} if "label" in data else {"label": builtin.LABEL}
+    if data.get("label", builtin.LABEL) == builtin.LABEL:
+        defaults["positive"] = builtin.POSITIVE
+    if not {"test", "test_rows"} & set(data):
+        defaults["test_fraction"] = 0.25
+    return merged(defaults, data)

@@ -1,0 +1,41 @@
+"""The JSON files that we store. Each has a format version, and a checksum of all the rest."""
+
+import json
+from typing import Any
+
+from scmlearn.record import Record
+from scmsweep import __version__
+from scmsweep.config import digest
+from scmsweep.errors import InputError
+
+FORMAT_VERSION = 1
+Document = dict[str, Any]
+
+
+def dump_document(record: Record) -> bytes:
+    document = {"format_version": FORMAT_VERSION, **record.model_dump(mode="json")}
+    document["checksum"] = digest(document)
+    return (json.dumps(document, indent=1, ensure_ascii=False, allow_nan=False) + "\n").encode()
+
+
+def load_document(content: bytes, place: str) -> tuple[Document, bool]:
+    """Its fields, and whether they match the checksum."""
+    try:
+        document = json.loads(content)
+    except json.JSONDecodeError as error:
+        raise InputError(
+            f"{place}, line {error.lineno}: this is damaged or not JSON: {error.msg}."
+        ) from None
+    except (ValueError, RecursionError):
+        raise InputError(f"{place}: this is damaged or not JSON.") from None
+    version = document.get("format_version") if isinstance(document, dict) else None
+    if not isinstance(version, int) or version < 1:
+        raise InputError(f"{place}: it has no format_version, so scmsweep did not write it.")
+    if version > FORMAT_VERSION:
+        raise InputError(
+            f"{place}: its format version is {version}, and scmsweep {__version__} reads up to "
+            f"{FORMAT_VERSION}. Upgrade scmsweep."
+        )
+    intact = document.pop("checksum", None) == digest(document)
+    del document["format_version"]
+    return document, intact

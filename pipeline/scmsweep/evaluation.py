@@ -1,0 +1,64 @@
+"""Count a model's errors on new labelled rows."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from scmlearn.plain_bounds import plain_binomial
+from scmsweep.errors import InputError
+from scmsweep.examples import RowHash
+from scmsweep.model import Model
+from scmsweep.reading import ReadOptions, Source
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """The fields are the keys of `evaluate --json`."""
+
+    rows: int
+    errors: int
+    error_rate: float
+    true_positives: int
+    false_positives: int
+    true_negatives: int
+    false_negatives: int
+    majority_errors: int
+    delta: float
+    test_bound: float | None  # Laviolette et al., Eq. 1; None for the training file itself
+    certificate: float | None
+    notices: list[str]
+
+
+def evaluate(model: Model, data: Source, options: ReadOptions | None = None) -> Evaluation:
+    training = model._file.training
+    counts = np.zeros(4, np.int64)
+    notices: list[str] = []
+    seen = RowHash(tuple(training.input.features))
+    for batch, raw in model._read(data, options=options, labelled=True):
+        assert batch.labels is not None
+        truth = training.classes.is_positive(batch.labels)
+        counts += np.bincount(2 * truth + model._positive(raw), minlength=4)
+        seen.add(raw, truth)
+        notices += batch.notices
+    true_negatives, false_positives, false_negatives, true_positives = counts.tolist()
+    rows, errors = int(counts.sum()), false_positives + false_negatives
+    if not rows:
+        raise InputError("the table has no labelled rows to evaluate on.")
+    fresh = seen.hexdigest() != training.fingerprint.sha256
+    if not fresh:
+        notices.append("This is the table that the model was trained on, so it gives no bound.")
+    return Evaluation(
+        rows=rows,
+        errors=errors,
+        error_rate=errors / rows,
+        true_positives=true_positives,
+        false_positives=false_positives,
+        true_negatives=true_negatives,
+        false_negatives=false_negatives,
+        majority_errors=int(counts.reshape(2, 2)[int(not training.majority_is_positive)].sum()),
+        delta=training.terms.delta,
+        test_bound=plain_binomial(rows, errors, -math.log(training.terms.delta)) if fresh else None,
+        certificate=model.certificate,
+        notices=notices,
+    )

@@ -1,0 +1,1 @@
+"""Run jobs on Ray and hand their results to whoever stores them."""

@@ -1,0 +1,45 @@
+"""Run jobs to the end: store each result as it comes, and report those that failed."""
+
+from collections.abc import Sequence
+from contextlib import closing
+
+from scmsweep.console import Console, Progress
+from scmsweep.errors import SweepError
+from scmsweep.execution.jobs import Job, Placement
+
+_FAILURES_SHOWN = 3
+
+
+def execute(jobs: Sequence[Job], placement: Placement, console: Console) -> None:
+    """One failure stops no other job. It is raised once they have all had their turn."""
+    if not jobs:
+        return
+    from scmsweep.execution import cluster
+
+    failures: list[str] = []
+    obstacles: set[str | None] = {None}
+    progress = Progress(console, len(jobs), sum(job.seconds for job in jobs))
+
+    def waiting(obstacle: str | None) -> None:
+        progress.refresh()
+        if obstacle not in obstacles:
+            obstacles.add(obstacle)
+            console.say(f"note: {obstacle}")
+
+    outcomes = cluster.outcomes(jobs, waiting)
+    with closing(progress), cluster.connected(placement), closing(outcomes):
+        for outcome in outcomes:
+            if outcome.result is not None:
+                outcome.job.store(outcome.result)
+            else:
+                error = outcome.error or "no result"
+                outcome.job.fail(error)
+                failures.append(f"{outcome.job.name}: {error.splitlines()[0]}")
+                console.say(f"failed: {failures[-1]}", log_only=len(failures) > _FAILURES_SHOWN)
+            progress.advance(outcome.job.seconds)
+    if failures:
+        raise SweepError(
+            f"{len(failures):,} of {len(jobs):,} tasks failed, the first being {failures[0]}\n"
+            "The others are stored. `scmsweep status` shows the errors, and the same command tries "
+            "the failed tasks again."
+        )

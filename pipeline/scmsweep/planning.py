@@ -1,0 +1,82 @@
+"""Cut a sweep into tasks. The plan depends on the configuration and the data's shape alone."""
+
+from collections.abc import Sequence
+
+from scmlearn.grid import Block, Grid
+from scmlearn.learner import AnyLearner
+from scmlearn.problem import Shape
+from scmlearn.record import Record
+from scmlearn.splits import ALL_ROWS
+from scmsweep.errors import InputError
+
+MOST_TABLE_ROWS = 500_000_000
+MOST_TASKS = 200_000
+WORKER_BYTES = 300 * 2**20  # Python with numba and Arrow loaded
+BYTES_PER_TABLE_ROW = 800
+SECONDS_PER_TABLE_ROW = 2e-6  # for its bounds and its encoding
+SECONDS_PER_TASK = 0.005
+
+
+class Task(Record):
+    """One block of one learner's grid, on one fold."""
+
+    learner: str
+    fold: int
+    block: int
+    cuts: dict[str, tuple[int, int]]
+    first_cell: int
+    last_cell: int
+    rows: int
+    seconds: float  # a guess
+    memory: int  # bytes, a guess
+
+    @property
+    def name(self) -> str:
+        fold = "all" if self.fold == ALL_ROWS else f"fold{self.fold}"
+        return f"{self.learner}-{fold}-{self.block:05d}"
+
+    def __str__(self) -> str:
+        rows = "all rows" if self.fold == ALL_ROWS else f"fold {self.fold}"
+        return f"{self.name} ({self.learner} cells {self.first_cell} to {self.last_cell}, {rows})"
+
+
+def plan(learners: Sequence[AnyLearner], shape: Shape, folds: int) -> tuple[Task, ...]:
+    grids = [learner.grid(shape) for learner in learners]
+    rows = sum(grid.size for grid in grids) * (folds + 1)
+    _require_at_most(rows, MOST_TABLE_ROWS, "classifiers")
+    blocks = [learner.blocks(shape) for learner in learners]
+    _require_at_most(sum(map(len, blocks)) * (folds + 1), MOST_TASKS, "tasks")
+    tasks = []
+    for learner, grid, its_blocks in zip(learners, grids, blocks, strict=True):
+        for number, block in enumerate(its_blocks):
+            whole = _task(learner.name, number, block, grid, shape)
+            seconds = whole.seconds * (1 - 1 / max(folds, 2))
+            tasks += [
+                whole,
+                *(whole.model_copy(update={"fold": f, "seconds": seconds}) for f in range(folds)),
+            ]
+    return tuple(tasks)
+
+
+def _task(learner: str, number: int, block: Block, grid: Grid, shape: Shape) -> Task:
+    rows, values = grid.within(block.cuts).size, shape.rows * shape.columns
+    first, last = grid.ends(block.cuts)
+    return Task(
+        learner=learner,
+        fold=ALL_ROWS,
+        block=number,
+        cuts=dict(block.cuts),
+        first_cell=first,
+        last_cell=last,
+        rows=rows,
+        seconds=SECONDS_PER_TASK + block.seconds + SECONDS_PER_TABLE_ROW * rows + 2e-8 * values,
+        memory=WORKER_BYTES + block.memory + BYTES_PER_TABLE_ROW * rows + 4 * 8 * values,
+    )
+
+
+def _require_at_most(count: int, limit: int, what: str) -> None:
+    if count > limit:
+        raise InputError(
+            f"the sweep has {count:,} {what}, and the limit is {limit:,}. Use fewer values in the "
+            "grid (grid.radius_steps, grid.p, grid.v), or fewer sweep.folds."
+        )

@@ -1,0 +1,152 @@
+"""A run folder, opened for reading: its table, its winners and their models."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from scmlearn.selection import BoundSelector, class_certificates
+from scmlearn.training import table_columns
+from scmsweep.checking import unknown
+from scmsweep.collector import Candidate, Collector, TableRow
+from scmsweep.errors import InputError
+from scmsweep.model import Model
+from scmsweep.scoring import UserScore, parse_selector, selector_name
+from scmsweep.storage.folder import Folder, Location
+from scmsweep.storage.run_store import RunStore
+
+
+def open_run(path: Location) -> "Run":
+    """Open a run folder, or its URI. This needs no Ray and no input file."""
+    return Run(RunStore.open(Folder(path)))
+
+
+@dataclass(frozen=True)
+class Selection:
+    """`best` and each of `learners` is a winner's row of the table, plus `cv_errors`."""
+
+    by: str
+    delta: float
+    certified: bool
+    partial: bool  # whether shards were missing
+    best: TableRow
+    learners: dict[str, TableRow]
+    notices: list[str]
+    _run: "Run" = field(repr=False)
+
+    @cached_property
+    def model(self) -> Model:
+        return self._run.model(self.best["learner"], self.best["cell"])
+
+
+class Run:
+    def __init__(self, store: RunStore) -> None:
+        self._store = store
+
+    def __repr__(self) -> str:
+        return f"scmsweep.open_run({self.path!r})"
+
+    @property
+    def path(self) -> str:
+        return self._store.folder.shown
+
+    def table(
+        self,
+        columns: Sequence[str] | None = None,
+        *,
+        learner: str | None = None,
+        fold: int | None = None,
+        partial: bool = False,
+    ) -> pd.DataFrame:
+        """One row for each cell and fold, ordered by learner, fold and cell."""
+        config, collector = self._store.config, Collector(self._store)
+        known = table_columns(config.learners)
+        for name in columns or ():
+            if name not in known:
+                raise InputError(unknown("column", name, known))
+        wanted = list(columns or known)
+        read, parts = list(dict.fromkeys([*wanted, "fold", "cell"])), []
+        for name in [config.learner(learner).name] if learner else config.sweep.learners:
+            tasks = [t for t in collector.tasks(name) if fold in (None, t.fold)]
+            if tables := [shard.table(read) for shard in collector.shards(tasks)]:
+                order = [("fold", "ascending"), ("cell", "ascending")]
+                parts.append(pa.concat_tables(tables).sort_by(order).select(wanted))
+        if not partial:
+            collector.require_complete()
+        return pa.concat_tables(parts).to_pandas() if parts else pd.DataFrame(columns=wanted)
+
+    def select(
+        self,
+        by: str | UserScore = "bound",
+        *,
+        learner: str | None = None,
+        per_class: bool = False,
+        partial: bool = False,
+    ) -> Selection:
+        """Choose among the classifiers trained on all m rows.
+
+        `by` is a selector's name, or a function from a DataFrame to a score for each of its rows.
+        `per_class` adds `class_certificates` to each winner, as "balanced" always does.
+        """
+        config, terms = self._store.config, self._store.manifest.terms
+        learners = [config.learner(learner)] if learner else config.learners
+        collector, name = Collector(self._store), selector_name(by)
+        winners = collector.winners(by, learners)
+        for each in learners:
+            collector.cv_errors(each.name)
+        if not (partial and winners):
+            collector.require_complete()
+        if not winners:
+            raise InputError(
+                f"{name} gives no score to {', '.join(each.name for each in learners)}. "
+                "Choose another selector."
+            )
+        rows = {n: self._row(collector, n, winner.cell) for n, winner in winners.items()}
+        if (per_class or by == "balanced") and terms.certified:
+            for row in rows.values():
+                row["class_certificates"] = class_certificates(row.__getitem__, terms).as_numbers()
+        return Selection(
+            by=name,
+            delta=terms.delta,
+            certified=terms.certified,
+            partial=bool(collector.absent),
+            best=rows[self._overall(by, winners, rows)],
+            learners=rows,
+            notices=[
+                f"{each.name} has no score under {name}, and is left out."
+                for each in learners
+                if each.name not in winners
+            ],
+            _run=self,
+        )
+
+    def model(self, learner: str, cell: int) -> Model:
+        """Any classifier trained on all m rows, decoded from the table."""
+        trainer = self._store.config.learner(learner)
+        path = Collector(self._store).path(learner, cell)
+        classifier = trainer.decode(path, self._store.problem.sample())
+        return Model.from_run(self._store.manifest.provenance, trainer, classifier, path[-1])
+
+    def _row(self, collector: Collector, learner: str, cell: int) -> TableRow:
+        errors = collector.cv_errors(learner)[cell]
+        cv_errors = None if np.isnan(errors) else int(errors)
+        return collector.path(learner, cell)[-1] | {"cv_errors": cv_errors}
+
+    def _overall(
+        self, by: str | UserScore, winners: dict[str, Candidate], rows: dict[str, TableRow]
+    ) -> str:
+        """Learners' bounds differ in kind, so they are compared by certificate. Others by score."""
+        selector = parse_selector(by)
+
+        def rank(name: str) -> tuple[Any, int]:
+            score, row = winners[name].score, rows[name]
+            if isinstance(selector, BoundSelector) and selector.rule != "balanced":
+                nominal = f"bound_{self._store.config.learner(name).certificate_bound}"
+                score = row[nominal] if row["certificate"] is None else row["certificate"]
+            return score, row["size"]
+
+        return min(winners, key=rank)

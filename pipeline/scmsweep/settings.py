@@ -1,0 +1,82 @@
+"""Gather settings from a sweep file, flags and `--set`, as nested tables, not yet checked."""
+
+import os
+import tomllib
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from scmsweep.errors import InputError
+
+Settings = dict[str, Any]
+MOST_SWEEP_FILE_BYTES = 4 * 2**20
+
+
+def read_sweep_file(file: str | os.PathLike[str] | None) -> Settings:
+    """Its data paths are taken from the file's own folder."""
+    if file is None:
+        return {}
+    path = Path(file)
+    try:
+        with path.open("rb") as stream:
+            content = stream.read(MOST_SWEEP_FILE_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"{path}: the sweep file cannot be read: {error.strerror}.") from error
+    way_out = "" if path.suffix == ".toml" else " To sweep a table, give it with --data."
+    if len(content) > MOST_SWEEP_FILE_BYTES:
+        raise InputError(f"{path}: a sweep file may have at most 4 MiB.{way_out}")
+    try:
+        settings = tomllib.loads(content.decode("utf-8-sig"))
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}: this is not TOML in UTF-8: {error}.{way_out}") from error
+    datasets = settings.get("datasets")
+    tables = [settings.get("data"), *(datasets if isinstance(datasets, list) else [])]
+    for table in (table for table in tables if isinstance(table, dict)):
+        for key in ("path", "test"):
+            given = table.get(key)
+            if isinstance(given, str) and not given.startswith(("builtin:", "~")):
+                table[key] = str(path.parent / given)
+    return settings
+
+
+def parse_assignments(assignments: Iterable[str]) -> Settings:
+    """Read KEY=TOML. A value that is not TOML is taken as text, since shells eat the quotes."""
+    settings: Settings = {}
+    for assignment in assignments:
+        key, equals, value = assignment.partition("=")
+        if not equals:
+            raise InputError(f'--set needs KEY=VALUE, such as grid.v=5, and got "{assignment}".')
+        try:
+            parsed = tomllib.loads(f"value = {value}")["value"]
+        except (ValueError, RecursionError) as error:
+            if value.lstrip().startswith(("[", "{")):
+                raise InputError(
+                    f'--set {assignment}: the value is not TOML. Quote text in a list: ["a", "b"].'
+                ) from error
+            parsed = value
+        settings = merged(settings, nested({key: parsed}))
+    return settings
+
+
+def nested(dotted: Mapping[str, Any]) -> Settings:
+    """Turn {"grid.v": 5} into {"grid": {"v": 5}}, leaving out what is None."""
+    settings: Settings = {}
+    for key, value in dotted.items():
+        if value is not None:
+            # Only a column's name, the third part, can hold a dot.
+            for part in reversed(key.strip().split(".", 2)):
+                value = {part.strip('"'): value}
+            settings = merged(settings, value)
+    return settings
+
+
+def merged(*layers: Mapping[str, Any]) -> Settings:
+    """Later layers win, key by key."""
+    settings: Settings = {}
+    for layer in layers:
+        for key, value in layer.items():
+            below = settings.get(key)
+            if isinstance(value, Mapping):
+                value = merged(below if isinstance(below, Mapping) else {}, value)
+            settings[key] = value
+    return settings

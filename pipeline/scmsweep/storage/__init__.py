@@ -1,0 +1,1 @@
+"""Run folders: on a disk or behind any URI that Arrow opens."""

@@ -1,0 +1,74 @@
+"""run.json: what a run is, and so whether a folder may be resumed."""
+
+import json
+from collections.abc import Iterator
+from importlib.metadata import version
+from typing import Self
+
+from scmsweep import __version__
+from scmsweep.checking import checked
+from scmsweep.config import Config, digest
+from scmsweep.documents import load_document
+from scmsweep.errors import InputError
+from scmsweep.planning import Task
+from scmsweep.provenance import Provenance
+
+_PACKAGES = ("numba", "numpy", "pandas", "pyarrow", "ray", "scipy")
+
+
+class Manifest(Provenance):
+    run_id: str  # a hash of all that decides the table; every shard's name holds it
+    data_name: str
+    packages: dict[str, str]
+    learner_versions: dict[str, int]
+    # Stored rather than derived, so that a version which cuts tasks otherwise can still resume.
+    tasks: tuple[Task, ...]
+
+    @classmethod
+    def describing(
+        cls, provenance: Provenance, config: Config, tasks: tuple[Task, ...], data_name: str
+    ) -> Self:
+        versions = {learner.name: learner.version for learner in config.learners}
+        identity = [provenance.config, provenance.fingerprint.model_dump(), versions]
+        return cls(
+            **dict(provenance),
+            run_id=digest([identity, [(task.name, task.cuts) for task in tasks]])[:12],
+            data_name=data_name,
+            packages={"scmsweep": __version__, **{name: version(name) for name in _PACKAGES}},
+            learner_versions=versions,
+            tasks=tasks,
+        )
+
+    @classmethod
+    def from_json(cls, content: bytes, place: str) -> Self:
+        document, intact = load_document(content, place)
+        if not intact:
+            raise InputError(f"{place} does not match its checksum. Restore it, or start anew.")
+        return checked(cls, document, place)
+
+    @property
+    def provenance(self) -> Provenance:
+        return Provenance(**{name: getattr(self, name) for name in Provenance.model_fields})
+
+    def changes(self, wanted: "Manifest") -> Iterator[str]:
+        """How another run differs from this one, in words."""
+        # Reading the stored settings again gives keys that were added since their defaults.
+        before, after = Config.from_settings(self.config).resolved(), wanted.config
+        settings = [
+            f"{section}.{key} was {json.dumps(before[section][key])} and is now {json.dumps(value)}"
+            for section in after
+            for key, value in after[section].items()
+            if section in before and before[section][key] != value
+        ]
+        yield from settings
+        old, new = self.fingerprint, wanted.fingerprint
+        if old.test_sha256 != new.test_sha256:
+            yield "the test file has changed"
+        if not settings and (old.sha256, old.layout_sha256) != (new.sha256, new.layout_sha256):
+            yield f"the data file has changed (it had {old.rows:,} rows and has {new.rows:,})"
+        elif not settings and self.classes != wanted.classes:
+            yield "the data file's labels have changed"
+        for name, number in wanted.learner_versions.items():
+            if self.learner_versions.get(name, number) != number:
+                old_number = self.learner_versions[name]
+                yield f"the learner {name} was at version {old_number} and is now at {number}"

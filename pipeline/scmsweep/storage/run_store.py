@@ -1,0 +1,124 @@
+"""The files of one run. Only drivers write here, and each name can only ever hold one content."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import pyarrow as pa
+
+from scmlearn.problem import Problem
+from scmsweep.config import Config
+from scmsweep.documents import dump_document
+from scmsweep.errors import IncompleteRunError, InputError
+from scmsweep.planning import Task
+from scmsweep.storage import sealing, stored_rows
+from scmsweep.storage.claims import claim
+from scmsweep.storage.folder import Folder
+from scmsweep.storage.manifest import Manifest
+from scmsweep.storage.shards import Shard
+
+MANIFEST, SHARDS, FAILURES = "run.json", "classifiers", "failures"
+
+
+@dataclass(frozen=True)
+class Inventory:
+    done: dict[str, float]  # when each finished task's shard was written, by the task's name
+    damaged: list[Task]
+    missing: list[Task]
+
+    @property
+    def unfinished(self) -> list[Task]:
+        return [*self.damaged, *self.missing]
+
+
+class RunStore:
+    def __init__(self, folder: Folder, manifest: Manifest) -> None:
+        self.folder, self.manifest = folder, manifest
+
+    @classmethod
+    def open(cls, folder: Folder) -> Self:
+        content = folder.read(MANIFEST)
+        if content is None:
+            raise InputError(f"{folder.shown} is not a run folder: it has no {MANIFEST}.")
+        return cls(folder, Manifest.from_json(content, f"{MANIFEST} in {folder.shown}"))
+
+    @classmethod
+    def open_or_create(cls, folder: Folder, wanted: Manifest, problem: Problem) -> Self:
+        claim(folder, MANIFEST, dump_document(wanted), wanted.run_id)
+        store = cls.open(folder)
+        store.require_same_run(wanted)
+        for name, table in stored_rows.to_tables(problem).items():
+            if store._read_sealed(name) is None:
+                folder.write(name, sealing.seal(table, store.seal_name(name)))
+        return store
+
+    def require_same_run(self, wanted: Manifest) -> None:
+        if changes := list(self.manifest.changes(wanted)):
+            raise InputError(
+                f"{self.folder.shown} holds another run: {'; '.join(changes)}. Its certificates "
+                "are charged for its own grid and data, so it cannot be changed or widened. Use a "
+                "new folder with --out."
+            )
+
+    @cached_property
+    def config(self) -> Config:
+        return Config.from_settings(self.manifest.config)
+
+    @cached_property
+    def problem(self) -> Problem:
+        rows, values = map(self._data_table, (stored_rows.ROWS, stored_rows.VALUES))
+        return stored_rows.from_tables(rows, values, self.manifest, self.config.sweep.seed)
+
+    def shard_name(self, task: Task) -> str:
+        return f"{SHARDS}/{task.name}-{self.manifest.run_id}.parquet"
+
+    def seal_name(self, name: str) -> str:
+        return f"{self.manifest.run_id}/{name}"
+
+    def shard(self, task: Task) -> Shard | None:
+        """None if it is missing or damaged."""
+        content = self._read_sealed(self.shard_name(task))
+        return None if content is None else Shard(content)
+
+    def write_shard(self, task: Task, content: bytes) -> None:
+        self.folder.write(self.shard_name(task), content)
+
+    def inventory(self) -> Inventory:
+        present = {f"{SHARDS}/{name}": entry for name, entry in self.folder.list(SHARDS).items()}
+        found = Inventory({}, [], [])
+        for task in self.manifest.tasks:
+            if (entry := present.get(self.shard_name(task))) is None:
+                found.missing.append(task)
+            elif self.shard(task) is None:
+                found.damaged.append(task)
+            else:
+                found.done[task.name] = entry.modified
+        return found
+
+    def write_failure(self, task: Task, error: str) -> None:
+        self.folder.write(f"{FAILURES}/{task.name}.txt", error.encode(errors="replace"))
+
+    def failures(self) -> dict[str, str]:
+        """The last error of each task that has failed since the run was last started."""
+        return {
+            name.removesuffix(".txt"): content.decode(errors="replace")
+            for name in self.folder.list(FAILURES)
+            if name.endswith(".txt") and (content := self.folder.read(f"{FAILURES}/{name}"))
+        }
+
+    def forget_failures(self) -> None:
+        for name in self.failures():
+            self.folder.delete(f"{FAILURES}/{name}.txt")
+
+    def _read_sealed(self, name: str) -> bytes | None:
+        content = self.folder.read(name)
+        return content if content and sealing.is_sealed(content, self.seal_name(name)) else None
+
+    def _data_table(self, name: str) -> pa.Table:
+        content = self._read_sealed(name)
+        if content is None:
+            raise IncompleteRunError(
+                f"{name} in {self.folder.shown} is missing or damaged. Run the same `scmsweep run` "
+                "command again to restore it."
+            )
+        return sealing.read_table(content)

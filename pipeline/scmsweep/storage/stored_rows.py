@@ -1,0 +1,58 @@
+"""The rows in a run folder: each one's role and fold, and the values that models need."""
+
+import numpy as np
+import pyarrow as pa
+
+from scmlearn.arrays import Column, Words
+from scmlearn.problem import Problem
+from scmlearn.rows import RawRows
+from scmlearn.splits import ALL_ROWS, Role, Split
+from scmsweep.provenance import Provenance
+
+ROWS, VALUES = "data/rows.parquet", "data/values.parquet"
+_ROLES = [role.name.lower() for role in Role]
+
+
+def to_tables(problem: Problem) -> dict[str, pa.Table]:
+    split, raw = problem.split, problem.raw
+    rows = {
+        "row": problem.ids,
+        "role": pa.DictionaryArray.from_arrays(split.role, _ROLES),
+        "fold": pa.array(split.fold, mask=split.fold == ALL_ROWS),
+        "positive": problem.positive,
+    }
+    values = {}
+    for name, is_text, column in zip(raw.names, raw.categorical, raw.values.T, strict=True):
+        if is_text:
+            codes, positions = np.unique(column, return_inverse=True)
+            words = [raw.texts[code] for code in codes.tolist()]
+            values[name] = pa.DictionaryArray.from_arrays(positions, words)
+        else:
+            values[name] = pa.array(column)
+    return {ROWS: pa.table(rows), VALUES: pa.table(values)}
+
+
+def from_tables(rows: pa.Table, values: pa.Table, provenance: Provenance, seed: int) -> Problem:
+    columns: dict[str, Column] = {
+        name: _words(column) if pa.types.is_string(column.type) else column.to_numpy()
+        for name, column in zip(values.column_names, values.columns, strict=True)
+    }
+    role = _words(rows["role"])
+    split = Split(
+        role=np.array([_ROLES.index(word) for word in role.words], np.int8)[role.codes],
+        fold=rows["fold"].fill_null(ALL_ROWS).to_numpy(),
+    )
+    return Problem(
+        raw=RawRows.from_columns(columns),
+        positive=rows["positive"].to_numpy(),
+        ids=rows["row"].to_numpy(),
+        split=split,
+        preprocessing=provenance.preprocessing,
+        terms=provenance.terms,
+        seed=seed,
+    )
+
+
+def _words(column: pa.ChunkedArray) -> Words:
+    encoded = column.combine_chunks().dictionary_encode()
+    return Words(encoded.indices.to_numpy(), tuple(encoded.dictionary.to_pylist()))

@@ -1,0 +1,108 @@
+"""Winners as a person reads them: a table, the best model in words, and what it promises."""
+
+import os
+import shlex
+from collections.abc import Sequence
+
+from tabulate import tabulate
+
+from scmlearn.training import parameter_columns
+from scmlearn.wording import percent_above
+from scmsweep.collector import TableRow
+from scmsweep.runs import Selection
+from scmsweep.storage.manifest import Manifest
+from scmsweep.storage.run_store import RunStore
+from scmsweep.verdict import confidence
+
+_BRIEF_LINES, _BRIEF_WIDTH = 14, 160
+_SHORT_NAMES = {"l_star": "l*"}
+
+
+def winners_table(selections: Sequence[Selection], store: RunStore) -> list[str]:
+    manifest = store.manifest
+    train, test = manifest.counts["train"].total, manifest.counts["test"].total
+    rows = [
+        {
+            "learner": name,
+            "by": selection.by + (" *" if row is selection.best else ""),
+            "parameters": parameters_text(row, store),
+            "size": str(row["size"]),
+            "train": _rate(row["train_errors"], train),
+            "CV": _rate(row["cv_errors"], train),
+            "test": _rate(row["test_errors"], test),
+            "certificate": _certificate(row),
+        }
+        for name in store.config.sweep.learners
+        for selection in selections
+        if (row := selection.learners.get(name))
+    ]
+    rows.append(
+        {
+            "learner": "majority",
+            "parameters": "always the commoner class",
+            "train": _rate(manifest.majority_errors("train"), train),
+            "test": _rate(manifest.majority_errors("test"), test),
+        }
+    )
+    columns = [column for column in rows[0] if any(row.get(column) for row in rows)]
+    text = tabulate(
+        [[row.get(column, "") for column in columns] for row in rows],
+        columns,
+        disable_numparse=True,
+        colalign=["left" if i < 3 else "right" for i in range(len(columns))],
+    )
+    return [line.rstrip() for line in text.splitlines()]
+
+
+def parameters_text(row: TableRow, store: RunStore) -> str:
+    words = []
+    for name in parameter_columns(store.config.learner(row["learner"])):
+        value = row[name]
+        if isinstance(value, str):
+            words.append(value)
+        else:
+            words.append(f"{_SHORT_NAMES.get(name, name)}={value:{'d' if name == 'v' else '.3g'}}")
+    return " ".join(words)
+
+
+def best_model(selection: Selection, manifest: Manifest, *, brief: bool) -> list[str]:
+    """With `brief`, long tables of rows are left for `select` to print."""
+    model, rates = selection.model, selection.best.get("class_certificates")
+    lines = model._lines()
+    if brief and (len(lines) > _BRIEF_LINES or max(map(len, lines[1:]), default=0) > _BRIEF_WIDTH):
+        lines = [lines[0], "(`scmsweep select` prints all of it)"]
+    if selection.best["train_errors"] == manifest.majority_errors("train") and model.size:
+        lines.append("On the training rows it does no better than a constant answer.")
+    heading = f"* Best by {selection.by}: {model.learner}"
+    if selection.partial:
+        heading += " (PARTIAL: chosen among the finished tasks only)"
+    if rates is None:
+        return [heading, *(f"  {line}" for line in lines), "", model._verdict()]
+    classes = manifest.classes
+    promise = (
+        f"With {confidence(selection.delta)} confidence, all at once, this model errs on at most "
+        f"{percent_above(rates['false_positive_rate'])} of new rows that are {classes.negative} "
+        f"(false positives), {percent_above(rates['false_negative_rate'])} of those that are "
+        f"{classes.positive} (false negatives), and {percent_above(rates['error'])} of all."
+    )
+    if rates["false_positive_rate"] + rates["false_negative_rate"] >= 1:
+        promise += " That is no better than the majority class, whose two rates sum to 100%."
+    return [heading, *(f"  {line}" for line in lines), "", promise]
+
+
+def command(*words: object) -> str:
+    """scripts/sweep sets the variable, since its scmsweep is not on the user's PATH."""
+    return shlex.join([os.environ.get("SCMSWEEP_COMMAND", "scmsweep"), *map(str, words)])
+
+
+def _rate(errors: int | None, rows: int) -> str:
+    return "" if errors is None or not rows else f"{errors / rows:.1%}"
+
+
+def _certificate(row: TableRow) -> str:
+    if row["certificate"] is None:
+        return "not certified"
+    if (rates := row.get("class_certificates")) is None:
+        return percent_above(row["certificate"])
+    error, false_positives, false_negatives = map(percent_above, rates.values())
+    return f"{error} (FP {false_positives}, FN {false_negatives})"

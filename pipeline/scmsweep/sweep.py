@@ -1,0 +1,212 @@
+"""One sweep, from its settings to a finished run folder."""
+
+import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any, Self
+
+import pandas as pd
+
+from scmlearn.training import compile_kernels, table_columns
+from scmlearn.wording import counted
+from scmsweep import builtin
+from scmsweep.config import Config, digest
+from scmsweep.console import Console, duration
+from scmsweep.errors import InputError
+from scmsweep.execution import resources
+from scmsweep.execution.driver import execute
+from scmsweep.execution.jobs import Job, Placement
+from scmsweep.planning import Task, plan
+from scmsweep.preparation import Prepared, prepare_rows
+from scmsweep.reading import Source
+from scmsweep.runs import Run
+from scmsweep.settings import merged, nested, read_sweep_file
+from scmsweep.storage.folder import Folder, Location
+from scmsweep.storage.log import Log
+from scmsweep.storage.manifest import Manifest
+from scmsweep.storage.run_store import MANIFEST, RunStore
+from scmsweep.tasks import TrainShard
+
+
+def run(
+    sweep: str | os.PathLike[str] | None = None,
+    *,
+    data: Source | None = None,
+    label: str | int | None = None,
+    positive: object = None,
+    drop: Sequence[str] | None = None,
+    test: Source | None = None,
+    learners: Sequence[str] | None = None,
+    settings: Mapping[str, Any] | None = None,
+    out: Location | None = None,
+    cpus: int | None = None,
+    address: str | None = None,
+    quiet: bool = False,
+) -> Run:
+    """Run or resume a sweep. The arguments are those of `scmsweep run`.
+
+    `data` and `test` are paths or DataFrames. `settings` overrides the sweep file, as
+    {"grid.v": 5} or {"grid": {"v": 5}}. `quiet` keeps progress and warnings off stderr.
+    """
+    flags = {"data.label": label, "data.positive": positive, "data.drop": drop}
+    given = merged(
+        read_sweep_file(sweep), nested(flags | {"sweep.learners": learners}), nested(settings or {})
+    )
+    placement = Placement(cpus, address)
+    planned = Sweep.from_settings(given, data, test)
+    return planned.run(planned.folder(out), placement, Console(quiet))
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """A sweep that is read, checked and planned. Nothing has been written or started yet."""
+
+    config: Config
+    prepared: Prepared
+    manifest: Manifest
+
+    @classmethod
+    def from_settings(
+        cls, settings: Mapping[str, Any], data: Source | None = None, test: Source | None = None
+    ) -> Self:
+        """`data` and `test` stand in for the settings' paths."""
+        paths = {"data.path": _path(data), "data.test": _path(test)}
+        settings = merged(settings, nested(paths))
+        table = settings.get("data", {})
+        if data is None and isinstance(table, dict) and "path" not in table:
+            if table.get("label", builtin.LABEL) != builtin.LABEL:
+                raise InputError("a label is given, but no table. Give one with --data FILE.")
+            settings = merged(settings, {"data": {"path": builtin.PATH}})
+        config = Config.from_settings(settings)
+        source = data if data is not None else str(config.data.path)
+        prepared = prepare_rows(config, source, test if test is not None else config.data.test)
+        tasks = plan(config.learners, prepared.problem.shape, config.sweep.folds)
+        name = _data_name(source, prepared)
+        return cls(config, prepared, Manifest.describing(prepared.provenance, config, tasks, name))
+
+    def folder(self, out: Location | None) -> Folder:
+        default = f"runs/{self.manifest.data_name}-{digest(self.manifest.config)[:8]}"
+        return Folder(default if out is None else out)
+
+    def run(self, folder: Folder, placement: Placement, console: Console) -> Run:
+        for line in self.prepared.remarks:
+            console.say(line)
+        self.require_memory(placement)
+        store = self.open(folder)
+        with logged(folder, console):
+            tasks = store.inventory().unfinished
+            console.say(self.outline(tasks, folder, placement))
+            if tasks:
+                self.compile(placement, console)
+            execute(self.jobs(store, tasks), placement, console)
+        return Run(store)
+
+    def open(self, folder: Folder) -> RunStore:
+        return RunStore.open_or_create(folder, self.manifest, self.prepared.problem)
+
+    def unfinished(self, folder: Folder) -> Sequence[Task]:
+        """The tasks that a run in this folder would do. Nothing is written."""
+        if folder.read(MANIFEST) is None:
+            return self.manifest.tasks
+        store = RunStore.open(folder)
+        store.require_same_run(self.manifest)
+        return store.inventory().unfinished
+
+    def jobs(self, store: RunStore, tasks: Sequence[Task]) -> list[Job]:
+        """The longest come first, so that no core is left with a long one at the end."""
+        store.forget_failures()
+        types = table_columns(self.config.learners)
+        return [
+            Job(
+                name=str(task),
+                work=TrainShard(
+                    learner=self.config.learner(task.learner),
+                    fold=task.fold,
+                    cuts=task.cuts,
+                    column_types=types,
+                    seal_name=store.seal_name(store.shard_name(task)),
+                    run_id=store.manifest.run_id,
+                ),
+                shared=self.prepared.problem,
+                seconds=task.seconds,
+                memory=task.memory,
+                store=partial(store.write_shard, task),
+                fail=partial(store.write_failure, task),
+            )
+            for task in sorted(tasks, key=lambda task: -task.seconds)
+        ]
+
+    def compile(self, placement: Placement, console: Console) -> None:
+        """Fill the kernels' cache before local workers start, so that they do not each compile."""
+        from scmlearn.kernels import announce_compiling
+
+        if placement.address is not None:
+            return
+        notice = "Compiling the kernels. This happens once, and takes about half a minute."
+        with announce_compiling(lambda: console.say(notice)):
+            for learner in self.config.learners:
+                # A learner that raises here does so again in its tasks, which report it.
+                with suppress(Exception):
+                    compile_kernels(learner, self.prepared.problem)
+
+    def require_memory(self, placement: Placement) -> None:
+        largest = max(self.manifest.tasks, key=lambda task: task.memory)
+        if placement.address is None and largest.memory > resources.memory_for_tasks():
+            raise InputError(
+                f"a task of {largest.learner} needs about {resources.in_gib(largest.memory)} of "
+                f"memory, and this machine has {resources.in_gib(resources.memory_for_tasks())} "
+                f"for it. Lower {self.config.learner(largest.learner).memory_setting}."
+            )
+
+    def outline(self, tasks: Sequence[Task], folder: Folder, placement: Placement) -> str:
+        """One line on the work that is left."""
+        planned = self.manifest.tasks
+        line = (
+            f"{folder.shown}: {counted(sum(task.rows for task in planned), 'classifier')} in "
+            f"{counted(len(planned), 'task')}"
+        )
+        if not tasks:
+            return f"{line}, all done already"
+        if len(tasks) < len(planned):
+            line += f", resuming with {len(tasks):,} left"
+        guess = estimate(tasks, placement)
+        if placement.address is not None:
+            return f"{line}; about {duration(guess.cpu_seconds)} of CPU time"
+        return (
+            f"{line}; about {duration(guess.seconds)} and {resources.in_gib(guess.memory)} on "
+            f"{counted(placement.local_cpus, 'core')}"
+        )
+
+
+def estimate(tasks: Sequence[Task], placement: Placement) -> resources.Estimate:
+    return resources.estimate([(t.seconds, t.memory) for t in tasks], placement.local_cpus)
+
+
+@contextmanager
+def logged(folder: Folder, console: Console) -> Iterator[None]:
+    """Keep what the console says, and how the work ends, in the folder's log."""
+    log = Log(folder)
+    console.keep_log(log.add)
+    try:
+        yield
+        log.add("finished")
+    except BaseException as error:
+        log.add("interrupted" if isinstance(error, KeyboardInterrupt) else f"error: {error}")
+        raise
+    finally:
+        log.flush()
+
+
+def _path(source: Source | None) -> str | None:
+    return os.fspath(source) if isinstance(source, str | os.PathLike) else None
+
+
+def _data_name(source: Source, prepared: Prepared) -> str:
+    if isinstance(source, pd.DataFrame):
+        return f"frame-{prepared.provenance.fingerprint.sha256[:8]}"
+    stem = Path(os.fspath(source).removeprefix("builtin:")).name.partition(".")[0]
+    return re.sub(r"[^\w-]+", "-", stem).strip("-")[:60] or "data"

@@ -1,0 +1,50 @@
+"""What a worker does with a task. It needs no file and no storage, and it imports no pandas."""
+
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock
+
+import scmlearn
+from scmlearn.grid import Cuts
+from scmlearn.learner import AnyLearner
+from scmlearn.problem import Problem
+from scmlearn.training import compile_kernels, train_block
+from scmsweep.storage import shards
+
+_loaded: set[str] = set()
+
+
+@dataclass(frozen=True)
+class TrainShard:
+    learner: AnyLearner
+    fold: int
+    cuts: Cuts
+    column_types: Mapping[str, type]
+    seal_name: str
+    run_id: str
+
+    def __call__(self, problem: Problem) -> bytes:
+        self._load_kernels(problem)
+        started = time.process_time()
+        columns = train_block(self.learner, problem, self.fold, self.cuts)
+        seconds = time.process_time() - started
+        return shards.encode(columns, self.column_types, self.seal_name, seconds)
+
+    def _load_kernels(self, problem: Problem) -> None:
+        """Keep loading out of the task's time, and let only one of a node's workers compile."""
+        key = f"{self.run_id}-{self.learner.name}"
+        if key in _loaded:
+            return
+        package = Path(scmlearn.__file__).parent
+        # Code that Ray has shipped arrives with no cache, once for each node.
+        if "runtime_resources" in package.parts:
+            compiled = package / f".compiled-{key}"
+            with FileLock(package / ".compiling"):
+                if not compiled.exists():
+                    compile_kernels(self.learner, problem)
+                    compiled.touch()
+        compile_kernels(self.learner, problem)
+        _loaded.add(key)

@@ -1,0 +1,106 @@
+"""Check a model file against its training table, trusting as little of the file as possible."""
+
+from dataclasses import dataclass
+
+from scmlearn.auditing import audit, require_same
+from scmlearn.classifier import Classifier
+from scmlearn.learner import Mismatch
+from scmlearn.problem import Part
+from scmlearn.training import ERROR_COLUMNS
+from scmlearn.wording import counted
+from scmsweep.config import Config
+from scmsweep.errors import InputError
+from scmsweep.model_file import ModelFile, damaged, read_model_file
+from scmsweep.preparation import prepare_rows
+from scmsweep.reading import Source
+from scmsweep.storage.folder import Location
+
+TOLERANCE = 1e-9  # between the compiled bounds and the plain ones
+
+
+@dataclass(frozen=True)
+class Verification:
+    """The fields are the keys of `verify --json`."""
+
+    verified: bool
+    difference: str | None
+    certificate: float | None
+    checked: list[str]
+    trusted: list[str]
+
+
+def verify(model: Location, data: Source) -> Verification:
+    file, classifier, intact = read_model_file(model)
+    try:
+        config = Config.from_settings(file.training.config)
+        config.learner(file.learner)
+    except InputError as error:
+        raise damaged(model, str(error)) from None
+    checked: list[str] = []
+    try:
+        _recompute(file, classifier, config, data, checked)
+        if not intact:
+            raise Mismatch("the model file has changed since it was written: its checksum fails")
+    except Mismatch as difference:
+        return Verification(False, str(difference), None, checked, _trusted(file, config))
+    return Verification(True, None, file.certificate.bound, checked, _trusted(file, config))
+
+
+def _recompute(
+    file: ModelFile, classifier: Classifier, config: Config, data: Source, checked: list[str]
+) -> None:
+    """Raise Mismatch at the first difference. `checked` gets a line for each step that agrees."""
+    prepared = prepare_rows(config, data)
+    claimed, found = file.training.model_dump(), prepared.provenance.model_dump()
+    separate_test = claimed["fingerprint"].pop("test_sha256") is not None
+    del found["fingerprint"]["test_sha256"]
+    if separate_test:
+        del claimed["counts"]["test"], found["counts"]["test"]
+    require_same(
+        "the features",
+        [*claimed["input"]["features"].items()],
+        [*found["input"]["features"].items()],
+    )
+    require_same("the data's fingerprint", claimed["fingerprint"], found["fingerprint"])
+    checked.append(f"the data's fingerprint, over {counted(found['fingerprint']['rows'], 'row')}")
+    for key in ("classes", "counts", "terms", "preprocessing"):
+        require_same(key, claimed[key], found[key])
+    reference = counted(prepared.provenance.counts["reference"].total, "reference row")
+    checked.append(f"the split, with {reference} drawn again and the preprocessing fitted again")
+
+    result = audit(config.learner(file.learner), classifier, prepared.problem.sample())
+    checked.append(config.learner(file.learner).rebuilding)
+    for part in [Part.TRAIN] if separate_test else [Part.TRAIN, Part.TEST]:
+        by_class, role = result.errors[part].tolist(), part.name.lower()
+        for column, count in zip(ERROR_COLUMNS, [sum(by_class), *by_class], strict=True):
+            expected = count if prepared.provenance.counts[role].total else None
+            require_same(f"{role}_{column}", file.errors.get(f"{role}_{column}"), expected)
+    figures = result.figures
+    bound = figures["certificate"] if prepared.problem.terms.certified else None
+    inputs = {
+        name: figures[name] for name in type(file.certificate).model_fields if name != "bound"
+    }
+    require_same("certificate", file.certificate.model_dump(), inputs | {"bound": bound}, TOLERANCE)
+    checked.append(
+        f"the errors and the cost: m = {figures['m']:,}, d = {figures['d']:,}, "
+        f"k = {figures['k']:,}, nats = {figures['nats']:.3f}"
+    )
+    if bound is not None:
+        checked.append(f"the certificate, {bound:.6f}")
+
+
+def _trusted(file: ModelFile, config: Config) -> list[str]:
+    sweep, section = config.sweep, config.learner(file.learner).section
+    grid = ", ".join(
+        f"{key} = {value}" for key, value in config.resolved()[section].items() if value is not None
+    )
+    trusted = [
+        "that the rows were drawn independently, from the source that the model will meet",
+        f"that just {counted(len(sweep.learners), 'learner')} shared delta = {sweep.delta:g}, in "
+        "one run",
+        f"that the grid was fixed beforehand and was no larger than [{section}] {grid}",
+        f"that the seed ({sweep.seed}), the features and their types were fixed beforehand",
+    ]
+    if file.training.fingerprint.test_sha256:
+        trusted.append("the test errors, since the test rows are in another file")
+    return trusted
