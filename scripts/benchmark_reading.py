@@ -77,7 +77,7 @@ def main() -> int:
             before = None
             for rows in sizes:
                 cost = fresh.submit(measure, job, paths[rows], paths[100]).result()
-                ratios = [] if before is None else np.divide(cost, before).tolist()
+                ratios: list[float] = [] if before is None else np.divide(cost, before).tolist()
                 lines.append([job, rows, *cost, *ratios])
                 worst, before = max([worst, *ratios]), cost
     headers = ["reading for", "rows", "seconds", "MiB", "time ratio", "memory ratio"]

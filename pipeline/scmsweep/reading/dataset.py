@@ -15,6 +15,8 @@ from scmsweep.reading.schema import Schema
 from scmsweep.reading.source import Source
 from scmsweep.reading.survey import Survey, survey
 
+_MOST_MESSAGES = 10
+
 
 @dataclass(frozen=True)
 class Dataset:
@@ -65,10 +67,18 @@ def read_dataset(source: Source, options: ReadOptions) -> Dataset:
         groups=found.groups,
         classes=counts_of(labelling.labels),
         schema=schema,
-        notices=tuple(table.notices),
-        warnings=tuple(found.warnings),
+        notices=_first_few(table.notices, "notice"),
+        warnings=_first_few(found.warnings, "warning"),
         description=table.origin.name + (f" ({found.form})" if table.format else ""),
     )
+
+
+def _first_few(messages: list[str], noun: str) -> tuple[str, ...]:
+    """A wide table can have something to say about each of thousands of columns."""
+    if len(messages) <= _MOST_MESSAGES:
+        return tuple(messages)
+    more = counted(len(messages) - _MOST_MESSAGES, f"more {noun}")
+    return (*messages[:_MOST_MESSAGES], f"`scmsweep inspect` shows {more}.")
 
 
 def _no_features(found: Survey) -> InputError:

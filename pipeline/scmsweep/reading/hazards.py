@@ -51,7 +51,7 @@ def label_copies(
     minority = min(side.sum(), (~side).sum())
     most_values = min(max(_MOST_COPY_VALUES, len(labels.categories)), max(2, len(labels) // 10))
     for name, column in features.items():
-        if len(pd.unique(column.array[:200])) > most_values:
+        if column.iloc[:200].nunique() > most_values:
             continue
         codes, values = pd.factorize(column, use_na_sentinel=False)
         if len(values) > most_values or not minority:

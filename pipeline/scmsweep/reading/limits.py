@@ -26,7 +26,7 @@ def check_columns(count: int, place: str) -> None:
 def check_training_size(rows: int, columns: int, size: int, place: str) -> None:
     if rows > MAX_ROWS or rows * columns > MAX_CELLS or size > MAX_TABLE_BYTES:
         raise InputError(
-            f"{place}: at least {rows:,} rows of {columns:,} columns, and the limits are "
+            f"{place}: {rows:,} or more rows of {columns:,} columns, and the limits are "
             f"{MAX_ROWS:,} rows, {MAX_CELLS:,} cells and {MAX_TABLE_BYTES / 2**30:g} GiB. "
             "Train on a random sample of the rows."
         )
@@ -44,4 +44,10 @@ def cell_too_long(place: str) -> InputError:
     return InputError(
         f"{place}: a cell is longer than the limit of {MAX_CELL_LENGTH:,} characters. "
         "Shorten it, or look for a quote that is never closed."
+    )
+
+
+def too_many_blanks(place: str) -> InputError:
+    return InputError(
+        f"{place}: more than the limit of {MAX_BLANK_RUN:,} blank lines in a row. Remove them."
     )

@@ -8,6 +8,7 @@ from typing import TypeAlias
 
 import pandas as pd
 
+from scmsweep import builtin
 from scmsweep.errors import InputError
 from scmsweep.reading import limits
 from scmsweep.reading.formats import arff, columnar, delimited, excel, libsvm

@@ -73,7 +73,7 @@ def survey(source: Source, options: ReadOptions, *, for_training: bool) -> Surve
             check_classes(labelling.labels, columns[label], options.positive)
 
     features = infer_features(_candidates(columns, roles, table), table, options)
-    table.notices.extend(_left_out_notices(features.left_out))
+    table.notices[:0] = _left_out_notices(features.left_out)
     frame = pd.DataFrame(features.values, index=pd.RangeIndex(len(rows)))
     group = next((index for index, role in roles.items() if role == "group"), None)
     groups = None if group is None else _group_codes(columns[group], options)
@@ -91,9 +91,14 @@ def survey(source: Source, options: ReadOptions, *, for_training: bool) -> Surve
 
 
 def _label_index(names: Names, options: ReadOptions) -> int | None:
-    if options.label is not None:
-        return names.resolve(options.label, "--label")
-    return 0 if names.table.format == "libsvm" else None
+    index = None if options.label is None else names.resolve(options.label, "--label")
+    if names.table.format != "libsvm":
+        return index
+    if index:
+        raise InputError(
+            f"{names.table.origin.name}: in a LIBSVM file the label comes first. Use --label first."
+        )
+    return 0
 
 
 def _no_label(columns: Sequence[Column], table: Table) -> InputError:

@@ -19,7 +19,9 @@ _CHUNK_ROWS = 20_000
 
 
 def rows_per_chunk(columns: int) -> int:
-    return max(1, min(_CHUNK_ROWS, _CHUNK_CELLS // max(1, columns)))
+    # Each column of each chunk has a fixed cost, which a wide table spreads over more cells.
+    cells = _CHUNK_CELLS if columns < 1000 else 4 * _CHUNK_CELLS
+    return max(1, min(_CHUNK_ROWS, cells // max(1, columns)))
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,7 @@ class Table:
     categorical: frozenset[int] = frozenset()  # the columns that the format declares to be so
     separator: str | None = None
     decimal: DecimalMark | None = None  # how stored numbers were spelt out among text cells
-    rows: int | None = None  # where the format states it
+    rows: int | None = None  # if known beforehand; of delimited text, the lines
     notices: list[str] = field(default_factory=list)
 
 

@@ -9,6 +9,7 @@ from scmsweep.reading.cells import as_text, matches
 from scmsweep.reading.formats.header import Expectation
 from scmsweep.reading.names import is_position, name_key, unique_names
 from scmsweep.reading.options import ReadOptions
+from scmsweep.reading.phrases import counted
 from scmsweep.reading.source import Source, open_table
 from scmsweep.reading.table import Cells, Column, Table
 
@@ -40,8 +41,9 @@ def read_whole(source: Source, options: ReadOptions) -> tuple[Table, list[Column
     while len(columns) > 1 and not table.header[len(columns) - 1].strip():
         if not is_blank(columns[-1].cells):
             break
-        table.notices.append(f"Ignored column {len(columns)}, which has no name and no values.")
         columns.pop()
+    if unused := width - len(columns):
+        table.notices.append(f"Left out {counted(unused, 'empty column')} at the end.")
     return table, columns
 
 

@@ -103,3 +103,8 @@ def test_summary_is_two_lines_without_control_characters(read, tmp_path):
         "(1 numeric, 1 categorical)",
         'Label "y": \\x1b[2Jon (1), off (10)',
     ]
+
+
+def test_wide_table_does_not_bury_the_user_in_notices(read):
+    dataset = read(BASE.assign(**{f"z{i}": ["1", "2", "none"] * 20 for i in range(25)}))
+    assert dataset.notices[10:] == ("`scmsweep inspect` shows 15 more notices.",)

@@ -53,6 +53,7 @@ def test_label_mistakes_say_what_there_is(refusal):
     assert "is empty" in refusal(labelled("", "?"))
     assert "Choose one of a (1), b (1)" in refusal(labelled("a", "b"), positive="c")
     assert 'Did you mean "outcome"?' in refusal("x,outcome\n1,0\n2,1\n", "outcom")
+    assert "--label first" in refusal("1 1:2\n0 1:3\n", "last")
     assert 'two values: "y"' in refusal(labelled("a", "b", "a"), None)
 
 

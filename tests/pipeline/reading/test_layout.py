@@ -115,3 +115,19 @@ def test_options_take_numbers_and_single_values():
     options = ReadOptions(positive=1, drop="id", missing=[-999], separator="tab")
     assert (options.positive, options.drop, options.missing) == ("1", ("id",), ("-999",))
     assert options.separator == "\t"
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        "Heart data set\n\nx z y",
+        "Patient,,Result\nx,z,y",
+        "Exported today, by Ann, draft\n\nx,z,y",
+        "Year,2024,\nx,z,y",
+        "# x z y",
+    ],
+)
+def test_header_is_told_from_titles_of_its_own_width(top, read):
+    rows = "\n30,1,1\n40,2,0\n50,3,1\n"
+    dataset = read(top + (rows if "," in top else rows.replace(",", " ")), "last")
+    assert dataset.schema.columns == ("x", "z", "y")

@@ -45,6 +45,7 @@ def open_delimited(text: TextFile, options: ReadOptions, expected: Expectation) 
         records=islice(records, 1 if hint else 0, None),
         notices=text.notices,
         separator=separator,
+        rows=text.line_ends - 1,
     )
     return table_from(grid, options, expected)
 
@@ -64,8 +65,16 @@ def _unpadded(lines: Iterable[str], separator: str) -> Iterable[str]:
     """Remove the padding that a strict reader would take for a cell or for a broken quote."""
     if separator == _WHITESPACE:
         return (line.replace("\t", " ").strip() + "\n" for line in lines)
-    padding = re.compile(f'" +(?={re.escape(separator)}|$)')
-    return (padding.sub('"', line) if '" ' in line else line for line in lines)
+    cell_end = f" +(?={re.escape(separator)}|$)"
+    quoted_cell = re.compile(f'("(?:[^"]|"")*+"?)(?:{cell_end})?')
+    # An odd quote belongs to a cell of several lines, whose start may not be in sight.
+    any_quote = re.compile(f'("){cell_end}')
+    return (
+        (any_quote if line.count('"') % 2 else quoted_cell).sub(r"\1", line)
+        if '" ' in line
+        else line
+        for line in lines
+    )
 
 
 def _records(lines: Iterable[str], separator: str, origin: Origin) -> Iterator[Record]:

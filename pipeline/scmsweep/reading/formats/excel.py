@@ -115,9 +115,9 @@ def _xls_sheets(path: Path, files: ExitStack) -> list[_Sheet]:
 
 def _records(sheet: _Sheet, name: str, decimal: DecimalMark | None = None) -> Iterator[Record]:
     rows = enumerate(sheet.rows(), start=1)
-    last_filled = 0
+    place, last_filled = f"{name}, sheet {quoted(sheet.name)}", 0
     while True:
-        with _damage_explained(f"{name}, sheet {quoted(sheet.name)}"):
+        with _damage_explained(place):
             some = list(islice(rows, _ROWS_AT_ONCE))
         if not some:
             return
@@ -127,10 +127,7 @@ def _records(sheet: _Sheet, name: str, decimal: DecimalMark | None = None) -> It
                 last_filled = number
                 yield number, cells[:width]
             elif number - last_filled > limits.MAX_BLANK_RUN:
-                raise InputError(
-                    f"{name}, sheet {quoted(sheet.name)}: more rows than Excel allows, "
-                    "so the workbook is damaged. Save it anew from Excel."
-                )
+                raise limits.too_many_blanks(place)
 
 
 def _named_sheet(sheets: list[_Sheet], name: str, wanted: str | int) -> _Sheet:

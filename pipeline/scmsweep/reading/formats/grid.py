@@ -27,6 +27,7 @@ class Grid:
     notices: list[str]
     separator: str | None = None  # None in a sheet, whose rows end at their last filled cell
     decimal: DecimalMark | None = None
+    rows: int | None = None
 
 
 def table_from(grid: Grid, options: ReadOptions, expected: Expectation) -> Table:
@@ -47,19 +48,22 @@ def table_from(grid: Grid, options: ReadOptions, expected: Expectation) -> Table
         has_header=layout.has_header,
         separator=grid.separator,
         decimal=grid.decimal,
+        rows=grid.rows,
         notices=grid.notices,
     )
 
 
 def _without_blank_rows(grid: Grid) -> Iterator[Record]:
-    bare_separators = 0
+    bare_separators = last_filled = 0
     one_column = False
     for line, row in grid.records:
         if row and (row[0].strip() or used_width(row)):
-            one_column = len(row) == 1
+            one_column, last_filled = len(row) == 1, line
             yield line, row
         elif one_column and row == [""]:  # a table of one column writes a missing value as ""
             yield line, row
+        elif line - last_filled > limits.MAX_BLANK_RUN:
+            raise limits.too_many_blanks(grid.origin.at(line))
         elif len(row) > 1:
             bare_separators += 1
     if bare_separators:
@@ -106,8 +110,9 @@ def _ragged(line: int, row: list[str], layout: Layout, grid: Grid) -> InputError
     )
     if grid.separator is None:
         return InputError(f"{fault}. Clear the cells beside the table, or give them a header.")
+    other = setting("separator", "," if grid.separator == ";" else ";")
     return InputError(
         f"{fault}: {quoted(grid.separator.join(row))}. Mend or remove the line, and put quotes "
-        f"around a cell that holds a {quoted(grid.separator)}. If that is not the separator, "
-        f"name it, as in {setting('separator', ',' if grid.separator == ';' else ';')}."
+        f"around a cell that holds a {quoted(grid.separator)}. If the separator or the header's "
+        f"line was mistaken, name it, as in {other} or {setting('header', 2)}."
     )

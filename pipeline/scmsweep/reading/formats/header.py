@@ -62,7 +62,7 @@ def find_layout(
     elif said is False:
         top, has_header = shape.first_below_titles(rows), False
     elif (found := _row_with_names(rows, shape, expected)) is not None or (
-        found := _row_of_words(rows, shape)
+        found := _row_of_words(sample, shape)
     ) is not None:
         top, has_header = found, True
     else:
@@ -88,8 +88,10 @@ def find_layout(
         return Layout([""] * shape.width, False, top, least, notices)
 
     header = rows[top]
-    if _lacks_row_names_cell(header, rows[top + 1 :]):
-        header = ["", *header]
+    if header[0] == "#" and len(header) == shape.width + 1:
+        header = header[1:]  # NumPy writes its header as a comment
+    elif _lacks_row_names_cell(header, rows[top + 1 :]):
+        header = ["row id", *header]
         notices.append("The header is one name short, so the first column is taken for row names.")
     return Layout(header, True, top + 1, used_width(header), notices)
 
@@ -126,11 +128,13 @@ class _Shape:
 
     def is_data(self, row: list[str]) -> bool:
         numbers, words = self.tally(row)
-        return numbers >= max(words, 1) and len(row) >= self.used and not self.is_title(row)
+        return numbers > words and len(row) >= self.used and not self.is_title(row)
 
     def is_title(self, row: list[str]) -> bool:
         filled = [cell for cell in row if cell.strip()]
         if not filled or looks_numeric(filled[0]) or means_no_number(filled[0]):
+            return False
+        if row[0] == "#" and len(row) == self.width + 1:
             return False
         if len(row) != self.width:
             return filled[0].startswith(("#", "%")) or len(filled) <= self.used / 2
@@ -173,14 +177,18 @@ def _row_with_names(rows: list[list[str]], shape: _Shape, expected: Expectation)
     return None if recurs and shape.is_data(rows[best]) else best
 
 
-def _row_of_words(rows: list[list[str]], shape: _Shape) -> int | None:
-    """The fullest row that has words where the data below has numbers."""
-    filled = {}
-    for index, row in enumerate(_top_rows(rows, shape)):
+def _row_of_words(sample: list[Record], shape: _Shape) -> int | None:
+    """The fullest row that has words where the data below has numbers.
+
+    Of equals it is the first below the last blank line: titles are above it, and units below.
+    """
+    ranks = {}
+    for index, row in enumerate(_top_rows([row for _, row in sample], shape)):
         numbers, words = shape.tally(row)
         if words > numbers and not shape.is_title(row):
-            filled[index] = min(_filled(row), shape.used - 1), len(row) == shape.width
-    return max(filled, key=filled.__getitem__, default=None)
+            blanks_above = sample[index][0] - index
+            ranks[index] = min(_filled(row), shape.used), len(row) == shape.width, blanks_above
+    return max(ranks, key=ranks.__getitem__, default=None)
 
 
 def _judge(rows: list[list[str]], shape: _Shape, expected: Expectation) -> tuple[bool, str | None]:

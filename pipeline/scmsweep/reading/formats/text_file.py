@@ -42,6 +42,7 @@ class TextFile:
     origin: Origin
     encoding: str
     packed: bool
+    line_ends: int
     notices: list[str]
     files: ExitStack
 
@@ -63,10 +64,7 @@ class TextFile:
                 if "\0" in line or len(line) > limits.MAX_LINE_LENGTH:
                     raise _not_a_line(line, self.origin.at(number))
                 if blanks > limits.MAX_BLANK_RUN:
-                    raise InputError(
-                        f"{self.origin.at(number)}: more than the limit of "
-                        f"{limits.MAX_BLANK_RUN:,} blank lines in a row. Remove them."
-                    )
+                    raise limits.too_many_blanks(self.origin.at(number))
                 # Files that were joined have a mark at the start of each part; DOS ends with ^Z.
                 yield line.lstrip("\ufeff\x1a")
 
@@ -82,19 +80,20 @@ def open_text(path: Path, name: str, encoding: str | None, files: ExitStack) -> 
     _refuse_other_content(start, evident or "utf-8", name)
 
     chosen, notices = evident or "utf-8", []
-    fault = _first_fault(blocks(), chosen)
-    if fault is not None and evident is None and fault.after_ascii_only:
-        chosen, fault = _WESTERN, _first_fault(blocks(), _WESTERN)
+    scan = _scan(blocks(), chosen)
+    # Good UTF-8 before a bad byte means a damaged file, not a file in another encoding.
+    if not scan.complete and evident is None and scan.ascii_only:
+        chosen, scan = _WESTERN, _scan(blocks(), _WESTERN)
         notices.append(
             "The file is not UTF-8, so it is read as Windows-1252. If letters come out wrong, "
             f"name its encoding, as in {setting('encoding', 'cp1250')}."
         )
-    if fault is not None:
+    if not scan.complete:
         raise InputError(
-            f"{origin.at(fault.line)}: this is not {chosen.upper()} text. Save the file as UTF-8, "
-            f"or name its encoding, as in {setting('encoding', 'latin-1')}."
+            f"{origin.at(scan.line_ends + 1)}: this is not {chosen.upper()} text. Save the file "
+            f"as UTF-8, or name its encoding, as in {setting('encoding', 'latin-1')}."
         )
-    return TextFile(path, origin, chosen, packed, notices, files)
+    return TextFile(path, origin, chosen, packed, scan.line_ends, notices, files)
 
 
 def _blocks(path: Path, name: str, packed: bool) -> Generator[bytes, None, None]:
@@ -140,28 +139,28 @@ def _refuse_other_content(start: bytes, encoding: str, name: str) -> None:
 
 
 @dataclass(frozen=True)
-class _Fault:
-    line: int
-    # Good UTF-8 before a bad byte means a damaged file, not a file in another encoding.
-    after_ascii_only: bool
+class _Scan:
+    """The text up to the file's end, or up to the first bytes that do not decode."""
+
+    complete: bool
+    line_ends: int
+    ascii_only: bool
 
 
-def _first_fault(blocks: Iterator[bytes], encoding: str) -> _Fault | None:
+def _scan(blocks: Iterator[bytes], encoding: str) -> _Scan:
     """Decode the whole file now, so that a streamed prediction cannot fail half way for it."""
     decoder = codecs.getincrementaldecoder(encoding)()
-    line, ascii_only = 1, True
+    line_ends, ascii_only = 0, True
     try:
         for block in blocks:
             text = decoder.decode(block)
-            line += text.count("\n")
+            line_ends += text.count("\n")
             ascii_only = ascii_only and text.isascii()
         decoder.decode(b"", final=True)
-    except UnicodeDecodeError as error:
-        good = error.object[: error.start]
-        return _Fault(line + good.count(b"\n"), ascii_only and good.isascii())
-    except UnicodeError:
-        return _Fault(line, after_ascii_only=False)
-    return None
+    except UnicodeError as error:
+        good = error.object[: error.start] if isinstance(error, UnicodeDecodeError) else b""
+        return _Scan(False, line_ends + good.count(b"\n"), ascii_only and good.isascii())
+    return _Scan(True, line_ends, ascii_only)
 
 
 def _not_a_line(line: str, place: str) -> InputError:
