@@ -47,6 +47,8 @@ def read_batches(
     expected = Expectation(
         names=frozenset(map(name_key, [*schema.features, schema.label])),
         columns=len(schema.columns),
+        separator=schema.separator,
+        encoding=schema.encoding,
         positional=schema.positional,
         sole_feature=name_key(*schema.features) if len(schema.features) == 1 else None,
     )

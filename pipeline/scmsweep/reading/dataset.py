@@ -54,6 +54,7 @@ def read_dataset(source: Source, options: ReadOptions) -> Dataset:
         columns=tuple(found.columns),
         positional=not table.has_header,
         separator=table.separator,
+        encoding=options.encoding,
         decimal=features.decimal,
         units=features.units,
         missing=options.missing,

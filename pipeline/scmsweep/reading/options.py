@@ -3,13 +3,13 @@
 from typing import Annotated, Literal
 
 from pydantic import (
+    AfterValidator,
     BaseModel,
     BeforeValidator,
     ConfigDict,
     Field,
     StrictBool,
     StrictInt,
-    field_validator,
 )
 
 Format = Literal["csv", "parquet", "excel", "arff", "libsvm"]
@@ -29,6 +29,23 @@ def _as_several(value: object) -> object:
     return (value,) if isinstance(value, str | int | float) else value
 
 
+def _one_character(separator: str) -> str:
+    separator = _SEPARATOR_NAMES.get(separator.lower(), separator)
+    if len(separator) != 1 or separator in '"\r\n\0':
+        raise ValueError('must be one character other than a quote, or "tab" or "whitespace"')
+    return separator
+
+
+def _known_encoding(encoding: str) -> str:
+    try:
+        "a".encode(encoding)
+    except (LookupError, ValueError):
+        raise ValueError('must be a text encoding, such as "utf-8" or "cp1252"') from None
+    return encoding
+
+
+Separator = Annotated[str, AfterValidator(_one_character)]
+Encoding = Annotated[str, AfterValidator(_known_encoding)]
 Text = Annotated[str, BeforeValidator(_as_text)]
 Texts = Annotated[tuple[Text, ...], BeforeValidator(_as_several)]
 
@@ -56,8 +73,10 @@ class ReadOptions(BaseModel):
     format: Format | None = Field(
         default=None, description="The file's format. By default its content decides."
     )
-    encoding: str | None = Field(default=None, description='The text encoding, such as "cp1250".')
-    separator: str | None = Field(
+    encoding: Encoding | None = Field(
+        default=None, description='The text encoding, such as "cp1250".'
+    )
+    separator: Separator | None = Field(
         default=None, description='The character between cells, or "tab" or "whitespace".'
     )
     decimal: DecimalMark | None = Field(
@@ -72,23 +91,3 @@ class ReadOptions(BaseModel):
     missing: Texts = Field(
         default=(), description="Values that mean missing, besides the usual spellings."
     )
-
-    @field_validator("separator")
-    @classmethod
-    def _one_character(cls, separator: str | None) -> str | None:
-        if separator is None:
-            return None
-        separator = _SEPARATOR_NAMES.get(separator.lower(), separator)
-        if len(separator) != 1 or separator in '"\r\n\0':
-            raise ValueError('must be one character other than a quote, or "tab" or "whitespace"')
-        return separator
-
-    @field_validator("encoding")
-    @classmethod
-    def _known_encoding(cls, encoding: str | None) -> str | None:
-        if encoding is not None:
-            try:
-                "a".encode(encoding)
-            except (LookupError, ValueError):
-                raise ValueError('must be a text encoding, such as "utf-8" or "cp1252"') from None
-        return encoding

@@ -1,10 +1,11 @@
 """How training read its table, so that a new file is read in the same way."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from scmsweep.reading.options import DecimalMark
+from scmsweep.reading.notation import UNITS
+from scmsweep.reading.options import DecimalMark, Encoding, Separator
 
 Kind = Literal["numeric", "categorical"]
 
@@ -22,13 +23,16 @@ class Schema(BaseModel):
     positional: bool = Field(
         default=False, description="Whether training knew its columns by position alone."
     )
-    separator: str | None = Field(
+    separator: Separator | None = Field(
         default=None, description="A new file with this separator likely has the same marks too."
+    )
+    encoding: Encoding | None = Field(
+        default=None, description="The encoding that the user named, for a file that is not UTF."
     )
     decimal: dict[str, DecimalMark] = Field(
         default_factory=dict, description="The decimal mark of the columns that do not use a point."
     )
-    units: dict[str, str] = Field(
+    units: dict[str, Annotated[str, Field(pattern=f"^[{UNITS}]$")]] = Field(
         default_factory=dict, description="The currency or percent sign that a column's cells bear."
     )
     missing: tuple[str, ...] = Field(

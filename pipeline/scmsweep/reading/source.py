@@ -70,7 +70,7 @@ def _open_file(path: Path, options: ReadOptions, expected: Expectation, files: E
     if form == "excel":
         return excel.open_workbook(path, name, options, expected, files)
 
-    text = open_text(path, name, options.encoding, files)
+    text = open_text(path, name, options.encoding, expected.encoding, files)
     unsaid = form is None and options.separator is None
     if form == "arff" or (unsaid and arff.recognises(text)):
         return arff.open_arff(text)

@@ -141,3 +141,10 @@ def test_reading_a_csv_imports_no_heavy_library(save):
         "assert not {'ray', 'numba', 'sklearn', 'scipy', 'openpyxl', 'xlrd'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", program, save(TRAINING)], check=True)
+
+
+def test_separator_and_encoding_named_in_training_need_not_be_named_again(read, save):
+    content = "x~miasto~y\n1~Łódź~0\n2~Kraków~1\n"
+    schema = read(content.encode("cp1250"), separator="~", encoding="cp1250").schema
+    for new in (content.encode("cp1250"), content.replace("~", ",")):
+        assert rows(read_batches(save(new), schema)) == [[1, "Łódź"], [2, "Kraków"]]

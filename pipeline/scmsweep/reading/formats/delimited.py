@@ -37,17 +37,20 @@ def open_delimited(text: TextFile, options: ReadOptions, expected: Expectation) 
     hint = _EXCEL_HINT.fullmatch(sample[0]) if sample else None
     separator = options.separator or (hint[1] if hint else _choose(sample, expected, text.notices))
     records = _records(text.lines(), separator, text.origin)
-    name = _SEPARATORS.get(separator, quoted(separator))
     grid = Grid(
         origin=text.origin,
         format="csv",
-        description=text.describe(f"{name}-separated text"),
+        description=text.describe(f"{_name_of(separator)}-separated text"),
         records=islice(records, 1 if hint else 0, None),
         notices=text.notices,
         separator=separator,
         rows=text.line_ends - 1,
     )
     return table_from(grid, options, expected)
+
+
+def _name_of(separator: str) -> str:
+    return _SEPARATORS.get(separator, quoted(separator))
 
 
 def _sample(text: TextFile) -> list[str]:
@@ -132,7 +135,8 @@ def _choose(sample: list[str], expected: Expectation, notices: list[str]) -> str
     if sample and name_key(sample[0].strip().strip('"')) == expected.sole_feature:
         return "\t"  # a single column, in which a comma is a decimal mark
     sample = [line for line in sample if not line.startswith("#")] or sample
-    trials = [_try(sample, separator) for separator in _SEPARATORS]
+    candidates = dict.fromkeys([expected.separator or "\t", *_SEPARATORS])
+    trials = [_try(sample, separator) for separator in candidates]
     most = max(trial.fitting for trial in trials)
     good = {t.separator: t for t in trials if t.fitting and t.fitting >= min(0.8 * most, most - 1)}
     if not good:
@@ -146,8 +150,8 @@ def _choose(sample: list[str], expected: Expectation, notices: list[str]) -> str
     best, *others = sorted(good.values(), key=lambda t: (t.fitting, t.numbers), reverse=True)
     if others and (others[0].fitting, others[0].numbers) == (best.fitting, best.numbers):
         notices.append(
-            f"Cells are split at each {_SEPARATORS[best.separator]}, though a "
-            f"{_SEPARATORS[others[0].separator]} fits as well. For that, use "
+            f"Cells are split at each {_name_of(best.separator)}, though a "
+            f"{_name_of(others[0].separator)} fits as well. For that, use "
             f"{setting('separator', others[0].separator)}."
         )
     return best.separator

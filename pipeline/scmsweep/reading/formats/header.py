@@ -20,6 +20,8 @@ class Expectation:
 
     names: frozenset[str] = frozenset()  # as `name_key` gives them
     columns: int = 0
+    separator: str | None = None
+    encoding: str | None = None
     positional: bool = False
     sole_feature: str | None = None  # with it, a table of one column is to be expected
 

@@ -69,7 +69,10 @@ class TextFile:
                 yield line.lstrip("\ufeff\x1a")
 
 
-def open_text(path: Path, name: str, encoding: str | None, files: ExitStack) -> TextFile:
+def open_text(
+    path: Path, name: str, encoding: str | None, fallback: str | None, files: ExitStack
+) -> TextFile:
+    """`encoding` is the file's for certain, and `fallback` only if the file is not UTF."""
     origin = Origin(name)
     with path.open("rb") as file:
         packed = file.read(2) == _GZIP_SIGNATURE
@@ -82,11 +85,12 @@ def open_text(path: Path, name: str, encoding: str | None, files: ExitStack) -> 
     chosen, notices = evident or "utf-8", []
     scan = _scan(blocks(), chosen)
     # Good UTF-8 before a bad byte means a damaged file, not a file in another encoding.
-    if not scan.complete and evident is None and scan.ascii_only:
-        chosen, scan = _WESTERN, _scan(blocks(), _WESTERN)
+    if not scan.complete and evident is None and (scan.ascii_only or fallback):
+        chosen = fallback or _WESTERN
+        scan = _scan(blocks(), chosen)
         notices.append(
-            "The file is not UTF-8, so it is read as Windows-1252. If letters come out wrong, "
-            f"name its encoding, as in {setting('encoding', 'cp1250')}."
+            f"The file is not UTF-8, so it is read as {chosen.upper()}. If letters come out "
+            f"wrong, name its encoding, as in {setting('encoding', 'cp1250')}."
         )
     if not scan.complete:
         raise InputError(
