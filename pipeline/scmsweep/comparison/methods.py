@@ -1,0 +1,21 @@
+"""How a comparison names the things that it compares."""
+
+import pandas as pd
+
+BEST = "best"  # the `learner` of the winner among all learners
+BASELINE = "baseline"  # the `selector` of a baseline, whose name is its `learner`
+ALL_DATASETS = "(all)"  # the `dataset` of a mean over the data sets
+
+
+def method_name(learner: str, selector: str) -> str:
+    return learner if selector == BASELINE else f"{learner}/{selector}"
+
+
+def with_methods(results: pd.DataFrame) -> pd.DataFrame:
+    """With `method` and `error_rate`. The best of a single learner only repeats it, and goes."""
+    if results["learner"][results["selector"] != BASELINE].nunique() == 2:
+        results = results[results["learner"] != BEST]
+    return results.assign(
+        method=list(map(method_name, results["learner"], results["selector"])),
+        error_rate=results["test_errors"] / results["test_rows"],
+    )

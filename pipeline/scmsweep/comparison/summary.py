@@ -1,0 +1,25 @@
+"""Each method's means over the splits."""
+
+import numpy as np
+import pandas as pd
+
+from scmsweep.comparison.methods import ALL_DATASETS, with_methods
+
+_DECIMALS = {"error_rate": 4, "error_sd": 4, "size": 1, "regret_rate": 4, "cpu_seconds": 2}
+
+
+def summarise(results: pd.DataFrame) -> pd.DataFrame:
+    rows = with_methods(results)
+    rows["regret_rate"] = rows["regret"] / rows["test_rows"]
+    measures = ["error_rate", "certificate", "size", "regret_rate", "cpu_seconds"]
+    rows[measures] = rows[measures].astype(float)
+    splits = rows.groupby(["dataset", "method"], sort=False)
+    table = splits[measures].mean()
+    table.insert(1, "error_sd", splits["error_rate"].std())
+    table = table.reset_index()
+    if rows["dataset"].nunique() > 1:
+        # A mean that left out the uncertified data sets would flatter the certificate.
+        means = table.groupby("method", sort=False)[measures].agg(lambda c: c.mean(skipna=False))
+        table = pd.concat([table, means.reset_index().assign(dataset=ALL_DATASETS)])
+    table["certificate"] = np.ceil((table["certificate"] * 1e4).round(6)) / 1e4
+    return table.round(_DECIMALS).reset_index(drop=True)
