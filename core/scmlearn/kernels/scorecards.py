@@ -22,13 +22,14 @@ class Rows(NamedTuple):
     stakes: FloatArray  # [row]: the cost of an error on it, negated if the row is negative
 
 
-class Ladder(NamedTuple):
-    """The prior on thresholds."""
+class Charges(NamedTuple):
+    """The prior on thresholds, the share of a card's nats that is counted, and ln(1/δ)."""
 
-    mass: FloatArray  # [rung]
+    rung_mass: FloatArray
     reach: float
-    lean: float
     uninformed_share: float
+    thrift: float
+    confidence_nats: float
 
 
 @compiled
@@ -38,30 +39,25 @@ def rate_moves(
     nats: FloatArray,
     training: Rows,
     reference: Rows,
-    ladder: Ladder,
+    charges: Charges,
 ) -> FloatArray:
-    """moves[card] is (parent, coordinate, change in its weight). nats[card] counts δ too."""
+    """moves[card] is (parent, coordinate, change in its weight). nats[card] are its weights'."""
     totals, reference_totals = _totals(parents, training.z), _totals(parents, reference.z)
     moved, reference_moved = np.empty(len(training.stakes)), np.empty(len(reference.stakes))
     places = np.empty(max(len(moved), len(reference_moved)), np.uint8)
-    errors, mass = np.empty(len(ladder.mass) + 1), np.empty(len(ladder.mass))
+    errors, mass = np.empty(len(charges.rung_mass) + 1), np.empty(len(charges.rung_mass))
     decay = np.array([math.exp(-extra) for extra in range(min(len(reference_moved), 50) + 1)])
-    stake, negative_stake, rows = _stake_sums(training.stakes)
+    sums = _stake_sums(training.stakes)
     ratings = np.empty(len(moves))
     for card in range(len(moves)):
         parent, coordinate, change = moves[card, 0], moves[card, 1], moves[card, 2]
         _add(reference_totals[parent], change, reference.z[coordinate], reference_moved)
-        centre, spread = _footing(reference_moved, reference.stakes, ladder.lean)
-        _count(reference_moved, reference.stakes, centre, ladder.reach * spread, places, errors)
-        _rung_masses(errors, decay, ladder, mass)
+        centre, spread = _footing(reference_moved, reference.stakes)
+        _count(reference_moved, reference.stakes, centre, charges.reach * spread, places, errors)
+        _rung_masses(errors, decay, charges, mass)
         _add(totals[parent], change, training.z[coordinate], moved)
-        _count(moved, training.stakes, centre, ladder.reach * spread, places, errors)
-        best = np.inf
-        for rung in range(len(mass)):
-            rate = min(max((negative_stake + errors[rung]) / stake, 0.0), 1.0)
-            if _risk(rate, nats[card] / rows) < best:  # most rungs lose before they are paid for
-                best = min(best, _risk(rate, (nats[card] - math.log(mass[rung])) / rows))
-        ratings[card] = best
+        _count(moved, training.stakes, centre, charges.reach * spread, places, errors)
+        ratings[card] = _best_rung(errors, mass, nats[card], sums, charges)
     return ratings
 
 
@@ -93,7 +89,7 @@ def _stake_sums(stakes: FloatArray) -> tuple[float, float, float]:
 
 
 @compiled
-def _footing(totals: FloatArray, signs: FloatArray, lean: float) -> tuple[float, float]:
+def _footing(totals: FloatArray, signs: FloatArray) -> tuple[float, float]:
     """The ladder's centre and unit. Standardised reference totals have a mean of 0."""
     squares = positives = negatives = positive_sum = negative_sum = 0.0
     for row in range(len(totals)):
@@ -107,8 +103,7 @@ def _footing(totals: FloatArray, signs: FloatArray, lean: float) -> tuple[float,
         spread = 1.0
     if positives == 0 or negatives == 0:
         return 0.0, spread
-    middle = (positive_sum / positives + negative_sum / negatives) / 2
-    return middle + lean * spread * math.log((negatives + 1) / (positives + 1)), spread
+    return (positive_sum / positives + negative_sum / negatives) / 2, spread
 
 
 @compiled
@@ -133,17 +128,36 @@ def _count(
 
 
 @compiled
-def _rung_masses(errors: FloatArray, decay: FloatArray, ladder: Ladder, mass: FloatArray) -> None:
+def _rung_masses(errors: FloatArray, decay: FloatArray, charges: Charges, mass: FloatArray) -> None:
     """Each further error on the reference rows divides a rung's informed mass by e."""
     fewest, total = np.inf, 0.0
     for rung in range(len(mass)):
         fewest = min(fewest, errors[rung])
     for rung in range(len(mass)):
-        mass[rung] = ladder.mass[rung] * decay[min(int(errors[rung] - fewest), len(decay) - 1)]
+        mass[rung] = (
+            charges.rung_mass[rung] * decay[min(int(errors[rung] - fewest), len(decay) - 1)]
+        )
         total += mass[rung]
-    informed = (1 - ladder.uninformed_share) / total
+    informed = (1 - charges.uninformed_share) / total
     for rung in range(len(mass)):
-        mass[rung] = ladder.uninformed_share * ladder.mass[rung] + informed * mass[rung]
+        mass[rung] = charges.uninformed_share * charges.rung_mass[rung] + informed * mass[rung]
+
+
+@compiled
+def _best_rung(
+    errors: FloatArray,
+    mass: FloatArray,
+    nats: float,
+    stake_sums: tuple[float, float, float],
+    charges: Charges,
+) -> float:
+    stake, negative_stake, rows = stake_sums
+    best, charged = np.inf, charges.thrift * nats + charges.confidence_nats
+    for rung in range(len(mass)):
+        rate = min(max((negative_stake + errors[rung]) / stake, 0.0), 1.0)
+        if _risk(rate, charged / rows) < best:  # many rungs lose before they are paid for
+            best = min(best, _risk(rate, (charged - charges.thrift * math.log(mass[rung])) / rows))
+    return best
 
 
 @compiled

@@ -72,7 +72,10 @@ class Card(Classifier):
         lines = [f"{classes.positive} if {condition}, otherwise {classes.negative}"]
         if self.size > 1:
             rows = [(_signed(term.points), term.written()) for term in self.terms]
-            lines += ["Points:", *aligned(rows)]
+            enough = (
+                f"{'of at least' if self.tie_is_positive else 'over'} {written(self.threshold)}"
+            )
+            lines += [f"Add the points. A total {enough} means {classes.positive}.", *aligned(rows)]
         used = {term.column for term in self.terms}
         fills = [
             f"{feature.name} as {feature.fill:.15g}"
@@ -98,7 +101,8 @@ class Card(Classifier):
             for term in self.terms
         )
         test = ">=" if self.tie_is_positive else ">"
-        return f"{added.removeprefix('+ ')} {test} {written(self.threshold)}"
+        added = added[2:] if added.startswith("+") else f"-{added[2:]}"
+        return f"{added} {test} {written(self.threshold)}"
 
 
 def unscaled(x: FloatArray, place: Indicator, preprocessing: Preprocessing) -> FloatArray:

@@ -15,7 +15,7 @@ from scmlearn.learner import Learner, Mismatch, Row, Trained
 from scmlearn.learners.scorecard.card import Card
 from scmlearn.learners.scorecard.offer import Offer, Weights
 from scmlearn.learners.scorecard.prior import MOST_EXCESS, WeightPrior
-from scmlearn.learners.scorecard.search import SHORTLIST, Search, Shortlist
+from scmlearn.learners.scorecard.search import SHORTLIST, THRIFT, Search, Shortlist
 from scmlearn.learners.scorecard.thresholds import offered_thresholds
 from scmlearn.problem import Part, Sample, Shape
 from scmlearn.record import Record
@@ -26,7 +26,7 @@ ONE_TASK_UP_TO = 5000  # rows; with more, each class weighting is a task of its 
 
 class ScorecardSettings(Record):
     balance: Axis[Annotated[Number, Field(ge=0, le=1)]] = Field(
-        (0.0, 0.5, 1.0), description="0 counts every row alike, and 1 counts both classes alike"
+        (0.0, 1.0), description="0 counts every row alike, and 1 counts both classes alike"
     )
     v: Count = Field(15, ge=1, le=SHORTLIST, description="every size from 1 to v terms")
     beam: Count = Field(8, ge=1, le=1000, description="scorecards kept at each step of the search")
@@ -49,6 +49,7 @@ class Scorecards(Learner[ScorecardSettings, Card]):
     settings_type = ScorecardSettings
     classifier_type = Card
     term = "term"
+    rebuilding = "the points and threshold, rebuilt from the weights and the reference rows"
     columns: ClassVar[Mapping[str, type]] = {"balance": float, "weights": str, "threshold": float}
 
     def needs_reference(self) -> bool:
@@ -59,10 +60,10 @@ class Scorecards(Learner[ScorecardSettings, Card]):
 
     def blocks(self, shape: Shape) -> list[Block]:
         grid, searched = self.grid(shape), min(shape.coordinates, SHORTLIST)
-        steps = min(6 + math.sqrt(shape.m) / 6, 30)
+        steps = min(16 + math.sqrt(shape.m) / 8, 34)
         cards = steps * self.settings.beam * 2 * searched
-        per_path = 0.01 + cards * (2e-6 + 2e-9 * shape.m)
-        shared = shape.coordinates * (2e-5 + 2e-8 * shape.m)
+        per_path = 0.01 + cards * (4e-6 + 2e-9 * shape.m)
+        shared = shape.coordinates * (5e-5 + 5e-8 * shape.m)
         memory = 8 * shape.rows * (searched + self.settings.beam + 12) + 40_000 * shape.coordinates
         together = len(grid["balance"]) if shape.m <= ONE_TASK_UP_TO else 1
         return [
@@ -139,12 +140,12 @@ def _finished(weights: Weights, search: Search, sample: Sample, stakes: FloatArr
     nats = nats + _weight_nats(search.prior, weights)
     card = Card(terms=search.offer.terms(weights), threshold=0.0)
     errors = _errors(card.nudged_totals(sample.x, sample.preprocessing), thresholds, sample)
-    # Unequal stakes make the rows worth fewer. With equal ones, the rating is the certificate.
     counts = sample.count()[Part.TRAIN]
     stake = (counts * stakes).sum()
-    rows = stake**2 / (counts * stakes**2).sum()
+    rows = stake**2 / (counts * stakes**2).sum()  # unequal stakes make the rows worth fewer
     lost = (errors[:, Part.TRAIN] * stakes).sum(axis=1) / stake
-    ratings = bounds.binomial(round(rows), np.round(lost * rows), nats + search.confidence_nats)
+    charged = THRIFT * nats + search.confidence_nats
+    ratings = bounds.binomial(round(rows), np.minimum(np.round(lost * rows), round(rows)), charged)
     best = np.argmin(ratings)
     return _Candidate(weights, thresholds[best], nats[best], errors[best], ratings[best])
 

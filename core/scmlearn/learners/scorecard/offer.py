@@ -16,6 +16,7 @@ from scmlearn.preprocessing import Indicator, Preprocessing
 
 POINTS_PER_DEVIATION = 10.0
 TRIMMED = 20  # one reference value in this many, at each end, is pulled in to its neighbour
+TRIMMED_RANGE = 3.3  # what that leaves of a normal column's range, in standard deviations
 SMALLEST_DEVIATION = 1e-100  # with less, points could overflow
 
 # A scorecard's message, but for its threshold: (coordinate, weight) pairs, in rising coordinate.
@@ -38,10 +39,7 @@ class Offer:
         values = np.array([unscaled(x, place, preprocessing) for place in places])
         values = _trimmed(values.reshape(len(places), len(x)))
         mean = _mean(values)
-        low, high = values.min(axis=1, initial=np.inf), values.max(axis=1, initial=-np.inf)
-        # Half the gap gives every flag the same points, however rare it is in the reference rows.
-        flag = np.all((values == low[:, None]) | (values == high[:, None]), axis=1)
-        deviation = np.where(flag, (high - low) / 2, np.sqrt(_mean((values - mean[:, None]) ** 2)))
+        deviation = _deviation(values, mean)
         varies = deviation > SMALLEST_DEVIATION
         features = [preprocessing.features[place.column] for place in places]
         span = np.array([f.span if f.type == "numeric" else 1.0 for f in features])
@@ -101,6 +99,18 @@ def _trimmed(values: FloatArray) -> FloatArray:
     ordered = np.sort(values, axis=1)
     low, high = ordered[:, [trimmed]], ordered[:, [-1 - trimmed]]
     return np.where(low < high, np.clip(values, low, high), values)
+
+
+def _deviation(values: FloatArray, mean: FloatArray) -> FloatArray:
+    """The geometric mean of two estimates. The range keeps a sparse column from looming large."""
+    if not values.size:
+        return np.zeros(len(values))
+    low, high = values.min(axis=1), values.max(axis=1)
+    standard = np.sqrt(_mean((values - mean[:, None]) ** 2))
+    # Half the gap gives every flag the same points, however rare it is in the reference rows.
+    flag = np.all((values == low[:, None]) | (values == high[:, None]), axis=1)
+    blended = np.sqrt(standard * (high - low) / TRIMMED_RANGE)
+    return np.asarray(np.where(flag, (high - low) / 2, blended))
 
 
 def _mean(values: FloatArray) -> FloatArray:

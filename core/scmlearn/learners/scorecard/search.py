@@ -15,8 +15,11 @@ from scmlearn.learners.scorecard.prior import WeightPrior
 from scmlearn.problem import Sample
 
 SHORTLIST = 64  # the most coordinates that are searched
-PATIENCE = 6  # steps with no better card, after which the search stops
+PATIENCE = 8  # steps with no better card, after which the search stops
 MOST_STEPS = 80
+# The search counts this share of a card's nats. A bound overstates the harm of a further term, so
+# the card with the very lowest certificate is a little too small to predict best.
+THRIFT = 0.7
 FARTHEST = 1e9  # deviations; a value beyond it is searched as if it were there
 SCREENED_AT_ONCE = 2**20  # values
 
@@ -80,22 +83,26 @@ class Search:
 
     def _steps(self, stakes: FloatArray) -> Iterator[tuple[IntArray, FloatArray]]:
         """Each step's new cards and their ratings, best first."""
-        from scmlearn.kernels.scorecards import Ladder, Rows, rate_moves
+        from scmlearn.kernels.scorecards import Charges, Rows, rate_moves
 
         training = Rows(self.shortlist.training, stakes)
         reference = Rows(self.shortlist.reference, self.offer.signs)
-        ladder = Ladder(
-            thresholds.ladder()[1], thresholds.REACH, thresholds.LEAN, thresholds.UNINFORMED_SHARE
+        charges = Charges(
+            rung_mass=thresholds.ladder()[1],
+            reach=thresholds.REACH,
+            uninformed_share=thresholds.UNINFORMED_SHARE,
+            thrift=THRIFT,
+            confidence_nats=self.confidence_nats,
         )
         beam: IntArray = np.zeros((1, len(self.shortlist.coordinates)), np.int8)
         met = {beam.tobytes()}
         for _ in range(MOST_STEPS):
             moves, cards = _new_neighbours(beam, met)
-            nats = self.prior.nats(self.shortlist.coordinates, cards) + self.confidence_nats
+            nats = self.prior.nats(self.shortlist.coordinates, cards)
             allowed = np.isfinite(nats)
             if not allowed.any():
                 return
-            ratings = rate_moves(beam, moves[allowed], nats[allowed], training, reference, ladder)
+            ratings = rate_moves(beam, moves[allowed], nats[allowed], training, reference, charges)
             order = np.argsort(ratings, kind="stable")
             cards = cards[allowed][order]
             yield cards, ratings[order]
@@ -107,9 +114,9 @@ def _new_neighbours(beam: IntArray, met: set[bytes]) -> tuple[IntArray, IntArray
     parent, position, up = np.indices((*beam.shape, 2)).reshape(3, -1)
     moves, cards = np.column_stack([parent, position, 2 * up - 1]), beam[parent]
     cards[np.arange(len(cards)), position] += moves[:, 2]
-    new, packed, length = [], cards.tobytes(), beam.shape[1]
-    for card in range(len(cards)):
-        if (key := packed[card * length : (card + 1) * length]) not in met:
+    new = []
+    for card, key in enumerate(cards.view(f"V{beam.shape[1]}").ravel().tolist()):
+        if key not in met:
             met.add(key)
             new.append(card)
     return moves[new], cards[new]

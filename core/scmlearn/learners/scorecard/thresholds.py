@@ -4,13 +4,12 @@ import math
 
 import numpy as np
 
-from scmlearn.arrays import FloatArray, IntArray, sum_down
+from scmlearn.arrays import FloatArray, sum_down
 from scmlearn.learners.scorecard.offer import Offer, Weights
 
 LEVELS = 7  # of halving, which give 2^7 − 1 thresholds
 LEVEL_DECAY = 0.65  # each level has this share of the mass of the one before it
 REACH = 1.2  # the second level's distance from the centre, in deviations of the total
-LEAN = 0.25  # deviations by which the centre moves to the rarer class, per unit of log odds
 UNINFORMED_SHARE = 0.1  # of the mass, spread with no regard to the errors on the reference rows
 STEPS_PER_DEVIATION = 30  # thresholds are rounded to a power of ten at least this fine
 
@@ -37,7 +36,7 @@ def offered_thresholds(offer: Offer, weights: Weights) -> tuple[FloatArray, Floa
         totals = sum_down(points[:, None] * offer.values[coordinates])
         widest_term = float(np.max(np.abs(points) * offer.deviation[coordinates]))
         thresholds, mass = _placed(totals, offer.signs, widest_term)
-    errors = _doubled_errors(totals, offer.signs, thresholds) / 2
+    errors = _errors(totals, offer.signs, thresholds)
     informed = mass * np.exp(errors.min() - errors)
     mixed = UNINFORMED_SHARE * mass + (1 - UNINFORMED_SHARE) * informed / informed.sum()
     return thresholds, -np.log(mixed)
@@ -52,9 +51,9 @@ def _placed(
         spread = widest_term
     decimals = -math.floor(math.log10(spread / STEPS_PER_DEVIATION))
     offsets, mass = ladder()
-    rungs = _centre(totals, signs, spread) + spread * offsets
+    rungs = _centre(totals, signs) + spread * offsets
     seen = np.unique(np.round(totals, decimals + 2))
-    if 2 * len(seen) <= len(totals):
+    if 1 < len(seen) <= len(totals) / 2:
         rungs = _snapped(rungs, seen)
     # Python rounds to the float nearest the decimal, which NumPy does not promise.
     rounded = [round(rung, decimals) + 0.0 for rung in rungs.tolist()]
@@ -62,12 +61,12 @@ def _placed(
     return thresholds, np.asarray(np.bincount(position, mass), np.float64)
 
 
-def _centre(totals: FloatArray, signs: FloatArray, spread: float) -> float:
+def _centre(totals: FloatArray, signs: FloatArray) -> float:
+    """Halfway between the classes' means."""
     positives, negatives = totals[signs > 0], totals[signs < 0]
     if not len(positives) or not len(negatives):
         return _mean(totals)
-    log_odds = math.log(len(negatives) + 1) - math.log(len(positives) + 1)
-    return (_mean(positives) + _mean(negatives)) / 2 + LEAN * spread * log_odds
+    return (_mean(positives) + _mean(negatives)) / 2
 
 
 def _snapped(rungs: FloatArray, seen: FloatArray) -> FloatArray:
@@ -77,10 +76,14 @@ def _snapped(rungs: FloatArray, seen: FloatArray) -> FloatArray:
     return np.where(in_gap, (seen[below - 1] + seen[above % len(seen)]) / 2, rungs)
 
 
-def _doubled_errors(totals: FloatArray, signs: FloatArray, thresholds: FloatArray) -> IntArray:
+def _errors(totals: FloatArray, signs: FloatArray, thresholds: FloatArray) -> FloatArray:
     """A row on the threshold is half an error, which treats the classes alike."""
-    margins = np.sign(totals - thresholds[:, None]) * signs
-    return np.asarray((np.abs(signs) - margins).sum(axis=1), np.int64)
+
+    def below(values: FloatArray, cuts: FloatArray) -> FloatArray:
+        ordered = np.sort(values)
+        return (ordered.searchsorted(cuts) + ordered.searchsorted(cuts, "right")) / 2
+
+    return below(totals[signs > 0], thresholds) + below(-totals[signs < 0], -thresholds)
 
 
 def _mean(values: FloatArray) -> float:
