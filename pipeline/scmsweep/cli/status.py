@@ -15,12 +15,15 @@ _ERRORS_SHOWN = 10
 @click.argument("folder", metavar="RUN_OR_DIR")
 @options.as_json
 def command(folder: str, as_json: bool) -> None:
-    """Show how far a sweep has come. It works while the sweep runs."""
+    """Show how far a sweep or a comparison has come. It works while that runs."""
+    from scmsweep.comparison.results import is_comparison
+    from scmsweep.comparison.status import comparison_status
     from scmsweep.status import run_status
     from scmsweep.storage.folder import Folder
     from scmsweep.storage.run_store import RunStore
 
-    status = run_status(RunStore.open(Folder(folder)))
+    place = Folder(folder)
+    status = comparison_status(place) if is_comparison(place) else run_status(RunStore.open(place))
     if as_json:
         show_json(status)
     else:

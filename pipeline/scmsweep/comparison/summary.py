@@ -18,8 +18,12 @@ def summarise(results: pd.DataFrame) -> pd.DataFrame:
     table.insert(1, "error_sd", splits["error_rate"].std())
     table = table.reset_index()
     if rows["dataset"].nunique() > 1:
-        # A mean that left out the uncertified data sets would flatter the certificate.
-        means = table.groupby("method", sort=False)[measures].agg(lambda c: c.mean(skipna=False))
+        means = table.groupby("method", sort=False)[measures].agg(_mean_of_all)
         table = pd.concat([table, means.reset_index().assign(dataset=ALL_DATASETS)])
     table["certificate"] = np.ceil((table["certificate"] * 1e4).round(6)) / 1e4
     return table.round(_DECIMALS).reset_index(drop=True)
+
+
+def _mean_of_all(values: "pd.Series[float]") -> float:
+    """A mean that left out the uncertified data sets would flatter the certificate."""
+    return values.mean(skipna=False)

@@ -1,0 +1,105 @@
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from scmsweep.cli import options
+from scmsweep.cli.interrupts import resumable
+from scmsweep.cli.output import show, show_json
+
+if TYPE_CHECKING:
+    from scmsweep.comparison.results import Comparison
+    from scmsweep.comparison.study import Study
+    from scmsweep.execution.jobs import Placement
+    from scmsweep.storage.folder import Folder
+
+
+@click.command("compare", short_help="Compare selectors and baselines over data sets and splits.")
+@click.argument("sweep_file", metavar="[SWEEP.toml]", required=False)
+@click.option(
+    "--data", metavar="FILE", multiple=True, help="A table, in place of [[datasets]]. Repeatable."
+)
+@options.columns
+@click.option("--repeats", type=int, metavar="N", help="Splits of each data set. 10 by default.")
+@click.option("--out", metavar="DIR", help="The folder or URI. By default one under comparisons/.")
+@options.sweeping
+def command(
+    sweep_file: str | None,
+    data: tuple[str, ...],
+    repeats: int | None,
+    out: str | None,
+    cpus: int | None,
+    address: str | None,
+    dry_run: bool,
+    as_json: bool,
+    **flags: Any,
+) -> None:
+    """Sweep each data set on repeated random splits, and compare the selectors' winners with one
+    another, with SVMs and with the majority class.
+
+    Running it again resumes it. Finished runs are reused when you add a data set, a repeat or a
+    selector, as with --set 'compare.selectors=["bound", "cv", "cv-1se"]'.
+    """
+    with resumable():
+        from scmsweep.comparison.study import Study
+        from scmsweep.console import Console
+        from scmsweep.execution.jobs import Placement
+        from scmsweep.settings import merged, nested
+
+        placement = Placement(cpus, address)
+        settings = options.gather_settings(sweep_file, **flags)
+        if isinstance(settings.get("compare", {}), dict):
+            settings = merged(settings, nested({"compare.repeats": repeats}))
+        study = Study.from_settings(settings, data or None)
+        folder = study.folder(out, sweep_file)
+        if dry_run:
+            _show_plan(study, folder, placement, as_json)
+        else:
+            _show_results(study.run(folder, placement, Console()), as_json)
+
+
+def _show_plan(study: "Study", folder: "Folder", placement: "Placement", as_json: bool) -> None:
+    from scmsweep.comparison.remaining import estimate
+    from scmsweep.console import Console
+
+    remaining = study.survey(folder, placement, Console())
+    if as_json:
+        counts = {"tasks": study.tasks, "tasks_left": sum(map(len, remaining))}
+        show_json({"comparison": folder.shown, **counts, **vars(estimate(remaining, placement))})
+    else:
+        show([study.outline(remaining, folder, placement)])
+
+
+def _show_results(comparison: "Comparison", as_json: bool) -> None:
+    from scmsweep.comparison.exports import as_text
+    from scmsweep.comparison.methods import ALL_DATASETS
+    from scmsweep.comparison.results import RESULTS
+    from scmsweep.summary import command
+
+    summary, differences = comparison.summary(), comparison.differences()
+    if as_json:
+        tables = {"summary": summary, "differences": differences}
+        records = {name: table.to_dict("records") for name, table in tables.items()}
+        show_json({"comparison": comparison.path, **records})
+        return
+    lines = ["", "Means over the splits:", *as_text(summary).splitlines(), ""]
+    results = comparison.results
+    if results["certificate"][results["winner"].notna()].isna().any():
+        lines += ['With scaling "train", the sweep\'s classifiers are not certified.', ""]
+    if (overall := differences["dataset"] == ALL_DATASETS).any():
+        differences = differences[overall]
+    if len(differences):
+        heading = "Test error less the baseline's (below 0 is better), with a 95% interval:"
+        if differences["low"].isna().all():
+            heading = (
+                "Test error less the baseline's (below 0 is better). An interval needs 2 or more "
+                "random splits:"
+            )
+        lines += [heading, *as_text(differences).splitlines(), ""]
+    show(
+        [
+            *lines,
+            f"{comparison.path} holds {RESULTS}, and each data set's summary and differences as "
+            ".csv, .md and .tex.",
+            f"Next: {command('report', comparison.path)}",
+        ]
+    )

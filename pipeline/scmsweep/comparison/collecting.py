@@ -1,0 +1,123 @@
+"""From finished runs to the rows of results.parquet."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from scmlearn.learner import AnyLearner
+from scmlearn.splits import ALL_ROWS
+from scmlearn.training import parameter_columns, table_columns
+from scmsweep.collector import Collector, TableRow
+from scmsweep.comparison.baseline_tasks import stored_outcome
+from scmsweep.comparison.config import Selector
+from scmsweep.comparison.index import ListedRun
+from scmsweep.comparison.methods import BASELINE, BEST
+from scmsweep.errors import IncompleteRunError
+from scmsweep.planning import Task
+from scmsweep.runs import Run, Selection
+from scmsweep.scoring import parse_selector
+from scmsweep.storage.run_store import RunStore
+
+_ARROW_TYPES = {int: pa.int64(), float: pa.float64(), str: pa.string(), bool: pa.bool_()}
+_COLUMNS: dict[str, type] = {
+    "dataset": str,
+    "repeat": int,
+    "learner": str,
+    "selector": str,
+    **dict.fromkeys(["test_errors", "test_rows", "train_rows", "regret", "size"], int),
+    **dict.fromkeys(["certificate", "bound", "cpu_seconds"], float),
+    "fixed_test": bool,
+    "winner": str,
+    "cell": int,
+}
+
+
+def results_table(rows: Iterable[TableRow], learners: Sequence[AnyLearner]) -> pa.Table:
+    """Whatever else the rows hold is left out."""
+    known = table_columns(learners)
+    parameters = {name: known[name] for each in learners for name in parameter_columns(each)}
+    columns = _COLUMNS | parameters | {"C": float, "gamma": float}
+    schema = pa.schema([(name, _ARROW_TYPES[kind]) for name, kind in columns.items()])
+    return pa.Table.from_pylist(list(rows), schema)
+
+
+@dataclass
+class RunResults:
+    listed: ListedRun
+    store: RunStore
+    notices: list[str] = field(default_factory=list)
+    _seconds: dict[str, float] = field(default_factory=dict)  # by task
+    _fewest_errors: dict[str, int] = field(default_factory=dict)  # on the test rows, by learner
+
+    def rows(self, selectors: Mapping[str, Selector], baselines: Sequence[str]) -> list[TableRow]:
+        manifest = self.store.manifest
+        selections = {name: Run(self.store).select(by) for name, by in selectors.items()}
+        self.notices += [notice for each in selections.values() for notice in each.notices]
+        self._read_shards()
+        common = {
+            "dataset": self.listed.dataset,
+            "repeat": self.listed.repeat,
+            "test_rows": manifest.counts["test"].total,
+            "train_rows": manifest.counts["train"].total + manifest.counts["reference"].total,
+            "fixed_test": manifest.fingerprint.test_sha256 is not None,
+        }
+        swept = [
+            self._winner(learner, selection, selectors[name])
+            for learner in [*self.store.config.sweep.learners, BEST]
+            for name, selection in selections.items()
+            if learner == BEST or learner in selection.learners
+        ]
+        return [row | common for row in [*swept, *self._baselines(baselines)]]
+
+    def _read_shards(self) -> None:
+        collector = Collector(self.store)
+        for task in self.store.manifest.tasks:
+            for shard in collector.shards([task]):
+                self._seconds[task.name] = shard.cpu_seconds
+                if task.fold == ALL_ROWS:
+                    errors = pc.min(shard.table(["test_errors"])["test_errors"]).as_py()
+                    so_far = self._fewest_errors.get(task.learner, errors)
+                    self._fewest_errors[task.learner] = min(errors, so_far)
+        collector.require_complete()
+
+    def _winner(self, learner: str, selection: Selection, selector: Selector) -> TableRow:
+        row = selection.best if learner == BEST else selection.learners[learner]
+        rivals = list(selection.learners) if learner == BEST else [learner]
+        tasks = [task for task in self.store.manifest.tasks if task.learner in rivals]
+        return row | {
+            "learner": learner,
+            "selector": selection.by,
+            "winner": row["learner"],
+            "bound": row[f"bound_{self.store.config.learner(row['learner']).selection_bound}"],
+            "regret": row["test_errors"] - min(self._fewest_errors[name] for name in rivals),
+            "cpu_seconds": sum(self._seconds[t.name] for t in _needed(tasks, selector, row)),
+        }
+
+    def _baselines(self, names: Sequence[str]) -> Iterator[TableRow]:
+        for name in names:
+            if (outcome := stored_outcome(name, self.store)) is None:
+                raise IncompleteRunError(
+                    f"{name} is missing or damaged in {self.store.folder.shown}. Run the same "
+                    "command again."
+                )
+            yield {"learner": name, "selector": BASELINE, **outcome.model_dump()}
+
+
+def _needed(tasks: Sequence[Task], selector: Selector, winner: TableRow) -> Sequence[Task]:
+    """A bound needs no fold. CV needs the folds, and only its winner trained on all the rows."""
+    parsed = parse_selector(selector)
+    if callable(parsed):  # a user's function is handed both
+        return tasks
+    if not isinstance(parsed, str):
+        return [task for task in tasks if task.fold == ALL_ROWS]
+    return [
+        task
+        for task in tasks
+        if task.fold != ALL_ROWS
+        or (
+            task.learner == winner["learner"]
+            and task.first_cell <= winner["cell"] <= task.last_cell
+        )
+    ]

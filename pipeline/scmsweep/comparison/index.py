@@ -1,0 +1,53 @@
+"""comparison.json: what the latest command asked of a comparison's folder."""
+
+import re
+from typing import Self
+
+from scmlearn.record import Record
+from scmsweep.checking import checked
+from scmsweep.comparison.exports import EXPORTS
+from scmsweep.comparison.results import INDEX, RESULTS
+from scmsweep.config import digest
+from scmsweep.documents import dump_document, load_document
+from scmsweep.errors import InputError
+from scmsweep.storage.claims import claim
+from scmsweep.storage.folder import Folder
+
+
+class ListedRun(Record):
+    dataset: str
+    repeat: int
+    tasks: int  # without the baselines
+
+    def folder(self, comparison: Folder) -> Folder:
+        name = re.sub(r"[^a-z0-9_-]+", "-", self.dataset.lower())[:60]
+        # Names that differ only in case or punctuation must not share a folder.
+        if name != self.dataset:
+            name = f"{name.strip('-')}-{digest(self.dataset)[:8]}".lstrip("-")
+        return comparison.child(f"runs/{name}/{self.repeat}")
+
+    def __str__(self) -> str:
+        return f"{self.dataset}, repeat {self.repeat}"
+
+
+class Index(Record):
+    selectors: tuple[str, ...]
+    baselines: tuple[str, ...]
+    runs: tuple[ListedRun, ...]
+
+    @classmethod
+    def read(cls, folder: Folder) -> Self:
+        place = f"{INDEX} in {folder.shown}"
+        document, intact = load_document(folder.read(INDEX) or b"", place)
+        if not intact:
+            raise InputError(f"{place} does not match its checksum. Restore it, or start anew.")
+        return checked(cls, document, place)
+
+    def write(self, folder: Folder) -> None:
+        """Results that answer an earlier question go first. No run is ever removed."""
+        content = dump_document(self)
+        claim(folder, INDEX, content, digest(content.decode())[:12])
+        if Index.read(folder) != self:
+            for name in (RESULTS, *EXPORTS):
+                folder.delete(name)
+            folder.write(INDEX, content)

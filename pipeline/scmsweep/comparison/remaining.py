@@ -1,0 +1,50 @@
+"""What one of a comparison's runs has left to do."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from scmsweep.comparison.baseline_tasks import baseline_job, baseline_memory, stored_outcome
+from scmsweep.comparison.baselines import BASELINES
+from scmsweep.comparison.planning import PlannedRun
+from scmsweep.execution import resources
+from scmsweep.execution.jobs import Job, Placement
+from scmsweep.planning import Task
+from scmsweep.storage.folder import Folder
+from scmsweep.storage.run_store import MANIFEST, RunStore
+
+
+@dataclass(frozen=True)
+class Remaining:
+    run: PlannedRun
+    tasks: Sequence[Task]
+    baselines: Sequence[str]
+
+    @classmethod
+    def found(cls, run: PlannedRun, baselines: Sequence[str], comparison: Folder) -> Self:
+        """Raise InputError if the run's folder holds another run."""
+        folder = run.listed.folder(comparison)
+        tasks = run.sweep.unfinished(folder)
+        if folder.read(MANIFEST) is not None:
+            store = RunStore.open(folder)
+            baselines = [name for name in baselines if stored_outcome(name, store) is None]
+        return cls(run, tasks, baselines)
+
+    def __len__(self) -> int:
+        return len(self.tasks) + len(self.baselines)
+
+    def jobs(self, comparison: Folder) -> list[Job]:
+        """Create the run's folder if need be. The longest jobs come first."""
+        sweep = self.run.sweep
+        store = sweep.open(self.run.listed.folder(comparison))
+        baselines = [baseline_job(name, store, sweep.prepared.problem) for name in self.baselines]
+        return sorted([*baselines, *sweep.jobs(store, self.tasks)], key=lambda job: -job.seconds)
+
+
+def estimate(remaining: Sequence[Remaining], placement: Placement) -> resources.Estimate:
+    costs = []
+    for each in remaining:
+        problem = each.run.sweep.prepared.problem
+        costs += [(task.seconds, task.memory) for task in each.tasks]
+        costs += [(BASELINES[n].seconds(problem), baseline_memory(problem)) for n in each.baselines]
+    return resources.estimate(costs, placement.local_cpus)

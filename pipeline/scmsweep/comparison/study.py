@@ -1,0 +1,153 @@
+"""One comparison, from its settings to its results."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Self
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from scmlearn.wording import counted
+from scmsweep.comparison.collecting import RunResults, results_table
+from scmsweep.comparison.config import ComparisonConfig, Selector, Sources
+from scmsweep.comparison.exports import exported
+from scmsweep.comparison.index import Index
+from scmsweep.comparison.planning import PlannedRun, plan_runs
+from scmsweep.comparison.remaining import Remaining, estimate
+from scmsweep.comparison.results import RESULTS, Comparison
+from scmsweep.console import Console, duration
+from scmsweep.execution.driver import execute
+from scmsweep.execution.jobs import Job, Placement
+from scmsweep.execution.resources import in_gib
+from scmsweep.settings import merged, nested, read_sweep_file
+from scmsweep.storage.folder import Folder, Location
+from scmsweep.storage.run_store import RunStore
+from scmsweep.sweep import logged
+
+
+def compare(
+    sweep: str | os.PathLike[str] | None = None,
+    *,
+    data: Sources | None = None,
+    label: str | int | None = None,
+    positive: object = None,
+    drop: Sequence[str] | None = None,
+    learners: Sequence[str] | None = None,
+    selectors: Sequence[Selector] | None = None,
+    repeats: int | None = None,
+    settings: Mapping[str, Any] | None = None,
+    out: Location | None = None,
+    cpus: int | None = None,
+    address: str | None = None,
+    quiet: bool = False,
+) -> Comparison:
+    """Run or resume a comparison. The arguments are those of `scmsweep compare`.
+
+    `data` is a path or a DataFrame, a list of them, or a dict of them by name. `selectors` holds
+    names, or functions as for `Run.select`. `settings` overrides the sweep file, as {"grid.v": 5}.
+    """
+    flags = {
+        "data.label": label,
+        "data.positive": positive,
+        "data.drop": drop,
+        "sweep.learners": learners,
+        "compare.selectors": [selectors] if callable(selectors) else selectors,
+        "compare.repeats": repeats,
+    }
+    placement = Placement(cpus, address)
+    given = merged(read_sweep_file(sweep), nested(flags), nested(settings or {}))
+    study = Study.from_settings(given, data)
+    return study.run(study.folder(out, sweep), placement, Console(quiet))
+
+
+@dataclass(frozen=True)
+class Study:
+    """A comparison that is read, checked and planned. Nothing has been written or started yet."""
+
+    config: ComparisonConfig
+    runs: list[PlannedRun]
+
+    @classmethod
+    def from_settings(cls, settings: Mapping[str, Any], data: Sources | None = None) -> Self:
+        config = ComparisonConfig.from_settings(settings, data)
+        return cls(config, plan_runs(config))
+
+    def folder(self, out: Location | None, sweep_file: Location | None = None) -> Folder:
+        default = f"comparisons/{Path(sweep_file or 'compare').stem}-{self.config.identity}"
+        return Folder(default if out is None else out)
+
+    def run(self, folder: Folder, placement: Placement, console: Console) -> Comparison:
+        remaining = self.survey(folder, placement, console)
+        self.index.write(folder)
+        with logged(folder, console):
+            console.say(self.outline(remaining, folder, placement))
+            jobs = list(self.jobs(remaining, folder))
+            for each in {r.run.listed.dataset: r for r in remaining if r.tasks}.values():
+                each.run.sweep.compile(placement, console)
+            execute(jobs, placement, console)
+            return self.collect(folder, console)
+
+    @property
+    def index(self) -> Index:
+        return Index(
+            selectors=tuple(self.config.selectors),
+            baselines=self.config.baselines,
+            runs=tuple(run.listed for run in self.runs),
+        )
+
+    def survey(self, folder: Folder, placement: Placement, console: Console) -> list[Remaining]:
+        """Say how the data was read, and refuse what cannot be done here. Nothing is written."""
+        for run in self.runs:
+            if run.listed.repeat == 0:
+                for line in run.sweep.prepared.remarks:
+                    console.say(f"[{run.listed.dataset}] {line}")
+            run.sweep.require_memory(placement)
+        return [Remaining.found(run, self.config.baselines, folder) for run in self.runs]
+
+    def jobs(self, remaining: Sequence[Remaining], folder: Folder) -> Iterator[Job]:
+        """Run by run, so that the cluster needs few runs' rows at a time."""
+        for each in remaining:
+            for job in each.jobs(folder):
+                yield replace(job, name=f"{each.run.listed}: {job.name}")
+
+    def collect(self, folder: Folder, console: Console) -> Comparison:
+        learners, parts, notices = self.runs[0].sweep.config.learners, [], set()
+        console.say(f"Selecting the winners of {counted(len(self.runs), 'run')}")
+        for run in self.runs:
+            results = RunResults(run.listed, RunStore.open(run.listed.folder(folder)))
+            rows = results.rows(self.config.selectors, self.config.baselines)
+            parts.append(results_table(rows, learners))
+            notices.update(results.notices)
+        for notice in sorted(notices):
+            console.say(f"note: {notice}")
+        table, sink = pa.concat_tables(parts).combine_chunks(), pa.BufferOutputStream()
+        pq.write_table(table, sink)
+        comparison = Comparison(folder.shown, table.to_pandas())
+        # The results come last, since they mark the comparison as complete.
+        for name, content in (exported(comparison) | {RESULTS: sink.getvalue()}).items():
+            folder.write(name, bytes(content))
+        return comparison
+
+    @property
+    def tasks(self) -> int:
+        return sum(run.listed.tasks + len(self.config.baselines) for run in self.runs)
+
+    def outline(self, remaining: Sequence[Remaining], folder: Folder, placement: Placement) -> str:
+        """One line on the work that is left."""
+        line = (
+            f"{folder.shown}: {counted(len(self.config.datasets), 'data set')} × "
+            f"{counted(self.config.repeats, 'repeat')} in {counted(self.tasks, 'task')}"
+        )
+        if not (left := sum(map(len, remaining))):
+            return f"{line}, all done already"
+        if left < self.tasks:
+            line += f", resuming with {left:,} left"
+        guess = estimate(remaining, placement)
+        if placement.address is not None:
+            return f"{line}; about {duration(guess.cpu_seconds)} of CPU time"
+        return (
+            f"{line}; about {duration(guess.seconds)} and {in_gib(guess.memory)} on "
+            f"{counted(placement.local_cpus, 'core')}"
+        )
