@@ -79,6 +79,12 @@ class BoundSelector:
         return np.where(risen, np.inf, paths).ravel()
 
 
+def within_one_standard_error(cv_errors: FloatArray, m: int) -> FloatArray:
+    """The scores of `cv-1se`: all cells near enough to the best tie, so the smallest wins."""
+    rate = np.nanmin(cv_errors) / m
+    return np.where(cv_errors / m <= rate + np.sqrt(rate * (1 - rate) / m), 0.0, np.nan)
+
+
 def lowest(scores: FloatArray, size: Array, cell: Array) -> int:
     """The winner's position. Ties go to the smaller classifier, then to the earlier cell."""
     tied = np.flatnonzero(scores == np.nanmin(scores))

@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from scmlearn.arrays import Array, FloatArray, IntArray
 from scmlearn.learner import AnyLearner
-from scmlearn.selection import BoundSelector, lowest
+from scmlearn.selection import BoundSelector, lowest, within_one_standard_error
 from scmlearn.splits import ALL_ROWS
 from scmlearn.wording import counted
 from scmsweep.errors import IncompleteRunError, InputError
@@ -100,8 +100,8 @@ class Collector:
         ]
         raise IncompleteRunError(
             f"{self.store.folder.shown} is incomplete: {'; '.join(faults) or 'it is being written'}"
-            ". Run the same `scmsweep run` command to finish it, or select among what is there "
-            "with --partial."
+            ". Run the same `scmsweep run` command to finish it, or choose among what is there "
+            "with `scmsweep select --partial`."
         )
 
     def _by_bound(self, selector: BoundSelector, learner: AnyLearner) -> Candidate | None:
@@ -117,11 +117,7 @@ class Collector:
         best = self._lowest(learner, (), lambda columns: errors[columns("cell")])
         if selector == "cv" or best is None:
             return best
-        m = self.store.manifest.counts["train"].total
-        rate = best.score / m
-        limit = rate + np.sqrt(rate * (1 - rate) / m)
-        # All that are near enough score alike, so the tie rule takes the smallest.
-        near = np.where(errors / m <= limit, 0.0, np.nan)
+        near = within_one_standard_error(errors, self.store.manifest.counts["train"].total)
         found = self._lowest(learner, (), lambda columns: near[columns("cell")])
         return found and Candidate(errors[found.cell], found.size, found.cell)
 

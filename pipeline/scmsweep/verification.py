@@ -13,6 +13,7 @@ from scmsweep.errors import InputError
 from scmsweep.model_file import ModelFile, damaged, read_model_file
 from scmsweep.preparation import prepare_rows
 from scmsweep.reading import Source
+from scmsweep.reading.classes import class_key
 from scmsweep.storage.folder import Location
 
 TOLERANCE = 1e-9  # between the compiled bounds and the plain ones
@@ -65,6 +66,10 @@ def _recompute(
     checked.append(f"the data's fingerprint, over {counted(found['fingerprint']['rows'], 'row')}")
     for key in ("classes", "counts", "terms", "preprocessing"):
         require_same(key, claimed[key], found[key])
+    values, names = (
+        [class_key(str(value)) for value in side["label_values"]] for side in (claimed, found)
+    )
+    require_same("label_values", values, names)
     reference = counted(prepared.provenance.counts["reference"].total, "reference row")
     checked.append(f"the split, with {reference} drawn again and the preprocessing fitted again")
 

@@ -1,0 +1,46 @@
+"""Small problems, full of ties and duplicate rows, and their tables."""
+
+import numpy as np
+import pandas as pd
+
+from scmlearn.arrays import Words
+from scmlearn.fitting import path_to, train_grid
+from scmlearn.learners import LEARNERS
+from scmlearn.preparing import Examples, Protocol, prepare
+from scmlearn.preprocessing import Declarations
+from scmlearn.rows import RawRows
+from scmlearn.splits import ALL_ROWS
+
+
+def learner(name, **settings):
+    return LEARNERS[name](LEARNERS[name].settings_type(**settings))
+
+
+def gridded(seed, rows=30, levels=5, text=True):
+    """Columns on a coarse grid, so that distances tie and rows repeat with both labels."""
+    rng = np.random.default_rng(seed)
+    columns = {f"x{j}": rng.integers(0, levels, rows) / (levels - 1) for j in range(2 + seed % 2)}
+    if text:
+        columns["colour"] = Words(rng.integers(-1, 3, rows), ("red", "blue", "green"))
+    return columns, columns["x0"] - columns["x1"] + rng.normal(0, 0.4, rows) > 0
+
+
+def problem(trainer, columns, y, *, test=0, scaling="none", inferred=False, **protocol):
+    """The last `test` rows are held out."""
+    rows = np.arange(len(y))
+    examples = Examples(
+        RawRows.from_columns(columns), np.asarray(y), rows >= len(y) - test, rows, inferred
+    )
+    return prepare(examples, [trainer], Protocol(Declarations(scaling), **protocol))
+
+
+def paths(trainer, prepared, fold=ALL_ROWS):
+    """Each path of the grid, as its rows for v = 1, 2, …"""
+    for block in train_grid(trainer, prepared, fold):
+        for last in np.flatnonzero(block["v"] == block["v"].max()):
+            yield path_to(trainer, block, last)
+
+
+def table(trainer, prepared, fold=ALL_ROWS):
+    rows = [row for path in paths(trainer, prepared, fold) for row in path]
+    return pd.DataFrame(rows).sort_values("cell", ignore_index=True)

@@ -1,0 +1,184 @@
+import csv
+import io
+import json
+import math
+import operator
+import re
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import beta
+
+import scmsweep
+from scmlearn.learners import LEARNERS
+from tests.support import cli, patients, run_without_ray
+
+every_learner = pytest.mark.parametrize("name", LEARNERS)
+
+
+def rows_with_role(run, role, frame):
+    rows = pd.read_parquet(f"{run.path}/data/rows.parquet")
+    return frame.iloc[rows.row[rows.role == role]]
+
+
+@pytest.fixture
+def saved(finished_run, tmp_path):
+    def save(name):
+        finished_run.select(learner=name).model.save(tmp_path / "model.json")
+        return tmp_path / "model.json"
+
+    return save
+
+
+def test_saved_models_make_their_recorded_test_errors_in_a_new_process(finished_run, tmp_path):
+    rows_with_role(finished_run, "test", patients(240)).to_csv(tmp_path / "test.csv", index=False)
+    winners = [row for by in ("bound", "cv") for row in finished_run.select(by).learners.values()]
+    for i, row in enumerate(winners):
+        finished_run.model(row["learner"], row["cell"]).save(tmp_path / f"{i}.json")
+    program = f"""
+import sys, pandas, scmsweep
+test = pandas.read_csv("test.csv")
+for i in range({len(winners)}):
+    print((scmsweep.load_model(f"{{i}}.json").predict(test) != test.outcome).sum())
+assert not {{"ray", "numba", "sklearn"}} & set(sys.modules)
+"""
+    printed = subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path, text=True)
+    assert list(map(int, printed.split())) == [row["test_errors"] for row in winners]
+
+
+@every_learner
+def test_predict_takes_columns_in_any_order_and_unseen_categories(name, saved, tmp_path):
+    new = patients(30, seed=5).assign(id=[f"p{i}" for i in range(30)])
+    new.loc[:3, "smoker"] = "pipe"
+    new[["id", "smoker", "bmi", "glucose"]].to_csv(tmp_path / "new.csv", index=False)
+    printed = cli("predict", saved(name), tmp_path / "new.csv", "--keep", "id").stdout
+    found = pd.read_csv(io.StringIO(printed))
+    assert found.id.tolist() == new.id.tolist()
+    model = scmsweep.load_model(saved(name))
+    assert found.prediction.tolist() == [model.predict(new[i : i + 1])[0] for i in range(30)]
+
+
+def test_only_the_ivm_gives_probabilities(saved, patients_csv):
+    found = pd.DataFrame(
+        json.loads(cli("predict", saved("ivm"), patients_csv, "--proba", "--json").stdout)
+    )
+    assert (found.probability >= 0.5).tolist() == (found.prediction == "diabetic").tolist()
+    assert found.probability.between(0, 1).all()
+    assert found.probability.nunique() > 100
+    refused = cli("predict", saved("stumps"), patients_csv, "--proba")
+    assert (refused.exit_code, refused.stdout) == (2, "")
+
+
+@pytest.mark.parametrize(
+    "labels", [[0, 1], [False, True], ["0", "1"], [-1.0, 1.0], ["no", "yes"], [2, 1]], ids=str
+)
+def test_python_predictions_have_the_labels_own_type(labels, tmp_path):
+    frame = pd.DataFrame(
+        {"x": np.arange(80) % 10 / 10, "outcome": np.tile(np.repeat(labels, 5), 8)}
+    )
+    model = run_without_ray(frame, tmp_path, {"sweep.learners": "stumps"}).select().model
+    assert model.predict(frame).tolist() == frame.outcome.tolist()
+
+
+@pytest.mark.parametrize(
+    ("labels", "written"),
+    [(["+1", "-1"], ["+1", "-1"]), (["=SUM(A1)", "b\x1b[2J"], ["'=SUM(A1)", "b\x1b[2J"])],
+)
+def test_labels_come_out_as_text(labels, written, tmp_path):
+    rows = [f"{i % 10 / 10},{labels[i % 10 > 4]}" for i in range(80)]
+    (tmp_path / "data.csv").write_text("\n".join(["x,outcome", *rows]))
+    run = run_without_ray(tmp_path / "data.csv", tmp_path / "run", {"sweep.learners": "stumps"})
+    assert "\x1b" not in cli("select", run.path, "--model", tmp_path / "m.json").stdout
+    printed = cli("predict", tmp_path / "m.json", tmp_path / "data.csv").stdout
+    assert list(csv.reader(io.StringIO(printed)))[1:] == [[written[i % 10 > 4]] for i in range(80)]
+
+
+def test_evaluate_counts_errors_and_bounds_them(saved, tmp_path, patients_csv):
+    new = patients(90, seed=7)
+    new.to_csv(tmp_path / "new.csv", index=False)
+    counts = pd.crosstab(new.outcome, scmsweep.load_model(saved("scm2")).predict(new))
+    found = json.loads(cli("evaluate", saved("scm2"), tmp_path / "new.csv", "--json").stdout)
+    names = ["true_positives", "false_negatives", "false_positives", "true_negatives"]
+    assert [found[name] for name in names] == counts.to_numpy().ravel().tolist()
+    assert found["majority_errors"] == (new.outcome == "diabetic").sum()
+    assert found["test_bound"] == pytest.approx(
+        beta.isf(0.05, found["errors"] + 1, 90 - found["errors"])
+    )
+    again = cli("evaluate", saved("scm2"), patients_csv)
+    assert "trained on" in again.stderr
+    assert "Test-set bound" not in again.stdout
+
+
+def by_hand(text, frame):
+    """Apply a printed cover using nothing but its words."""
+    headline, *lines = text.splitlines()
+    positive, conditions, negative = re.fullmatch(r"(\w+) if (.*), else (\w+)", headline).groups()
+    frame = frame.fillna({n: float(v) for n, v in re.findall(r"(\w+) as ([\d.]*\d)", text)})
+
+    def distance(row):
+        start = next(i for i, line in enumerate(lines) if line.startswith("  column"))
+        table = pd.read_fwf(
+            io.StringIO("\n".join(lines[start:-1])),
+            index_col=0,
+            dtype=str,
+            colspecs=[
+                (m.start(), m.end())
+                for m in re.finditer(r"\S+(?: \S+)* *", lines[start] + " " * 20)
+            ],
+        )
+        total = 0
+        for column, cells in table.iterrows():
+            center = cells[f"row {row}"]
+            if cells["unit"] == "differs: 1":
+                total += frame[column] != center
+            else:
+                fill = float(cells["if missing"])
+                center = fill if center == "(missing)" else float(center)
+                total += ((frame[column].fillna(fill) - center) / float(cells["unit"])) ** 2
+        return np.sqrt(total)
+
+    def holds(condition):
+        if ball := re.fullmatch(r"(within|farther than) (\S+) \w+ row (\d+)", condition):
+            return (distance(ball[3]) <= float(ball[2])) == (ball[1] == "within")
+        column, test, value = re.fullmatch(r"(\w+) (<=|>|is not|is) (.*)", condition).groups()
+        compare = {"<=": operator.le, ">": operator.gt, "is": operator.eq, "is not": operator.ne}
+        return compare[test](frame[column], value if "is" in test else float(value))
+
+    results = pd.concat(map(holds, re.split(" and | or ", conditions)), axis=1)
+    return np.where(
+        results.any(axis=1) if " or " in conditions else results.all(axis=1), positive, negative
+    )
+
+
+@pytest.mark.parametrize("name", ["scm2", "scm1", "stumps"])
+def test_printed_rules_applied_by_hand_give_the_models_predictions(name, finished_run):
+    training = rows_with_role(finished_run, "train", patients(240))
+    table = finished_run.table(learner=name, fold=-1).query("v == 3 and size > 0")
+    for cell, errors in table[["cell", "train_errors"]].to_numpy()[:: math.ceil(len(table) / 8)]:
+        model = finished_run.model(name, cell)
+        assert by_hand(str(model), training).tolist() == model.predict(training).tolist()
+        decided = re.findall(r"(?:diabetic|healthy) +(\d+) +(\d+)\n", str(model))
+        assert np.array(decided, int).sum(axis=0).tolist() == [len(training), errors]
+
+
+@pytest.mark.parametrize(
+    ("damage", "words"),
+    [
+        (lambda text: text[:300], "line"),
+        (lambda text: "[1, 2]", "no format_version"),
+        (lambda text: "[" * 100_000, "not JSON"),
+        (lambda text: text.replace('"radius": ', '"radius": 1', 1), "checksum"),
+        (lambda text: text.replace('"radius"', '"range"', 1), "classifier.rules.radius"),
+        (lambda text: text.replace('"format_version": 1', '"format_version": 2'), "Upgrade"),
+    ],
+)
+def test_a_damaged_model_file_is_refused(damage, words, saved, patients_csv):
+    path = saved("scm2")
+    path.write_text(damage(path.read_text()))
+    result = cli("predict", path, patients_csv)
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert str(path) in result.stderr
+    assert words in result.stderr
