@@ -6,29 +6,40 @@ from typing import TYPE_CHECKING, Any
 from scmsweep.errors import IncompleteRunError, InputError, SweepError
 
 if TYPE_CHECKING:
+    from scmsweep.comparison.results import Comparison, open_comparison
+    from scmsweep.comparison.study import compare
     from scmsweep.model import Model, load_model
+    from scmsweep.report import figures
     from scmsweep.runs import Run, Selection, open_run
     from scmsweep.sweep import run
 
 __version__ = "0.1.0"
 __all__ = [
+    "Comparison",
     "IncompleteRunError",
     "InputError",
     "Model",
     "Run",
     "Selection",
     "SweepError",
+    "compare",
+    "figures",
     "load_model",
+    "open_comparison",
     "open_run",
     "run",
 ]
 
 # Imported on first use, so that the command line starts quickly.
 _MODULES = {
+    "Comparison": "comparison.results",
     "Model": "model",
     "Run": "runs",
     "Selection": "runs",
+    "compare": "comparison.study",
+    "figures": "report",
     "load_model": "model",
+    "open_comparison": "comparison.results",
     "open_run": "runs",
     "run": "sweep",
 }

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from tabulate import tabulate
 
 from scmlearn.training import parameter_columns
-from scmlearn.wording import percent_above
+from scmlearn.wording import counted, percent_above
 from scmsweep.collector import TableRow
-from scmsweep.runs import Selection
+from scmsweep.runs import Run, Selection
 from scmsweep.storage.manifest import Manifest
 from scmsweep.storage.run_store import RunStore
 from scmsweep.verdict import confidence
@@ -18,7 +18,26 @@ _BRIEF_LINES, _BRIEF_WIDTH = 14, 160
 _SHORT_NAMES = {"l_star": "l*"}
 
 
+def usual_selections(run: Run) -> list[Selection]:
+    """By bound, and then by CV if the run has folds."""
+    return [
+        run.select(by) for by in (["bound", "cv"] if run._store.config.sweep.folds else ["bound"])
+    ]
+
+
 def winners_table(selections: Sequence[Selection], store: RunStore) -> list[str]:
+    rows = winners_rows(selections, store)
+    text = tabulate(
+        rows,
+        "keys",
+        disable_numparse=True,
+        colalign=["left" if i < 3 else "right" for i in range(len(rows[0]))],
+    )
+    return [line.rstrip() for line in text.splitlines()]
+
+
+def winners_rows(selections: Sequence[Selection], store: RunStore) -> list[dict[str, str]]:
+    """Each winner, then the majority class. Columns that would be empty are left out."""
     manifest = store.manifest
     train, test = manifest.counts["train"].total, manifest.counts["test"].total
     rows = [
@@ -45,13 +64,7 @@ def winners_table(selections: Sequence[Selection], store: RunStore) -> list[str]
         }
     )
     columns = [column for column in rows[0] if any(row.get(column) for row in rows)]
-    text = tabulate(
-        [[row.get(column, "") for column in columns] for row in rows],
-        columns,
-        disable_numparse=True,
-        colalign=["left" if i < 3 else "right" for i in range(len(columns))],
-    )
-    return [line.rstrip() for line in text.splitlines()]
+    return [{column: row.get(column, "") for column in columns} for row in rows]
 
 
 def parameters_text(row: TableRow, store: RunStore) -> str:
@@ -71,8 +84,7 @@ def best_model(selection: Selection, manifest: Manifest, *, brief: bool) -> list
     lines = model._lines()
     if brief and (len(lines) > _BRIEF_LINES or max(map(len, lines[1:]), default=0) > _BRIEF_WIDTH):
         lines = [lines[0], "(`scmsweep select` prints all of it)"]
-    if selection.best["train_errors"] == manifest.majority_errors("train") and model.size:
-        lines.append("On the training rows it does no better than a constant answer.")
+    lines += cautions(selection.best, manifest)
     heading = f"* Best by {selection.by}: {model.learner}"
     if selection.partial:
         heading += " (PARTIAL: chosen among the finished tasks only)"
@@ -88,6 +100,17 @@ def best_model(selection: Selection, manifest: Manifest, *, brief: bool) -> list
     if rates["false_positive_rate"] + rates["false_negative_rate"] >= 1:
         promise += " That is no better than the majority class, whose two rates sum to 100%."
     return [heading, *(f"  {line}" for line in lines), "", promise]
+
+
+def cautions(row: TableRow, manifest: Manifest) -> list[str]:
+    if row["train_errors"] == manifest.majority_errors("train") and row["size"]:
+        return ["On the training rows it does no better than a constant answer."]
+    return []
+
+
+def saved(file: str, rows_held: int) -> str:
+    held = f" It holds {counted(rows_held, 'row')} of your data." if rows_held else ""
+    return f"saved {file}.{held}"
 
 
 def command(*words: object) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from scmsweep import __version__
-from scmsweep.cli import evaluate, init, predict, run, select, status, verify
+from scmsweep.cli import compare, evaluate, init, predict, report, run, select, status, verify
 from scmsweep.cli.interrupts import INTERRUPTED
 from scmsweep.errors import SweepError
 from scmsweep.safe_text import for_terminal
@@ -32,7 +32,9 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[m.command for m in (run, status, select, predict, evaluate, verify, init)],
+    commands=[
+        m.command for m in (run, status, select, predict, evaluate, verify, compare, report, init)
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, prog_name="scmsweep", message="%(prog)s %(version)s")

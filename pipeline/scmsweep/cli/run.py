@@ -87,9 +87,7 @@ def _show_winners(run: "Run", as_json: bool) -> None:
     from scmsweep import summary
 
     store = run._store
-    selections = [
-        run.select(by) for by in (["bound", "cv"] if store.config.sweep.folds else ["bound"])
-    ]
+    selections = summary.usual_selections(run)
     if as_json:
         show_json({"run": run.path, "selections": {each.by: each for each in selections}})
         return

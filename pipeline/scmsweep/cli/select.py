@@ -28,7 +28,6 @@ def command(
     as_json: bool,
 ) -> None:
     """Choose each learner's winner, and the best of them. Nothing is trained again."""
-    from scmlearn.wording import counted
     from scmsweep import summary
     from scmsweep.runs import open_run
 
@@ -37,13 +36,7 @@ def command(
     note(selection.notices)
     if model_file is not None:
         selection.model.save(model_file)
-        held = selection.best["d"]
-        note(
-            [
-                f"saved {model_file}"
-                + (f". It holds {counted(held, 'row')} of your data." if held else ".")
-            ]
-        )
+        note([summary.saved(model_file, selection.best["d"])])
     if as_json:
         show_json(selection)
         return

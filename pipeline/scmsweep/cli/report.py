@@ -1,0 +1,48 @@
+from pathlib import Path
+
+import click
+
+from scmsweep.cli import options
+from scmsweep.cli.output import note, show, show_json
+from scmsweep.errors import InputError
+
+
+@click.command("report", short_help="Write one HTML page about a run or a comparison.")
+@click.argument("folder", metavar="RUN_OR_DIR")
+@click.option("--out", metavar="F.html", help="By default NAME-report.html, after the folder.")
+@options.as_json
+def command(folder: str, out: str | None, as_json: bool) -> None:
+    """Write one self-contained page: the verdict, the model, and figures of the bounds.
+
+    If the best model holds rows of your data, so does the page.
+    """
+    from scmsweep.report import make_page
+    from scmsweep.storage.folder import save_file
+    from scmsweep.summary import saved
+
+    if out is not None and "://" in out:
+        raise InputError("--out must be a local file, not a URI. Upload the page afterwards.")
+    name = _folder_name(folder)
+    page = make_page(folder, name)
+    file, content = out or f"{name}-report.html", page.html.encode()
+    save_file(file, content)
+    if page.data_rows:
+        note([saved(file, page.data_rows)])
+    if as_json:
+        show_json(
+            {
+                "report": file,
+                "bytes": len(content),
+                "figures": page.figures,
+                "data_rows": page.data_rows,
+            }
+        )
+    else:
+        show([file])
+
+
+def _folder_name(folder: str) -> str:
+    if "://" not in folder:
+        return Path(folder).expanduser().resolve().name
+    # A URI may hold keys before an @, and options after a ?.
+    return Path(folder.partition("?")[0].rpartition("@")[2]).name

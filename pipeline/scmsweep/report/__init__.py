@@ -1,0 +1,37 @@
+"""Figures and a self-contained HTML page, for a run or a comparison."""
+
+import matplotlib.style
+from matplotlib.figure import Figure
+
+from scmsweep.comparison.results import Comparison, is_comparison, open_comparison
+from scmsweep.errors import InputError
+from scmsweep.report.comparison_figures import comparison_figures
+from scmsweep.report.comparison_page import comparison_page
+from scmsweep.report.page import Page
+from scmsweep.report.run_figures import run_figures
+from scmsweep.report.run_page import run_page
+from scmsweep.runs import Run, open_run
+from scmsweep.storage.folder import Folder
+
+# The page is the same whatever the user's matplotlibrc says, and each time that it is made.
+_PAGE_STYLE = {"svg.fonttype": "none", "svg.hashsalt": "scmsweep"}
+
+
+def figures(source: Run | Comparison) -> dict[str, Figure]:
+    """The report's Matplotlib figures, by name. pyplot does not know of them."""
+    if isinstance(source, Comparison):
+        return comparison_figures(source.differences())
+    if isinstance(source, Run):
+        return run_figures(source, source.select())
+    raise InputError(
+        f"figures takes a run or a comparison, not a {type(source).__name__}. Open a folder "
+        "with scmsweep.open_run or scmsweep.open_comparison."
+    )
+
+
+def make_page(path: str, name: str) -> Page:
+    """`name` heads a comparison's page. A run's is headed by its data's name."""
+    with matplotlib.style.context(["default", _PAGE_STYLE]):
+        if is_comparison(Folder(path)):
+            return comparison_page(open_comparison(path), name)
+        return run_page(open_run(path))

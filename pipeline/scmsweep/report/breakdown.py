@@ -1,0 +1,27 @@
+"""Where a certificate comes from, found by charging for one thing after another."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from scmlearn.learner import AnyLearner, Evidence
+from scmlearn.priors import subset_nats
+from scmlearn.problem import Terms
+from scmsweep.collector import TableRow
+
+PARTS = ("errors", "chance", "compression set", "message")
+
+
+def certificate_parts(learner: AnyLearner, row: TableRow, terms: Terms) -> dict[str, float]:
+    """They sum to the certificate. "chance" is what a classifier fixed beforehand would pay."""
+    m, d, k = row["m"], row["d"], row["k"]
+
+    def certificate(kept: int, nats: float) -> float:
+        inputs = map(np.asarray, (kept, k, nats, row["train_errors"]))
+        return learner.plain_certificate(Evidence(m, *inputs), terms)
+
+    row_nats = min(float(subset_nats(m, d)), row["nats"]) if d else 0.0
+    steps = [0.0, k / m, certificate(0, 0.0), certificate(d, row_nats), row["certificate"]]
+    # The plain and the compiled bound may differ in their last digits.
+    rising = np.minimum(np.maximum.accumulate(steps), row["certificate"])
+    return {part: float(b - a) for part, (a, b) in zip(PARTS, pairwise(rising), strict=True)}

@@ -1,0 +1,67 @@
+"""A comparison's figures: the paired differences on each data set, with their intervals."""
+
+import math
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from scmsweep.comparison.methods import ALL_DATASETS
+from scmsweep.report import drawing
+from scmsweep.report.drawing import BLUE, FAINT, GREY, INK, RED, TEXT_SIZE
+
+
+def comparison_figures(differences: pd.DataFrame) -> dict[str, Figure]:
+    return {
+        figure_name(str(dataset)): _intervals(str(dataset), pairs)
+        for dataset, pairs in differences.groupby("dataset", sort=False)
+    }
+
+
+def figure_name(dataset: str) -> str:
+    return f"differences-{dataset}"
+
+
+def _intervals(dataset: str, pairs: pd.DataFrame) -> Figure:
+    title = "all data sets" if dataset == ALL_DATASETS else dataset
+    figure, axes = drawing.panel(title, width=4.0, height=0.85 + 0.36 * len(pairs))
+    reach = _reach(pairs)
+    axes.axvline(0, color=FAINT, linewidth=1.5, zorder=0)
+    for place, pair in enumerate(pairs.to_dict("records")):
+        _interval(axes, place, pair["difference"], pair["low"], pair["high"], reach)
+        name = " − ".join(drawing.label(pair[side], 22) for side in ("method", "baseline"))
+        mean = f"{pair['difference']:+.2%}".replace("-", "−")
+        for x, side, words in ((0, "left", name), (1, "right", mean)):
+            axes.text(
+                x,
+                place - 0.25,
+                words,
+                transform=axes.get_yaxis_transform(),
+                ha=side,
+                size=TEXT_SIZE,
+                color=INK,
+                parse_math=False,
+                in_layout=False,
+            )
+    axes.set(xlim=(-reach, reach), ylim=(len(pairs) - 0.6, -0.7), yticks=[])
+    axes.set_xlabel("← the first errs less | the other errs less →")
+    axes.spines["left"].set_visible(False)
+    drawing.as_percent(axes.xaxis)
+    return figure
+
+
+def _reach(pairs: pd.DataFrame) -> float:
+    """Half the axis. A hopeless baseline runs off it, so that close calls stay readable."""
+    ends = pairs[["difference", "low", "high"]].abs().max(axis=1).to_numpy()
+    return float(1.08 * max(ends[ends <= max(3 * np.median(ends), 0.05)].max(), 0.01))
+
+
+def _interval(axes: Axes, place: int, mean: float, low: float, high: float, reach: float) -> None:
+    colour = BLUE if high < 0 else RED if low > 0 else GREY
+    axes.axhline(place, color=FAINT, linewidth=0.6, zorder=0)
+    axes.plot([low, high], [place, place], color=colour, linewidth=2.2)
+    if abs(mean) <= reach:
+        axes.plot(mean, place, "o", color=colour, markersize=5.5)
+    else:
+        axes.plot(math.copysign(0.97 * reach, mean), place, "<" if mean < 0 else ">", color=colour)
