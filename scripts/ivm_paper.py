@@ -191,7 +191,7 @@ def _panel(axes: Axes, experiment: Experiment, trial: Trial, d: int) -> None:
     for sign, colour, line in ((1, BLUE, "-"), (-1, ORANGE, "--")):
         outline = sign * experiment.mean + ellipse
         axes.add_patch(Polygon(outline, fill=False, color=colour, linestyle=line))
-    reach = 1.1 * np.abs(trial.x).max()
+    reach = 1.2 * np.abs(trial.x).max()
     # Only a weight vector's direction matters, so both are drawn at one length.
     arrows = (trial.weights[d - 1], "0.6", 4), (experiment.optimal_weights, "black", 1)
     for weights, colour, width in arrows:

@@ -11,11 +11,8 @@ from scmsweep.comparison.baselines import BASELINES, Outcome
 from scmsweep.documents import dump_document, load_document
 from scmsweep.errors import InputError
 from scmsweep.execution.jobs import Job
-from scmsweep.planning import WORKER_BYTES
 from scmsweep.storage.folder import Folder
 from scmsweep.storage.run_store import FAILURES, RunStore
-
-_KERNEL_CACHE_BYTES = 200 * 2**20  # scikit-learn's default
 
 
 @dataclass(frozen=True)
@@ -37,17 +34,10 @@ def baseline_job(name: str, store: RunStore, problem: Problem) -> Job:
         work=TrainBaseline(name, store.config.protocol.declarations),
         shared=problem,
         seconds=BASELINES[name].seconds(problem),
-        memory=baseline_memory(problem),
+        memory=BASELINES[name].memory(problem),
         store=partial(store.folder.write, _file(name, store)),
         fail=partial(_write_failure, store.folder, name),
     )
-
-
-def baseline_memory(problem: Problem) -> int:
-    """A guess, in bytes."""
-    rows = len(problem.raw)
-    kernel = min(4 * rows**2, _KERNEL_CACHE_BYTES)
-    return WORKER_BYTES + kernel + 4 * 8 * rows * problem.shape.coordinates
 
 
 def stored_outcome(name: str, store: RunStore) -> Outcome | None:

@@ -12,7 +12,8 @@ from scmlearn.preprocessing import Declarations
 from scmlearn.problem import Problem
 from scmlearn.record import Record
 from scmlearn.splits import ALL_ROWS, Draw, Role, chosen, draw_split
-from scmsweep.comparison.svm import TunedSvm, seconds_to_tune, tuned_svm
+from scmsweep.comparison.svm import TunedSvm, bytes_to_tune, seconds_to_tune, tuned_svm
+from scmsweep.planning import WORKER_BYTES
 
 PAPER_FOLDS = 5
 
@@ -95,6 +96,11 @@ class Baseline:
         rows = round(self.svm_share * len(_known_rows(problem)))
         folds = int(problem.split.fold.max()) + 1 or PAPER_FOLDS
         return seconds_to_tune(rows, problem.shape.coordinates, folds)
+
+    def memory(self, problem: Problem) -> int:
+        """A guess, in bytes."""
+        svm = bytes_to_tune(len(problem.raw), problem.shape.coordinates) if self.svm_share else 0
+        return WORKER_BYTES + svm
 
 
 BASELINES = {

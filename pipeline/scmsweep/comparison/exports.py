@@ -37,8 +37,9 @@ def as_markdown(table: pd.DataFrame) -> str:
 
 
 def as_latex(table: pd.DataFrame) -> str:
-    """tabulate escapes it, but for a row's first [ or *, which the row above would swallow."""
-    return re.sub(r"(?m)^ (?=[\[*])", " {}", _laid_out(table, "latex"))
+    """tabulate escapes the rest. A row's first [ or * would be read as part of the row above."""
+    text = _laid_out(table, "latex").replace("|", r"\textbar{}")
+    return re.sub(r"(?m)^ (?=[\[*])", " {}", text)
 
 
 _FORMATS = {"csv": as_csv, "md": as_markdown, "tex": as_latex}

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from scmsweep.comparison.baseline_tasks import baseline_job, baseline_memory, stored_outcome
+from scmsweep.comparison.baseline_tasks import baseline_job, stored_outcome
 from scmsweep.comparison.baselines import BASELINES
 from scmsweep.comparison.planning import PlannedRun
+from scmsweep.errors import InputError
 from scmsweep.execution import resources
 from scmsweep.execution.jobs import Job, Placement
 from scmsweep.planning import Task
@@ -33,6 +34,16 @@ class Remaining:
     def __len__(self) -> int:
         return len(self.tasks) + len(self.baselines)
 
+    def require_memory(self, placement: Placement) -> None:
+        self.run.sweep.require_memory(placement, self.tasks)
+        problem = self.run.sweep.prepared.problem
+        for name in self.baselines if placement.address is None else ():
+            if (needed := BASELINES[name].memory(problem)) > resources.memory_for_tasks():
+                raise InputError(
+                    f"{name} needs about {resources.in_gib(needed)} of memory, which is more than "
+                    "this machine has. Leave it out of compare.baselines."
+                )
+
     def jobs(self, comparison: Folder) -> list[Job]:
         """Create the run's folder if need be. The longest jobs come first."""
         sweep = self.run.sweep
@@ -46,5 +57,6 @@ def estimate(remaining: Sequence[Remaining], placement: Placement) -> resources.
     for each in remaining:
         problem = each.run.sweep.prepared.problem
         costs += [(task.seconds, task.memory) for task in each.tasks]
-        costs += [(BASELINES[n].seconds(problem), baseline_memory(problem)) for n in each.baselines]
+        baselines = [BASELINES[name] for name in each.baselines]
+        costs += [(baseline.seconds(problem), baseline.memory(problem)) for baseline in baselines]
     return resources.estimate(costs, placement.local_cpus)

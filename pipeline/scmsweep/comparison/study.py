@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 
 from scmlearn.wording import counted
 from scmsweep.comparison.collecting import RunResults, results_table
-from scmsweep.comparison.config import ComparisonConfig, Selector, Sources
+from scmsweep.comparison.config import ComparisonConfig, Selector, Sources, blaming
 from scmsweep.comparison.exports import exported
 from scmsweep.comparison.index import Index
 from scmsweep.comparison.planning import PlannedRun, plan_runs
@@ -103,8 +103,11 @@ class Study:
             if run.listed.repeat == 0:
                 for line in run.sweep.prepared.remarks:
                     console.say(f"[{run.listed.dataset}] {line}")
-            run.sweep.require_memory(placement)
-        return [Remaining.found(run, self.config.baselines, folder) for run in self.runs]
+        remaining = [Remaining.found(run, self.config.baselines, folder) for run in self.runs]
+        for each in remaining:
+            with blaming(f'data set "{each.run.listed.dataset}"'):
+                each.require_memory(placement)
+        return remaining
 
     def jobs(self, remaining: Sequence[Remaining], folder: Folder) -> Iterator[Job]:
         """Run by run, so that the cluster needs few runs' rows at a time."""

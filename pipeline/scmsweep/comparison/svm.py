@@ -55,3 +55,8 @@ def _trained(x: FloatArray, y: BoolArray, c: float, gamma: float, new_x: FloatAr
 def seconds_to_tune(rows: int, coordinates: int, folds: int) -> float:
     """A guess."""
     return len(GRID) * folds * (1e-3 + rows**2 * (1.5e-8 + 3e-10 * coordinates))
+
+
+def bytes_to_tune(rows: int, coordinates: int) -> int:
+    """A guess: scikit-learn's cache of kernel values, and a few copies of the rows."""
+    return min(4 * rows**2, 200 * 2**20) + 4 * 8 * rows * coordinates

@@ -1,0 +1,102 @@
+import json
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import scmsweep
+from tests.pipeline.comparison.studies import SMALL, jobs_left, planned
+from tests.support import COMMAND, cli, set_flags
+
+
+@pytest.fixture
+def copy(finished, tmp_path):
+    return shutil.copytree(finished.path, tmp_path / "copy")
+
+
+def arguments(tables, out):
+    data = [word for table in tables for word in ("--data", str(table))]
+    return ["compare", *data, *set_flags(SMALL), "--out", str(out)]
+
+
+def status(folder):
+    return json.loads(cli("status", folder, "--json").stdout)
+
+
+def test_a_killed_comparison_resumes_to_the_same_results(finished, tables, tmp_path):
+    out = tmp_path / "out"
+    command = [*COMMAND, *arguments(tables, out), "--cpus", "2"]
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as driver:
+        while driver.poll() is None and not list(out.glob("runs/*/*/classifiers/*.parquet")):
+            time.sleep(0.01)
+        driver.kill()
+    done = {file: file.stat().st_mtime_ns for file in out.glob("runs/*/*/classifiers/*.parquet")}
+    assert 0 < status(out)["done"] < status(out)["tasks"]
+    with pytest.raises(scmsweep.IncompleteRunError):
+        scmsweep.open_comparison(out)
+
+    rerun = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert "resuming with" in rerun.stderr
+    assert "best/bound" in rerun.stdout
+    assert done == {file: file.stat().st_mtime_ns for file in done}
+    assert status(out)["complete"]
+    results = scmsweep.open_comparison(out).results
+    pd.testing.assert_frame_equal(
+        *(r.drop(columns="cpu_seconds") for r in (results, finished.results))
+    )
+
+
+def test_adding_a_users_selector_to_a_finished_comparison_needs_no_ray(tables, copy, tmp_path):
+    (tmp_path / "mine.py").write_text("def errors(table):\n    return table['train_errors']\n")
+    program = (
+        "import sys; from scmsweep.cli import main; main(standalone_mode=False); "
+        "assert 'ray' not in sys.modules"
+    )
+    flags = [*set_flags({"compare.selectors": ["cv", "mine:errors"]}), "--json"]
+    command = [sys.executable, "-c", program, *arguments(tables, copy), *flags]
+    output = subprocess.run(command, cwd=tmp_path, capture_output=True, check=True).stdout
+    assert json.loads(output)["differences"][0]["method"] == "scm2/mine:errors"
+    assert "mine:errors" in (copy / "summary.tex").read_text()
+
+
+def test_adding_a_repeat_and_a_data_set_leaves_only_their_work(tables, copy):
+    data = {"east": tables[0], "south": tables[1], "north": tables[0]}
+    jobs = jobs_left(planned(data, {"compare.repeats": 3}), copy)
+    runs = [f"east, repeat {r}" for r in range(3)] + ["south, repeat 2", "north, repeat 2"]
+    assert {job.name.partition(":")[0] for job in jobs} == set(runs)
+    assert status(copy)["left"] == len(jobs)
+    assert not (copy / "results.parquet").exists()
+
+
+def test_fewer_repeats_give_the_same_rows_from_python(finished, tables, copy):
+    fewer = SMALL | {"compare.repeats": 1}
+    comparison = scmsweep.compare(data=tables, settings=fewer, out=copy.as_uri(), quiet=True)
+    expected = finished.results.query("repeat == 0").reset_index(drop=True)
+    pd.testing.assert_frame_equal(comparison.results, expected)
+    assert (copy / "runs/north/1/run.json").exists()
+
+
+def test_a_damaged_baseline_is_done_again_and_its_failure_shows_in_status(tables, copy):
+    (file,) = copy.glob("runs/south/0/baselines/svm-cv-*")
+    file.write_text(file.read_text().replace('"size": ', '"size": 1'))
+    (job,) = jobs_left(planned(tables), copy)
+    job.fail("MemoryError: no room")
+    assert status(copy)["errors"] == {"south, repeat 0: svm-cv": "MemoryError: no room"}
+    assert "1 failed, 0 damaged, 1 left" in cli("status", copy).stdout
+
+
+def test_another_grid_is_refused_and_the_results_stay(tables, copy):
+    result = cli(*arguments(tables, copy), "--repeats", 3, "--set", "grid.v=2")
+    assert result.exit_code == 2
+    assert "grid.v was 3 and is now 2" in result.stderr
+    assert status(copy)["complete"]
+
+
+def test_a_folder_that_holds_other_files_is_left_alone(tables, tmp_path):
+    (tmp_path / "summary.csv").write_text("mine")
+    assert cli(*arguments(tables, tmp_path)).exit_code == 2
+    assert list(map(Path.read_text, tmp_path.iterdir())) == ["mine"]
