@@ -25,7 +25,7 @@ from scmsweep.preparation import Prepared, prepare_rows
 from scmsweep.reading import Source
 from scmsweep.runs import Run
 from scmsweep.settings import merged, nested, read_sweep_file
-from scmsweep.storage.folder import Folder, Location
+from scmsweep.storage.folder import Folder, Location, StorageError
 from scmsweep.storage.log import Log
 from scmsweep.storage.manifest import Manifest
 from scmsweep.storage.run_store import MANIFEST, RunStore
@@ -95,10 +95,12 @@ class Sweep:
     def run(self, folder: Folder, placement: Placement, console: Console) -> Run:
         for line in self.prepared.remarks:
             console.say(line)
-        self.require_memory(placement)
+        if folder.read(MANIFEST) is None:  # a refusal then leaves no folder behind
+            self.require_memory(placement)
         store = self.open(folder)
         with logged(folder, console):
             tasks = store.inventory().unfinished
+            self.require_memory(placement, tasks)
             console.say(self.outline(tasks, folder, placement))
             if tasks:
                 self.compile(placement, console)
@@ -153,9 +155,10 @@ class Sweep:
                 with suppress(Exception):
                     compile_kernels(learner, self.prepared.problem)
 
-    def require_memory(self, placement: Placement) -> None:
-        largest = max(self.manifest.tasks, key=lambda task: task.memory)
-        if placement.address is None and largest.memory > resources.memory_for_tasks():
+    def require_memory(self, placement: Placement, tasks: Sequence[Task] | None = None) -> None:
+        tasks = self.manifest.tasks if tasks is None else tasks
+        largest = max(tasks, key=lambda task: task.memory, default=None)
+        if largest and not placement.address and largest.memory > resources.memory_for_tasks():
             raise InputError(
                 f"a task of {largest.learner} needs about {resources.in_gib(largest.memory)} of "
                 f"memory, and this machine has {resources.in_gib(resources.memory_for_tasks())} "
@@ -164,7 +167,8 @@ class Sweep:
 
     def outline(self, tasks: Sequence[Task], folder: Folder, placement: Placement) -> str:
         """One line on the work that is left."""
-        planned = self.manifest.tasks
+        # A run keeps the plan that it began with, even if this version would cut it otherwise.
+        planned = (RunStore.open(folder) if folder.read(MANIFEST) else self).manifest.tasks
         line = (
             f"{folder.shown}: {counted(sum(task.rows for task in planned), 'classifier')} in "
             f"{counted(len(planned), 'task')}"
@@ -193,12 +197,13 @@ def logged(folder: Folder, console: Console) -> Iterator[None]:
     console.keep_log(log.add)
     try:
         yield
-        log.add("finished")
-    except BaseException as error:
-        log.add("interrupted" if isinstance(error, KeyboardInterrupt) else f"error: {error}")
+    except StorageError:  # the log cannot be written either, and trying would delay the message
         raise
-    finally:
-        log.flush()
+    except BaseException as error:
+        ending = "interrupted" if isinstance(error, KeyboardInterrupt) else f"error: {error}"
+        log.add(ending, last=True)
+        raise
+    log.add("finished", last=True)
 
 
 def _path(source: Source | None) -> str | None:

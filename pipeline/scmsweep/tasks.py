@@ -39,7 +39,7 @@ class TrainShard:
         if key in _loaded:
             return
         package = Path(scmlearn.__file__).parent
-        # Code that Ray has shipped arrives with no cache, once for each node.
+        # Code that Ray has shipped arrives once for each node, perhaps with no cache for its CPU.
         if "runtime_resources" in package.parts:
             compiled = package / f".compiled-{key}"
             with FileLock(package / ".compiling"):

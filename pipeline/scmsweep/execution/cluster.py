@@ -1,74 +1,84 @@
-"""The one module that imports Ray: start or join a cluster, and keep it fed with jobs."""
+"""The one module that imports Ray: start or join a cluster, and keep it fed with jobs.
 
-import ipaddress
+It leans on Ray's private hooks, so pyproject.toml pins Ray's version and tests guard each use.
+"""
+
+import json
 import logging
 import os
 import secrets
-import shutil
-import socket
+import subprocess
+import sys
 import tempfile
 import time
-from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 from unittest import mock
 
-import psutil
+import click
 import ray
-from ray._private import ray_constants
+from ray._common.usage.usage_lib import get_cluster_metadata
+from ray._private import ray_constants, services
 from ray._private.node import Node
-from ray._raylet import AuthenticationTokenLoader  # type: ignore[attr-defined]
+from ray._private.runtime_env.packaging import pin_runtime_env_uri
+from ray._private.runtime_env.py_modules import upload_py_modules_if_needed
+from ray._private.utils import compute_version_info
+from ray._private.worker import global_worker
+from ray._raylet import AuthenticationTokenLoader, GcsClient  # type: ignore[attr-defined]
 
 import scmlearn
 import scmsweep
 from scmsweep.errors import InputError, SweepError
-from scmsweep.execution import resources
-from scmsweep.execution.jobs import Job, Placement
+from scmsweep.execution import joining, resources
+from scmsweep.execution.jobs import Job, Outcome, Placement
+from scmsweep.execution.scratch import scratch_folder
 
 RETRIES = 10  # after a worker or node dies; a job that raises is not tried again
-LONGEST_TEMPORARY_PATH = 39  # more would overflow the path of Ray's sockets
-CONNECT_SECONDS = 10
-_QUIET: dict[str, Any] = {"logging_level": logging.ERROR, "log_to_driver": False}
-_ENVIRONMENT = {"RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0", "RAY_USAGE_STATS_ENABLED": "0"}
+# After 60 s without its head Ray would end this whole process, which may be a notebook.
+HEADLESS_SECONDS = 40
+_KEEP_CODE_SECONDS = 7 * 24 * 3600
+_ENVIRONMENT = {
+    "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",
+    "RAY_USAGE_STATS_ENABLED": "0",
+    "RAY_DISABLE_FAILURE_SIGNAL_HANDLER": "1",  # it would print a native stack trace on SIGTERM
+}
+RuntimeEnv = dict[str, Any] | None
 
 
-@dataclass(frozen=True)
-class Outcome:
-    job: Job
-    result: bytes | None = None
-    error: str | None = None
-
-
-@contextmanager
-def connected(placement: Placement) -> Iterator[None]:
-    """A Ray that the calling program has started is used as it is, and left running."""
-    if ray.is_initialized():
-        yield
-    else:
-        with _joined(placement.address) if placement.address else _private(placement.local_cpus):
-            yield
+def is_running() -> bool:
+    """Whether the calling program has started or joined a Ray of its own."""
+    return ray.is_initialized()
 
 
 def outcomes(
-    jobs: Iterable[Job], waiting: Callable[[str | None], None]
+    jobs: Sequence[Job], placement: Placement, waiting: Callable[[str | None], None]
 ) -> Generator[Outcome, None, None]:
     """Run the jobs, a bounded number at a time.
 
     `waiting` is called after each second without a result, with the reason if no node can work.
     """
-    queue, remote = iter(jobs), ray.remote(_call)
+    with _connected(placement) as runtime_env:
+        try:
+            yield from _feed(jobs, runtime_env, waiting)
+        except ray.exceptions.RayError as error:
+            raise _cluster_failure(str(error)) from error
+
+
+def _feed(
+    jobs: Sequence[Job], runtime_env: RuntimeEnv, waiting: Callable[[str | None], None]
+) -> Iterator[Outcome]:
+    queue, remote, capacity, shared = iter(jobs), ray.remote(_call), _Capacity(), _Shared(jobs)
+    options: dict[str, Any] = {"num_cpus": 1, "max_retries": RETRIES, "runtime_env": runtime_env}
     in_flight: dict[Any, Job] = {}
-    sent: dict[int, tuple[object, Any]] = {}
-    capacity = _Capacity()
     try:
         while True:
             while len(in_flight) < capacity.jobs_in_flight() and (job := next(queue, None)):
-                if id(job.shared) not in sent:
-                    sent[id(job.shared)] = job.shared, ray.put(job.shared)
-                task = remote.options(num_cpus=1, memory=job.memory, max_retries=RETRIES)
-                in_flight[task.remote(job.work, sent[id(job.shared)][1])] = job
+                task = remote.options(memory=job.memory, **options)
+                in_flight[task.remote(job.work, shared.take(job))] = job
             if not in_flight:
                 return
             ready, _ = ray.wait(list(in_flight), timeout=1)
@@ -76,8 +86,6 @@ def outcomes(
                 yield _outcome(in_flight.pop(ready[0]), ready[0])
             else:
                 waiting(capacity.obstacle(max(job.memory for job in in_flight.values())))
-    except ray.exceptions.RayError as error:
-        raise SweepError(f"the Ray cluster failed: {error}") from error
     finally:
         for reference in in_flight:
             ray.cancel(reference)
@@ -92,9 +100,31 @@ def _outcome(job: Job, reference: Any) -> Outcome:
         return Outcome(job, result=ray.get(reference))
     except ray.exceptions.RayTaskError as error:
         cause = f"{type(error.cause).__name__}: {error.cause}"
-        return Outcome(job, error=f"{cause}\n\n{error.traceback_str}")
+        return Outcome(job, error=f"{cause}\n\n{click.unstyle(str(error))}")
     except ray.exceptions.RayError as error:
         return Outcome(job, error=f"{type(error).__name__}: {error}")
+
+
+def _cluster_failure(cause: str) -> SweepError:
+    return SweepError(
+        f"the Ray cluster failed: {cause}. Finished tasks are stored: run the same command again "
+        "to resume, on this cluster or another."
+    )
+
+
+class _Shared:
+    """Each shared object goes to the cluster once, and is let go with the last job to use it."""
+
+    def __init__(self, jobs: Sequence[Job]) -> None:
+        self._uses = Counter(id(job.shared) for job in jobs)
+        self._references: dict[int, Any] = {}
+
+    def take(self, job: Job) -> Any:
+        key = id(job.shared)
+        if key not in self._references:
+            self._references[key] = ray.put(job.shared)
+        self._uses[key] -= 1
+        return self._references[key] if self._uses[key] else self._references.pop(key)
 
 
 class _Capacity:
@@ -102,90 +132,170 @@ class _Capacity:
 
     def __init__(self) -> None:
         self._asked = -float("inf")
+        self._silent_since: float | None = None
         self._nodes: list[dict[str, float]] = []
 
-    def _working_nodes(self) -> list[dict[str, float]]:
-        if time.monotonic() - self._asked > 1:
-            nodes = [node["Resources"] for node in ray.nodes() if node["Alive"]]  # type: ignore[no-untyped-call]
-            self._nodes, self._asked = [n for n in nodes if n.get("CPU")], time.monotonic()
-        return self._nodes
-
     def jobs_in_flight(self) -> int:
-        return 2 * int(sum(node["CPU"] for node in self._working_nodes())) + 2
+        self._refresh()
+        return 2 * int(sum(node["CPU"] for node in self._nodes)) + 2
 
     def obstacle(self, memory: int) -> str | None:
-        if not self._working_nodes():
+        self._refresh()
+        if self._silent_since is not None:
+            return "waiting for the cluster's head node, which does not answer"
+        if not self._nodes:
             return "waiting for a node with a CPU to join the cluster"
-        if all(node.get("memory", 0) < memory for node in self._working_nodes()):
+        if all(node.get("memory", 0) < memory for node in self._nodes):
             return f"waiting for a node with {resources.in_gib(memory)} of memory to join"
         return None
 
+    def _refresh(self) -> None:
+        if (now := time.monotonic()) - self._asked < 1:
+            return
+        try:
+            offers = [dict(node.resources_total) for node in _live_nodes(global_worker.gcs_client)]
+            self._nodes, self._silent_since = [o for o in offers if o.get("CPU")], None
+        except ray.exceptions.RayError as error:
+            self._silent_since = self._silent_since or now
+            if now - self._silent_since >= HEADLESS_SECONDS:
+                raise _cluster_failure("its head node has stopped answering") from error
+        self._asked = time.monotonic()
+
+
+def _live_nodes(head: GcsClient) -> list[Any]:
+    """`ray.nodes` has no timeout."""
+    nodes = head.get_all_node_info(timeout=3).values()
+    return [node for node in nodes if node.state == node.ALIVE]
+
+
+def _connected(placement: Placement) -> AbstractContextManager[RuntimeEnv]:
+    """It gives what tasks must add to the runtime environment in order to find our code."""
+    if is_running():
+        return _borrowed()
+    return _joined(placement.address) if placement.address else _private(placement.local_cpus)
+
 
 @contextmanager
-def _private(cpus: int) -> Iterator[None]:
-    with ExitStack() as stack:
-        stack.enter_context(_environment(RAY_AUTH_TOKEN=secrets.token_hex(32)))
-        stack.enter_context(_loopback_only())
-        # The dashboard process asks cloud metadata addresses where it is, and no flag stops that.
-        stack.enter_context(mock.patch.object(Node, "start_api_server", lambda *_, **__: None))
-        folder = _temporary_folder()
-        stack.callback(shutil.rmtree, folder, ignore_errors=True)
-        stack.callback(_shut_down, folder)
-        _start(
-            address="local",
-            num_cpus=cpus,
-            num_gpus=0,
-            include_dashboard=False,
-            object_store_memory=resources.object_store_bytes(),
-            _memory=resources.memory_for_tasks(),
-            _temp_dir=folder,
-        )
-        yield
-
-
-@contextmanager
-def _joined(address: str) -> Iterator[None]:
-    with ExitStack() as stack:
-        stack.enter_context(_environment())
-        if address != "auto" and _reach(address).is_loopback:
-            stack.enter_context(_loopback_only())
+def _private(cpus: int) -> Iterator[RuntimeEnv]:
+    # The dashboard process asks cloud metadata addresses where it is, and no flag stops that.
+    # The two monitors serve autoscaling and log forwarding, and would only slow the start.
+    unwanted = "start_api_server", "start_monitor", "start_log_monitor"
+    with (
+        _environment(RAY_AUTH_TOKEN=secrets.token_hex(32)),
+        _loopback_only(),
+        mock.patch.multiple(Node, **dict.fromkeys(unwanted, mock.DEFAULT)),
+        scratch_folder() as folder,
+        ExitStack() as stack,
+    ):
         stack.callback(ray.shutdown)
-        packages = [str(Path(str(package.__file__)).parent) for package in (scmlearn, scmsweep)]
         try:
             _start(
-                address=address, runtime_env={"py_modules": packages, "excludes": ["__pycache__"]}
+                address="local",
+                num_cpus=cpus,
+                num_gpus=0,
+                include_dashboard=False,
+                object_store_memory=resources.object_store_bytes(),
+                _memory=resources.memory_for_tasks(),
+                _temp_dir=folder,
             )
-        except ray.exceptions.AuthenticationError as error:
-            raise InputError(
-                f"the Ray cluster at {address} wants its token, and ours is missing or wrong. Give "
-                "it in RAY_AUTH_TOKEN, RAY_AUTH_TOKEN_PATH or ~/.ray/auth_token."
-            ) from error
-        except (ConnectionError, RuntimeError, ValueError) as error:
+        except Exception as error:  # Ray raises the bare class too
+            raise SweepError(f"Ray did not start in {folder}: {error}") from error
+        yield None
+
+
+@contextmanager
+def _joined(address: str) -> Iterator[RuntimeEnv]:
+    with ExitStack() as stack:
+        stack.enter_context(_environment())
+        if address == "auto":
+            address = _find_cluster()
+        if joining.reach(address).is_loopback:
+            stack.enter_context(_loopback_only())
+        joining.require_usable(address, _inspect_in_child(address), compute_version_info())
+        stack.callback(ray.shutdown)
+        try:
+            _start(address=address, runtime_env=_our_code())
+        except Exception as error:
             raise SweepError(f"cannot join the Ray cluster at {address}: {error}") from error
-        yield
+        yield None
 
 
-def _reach(address: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address:
-    """Ray itself would try a closed port for many minutes."""
-    host, _, port = address.rpartition(":")
-    if not host or not port.isdecimal() or int(port) > 65535 or "/" in host:
+@contextmanager
+def _borrowed() -> Iterator[RuntimeEnv]:
+    """The calling program's Ray is used as it is, and left running."""
+    if not global_worker.connected:
         raise InputError(
-            f'--address must be HOST:PORT of the head node, or "auto", not "{address}".'
+            "this program uses Ray Client (ray://), and a sweep must run on a node of the cluster. "
+            "Run it there, or call ray.shutdown() first."
         )
+    with tempfile.TemporaryDirectory() as scratch:
+        uploaded = upload_py_modules_if_needed(_our_code(), False, scratch)["py_modules"]
+    for uri in uploaded:  # or the head would drop it before a late node asks for it
+        pin_runtime_env_uri(uri, expiration_s=_KEEP_CODE_SECONDS)
+    yield {"py_modules": uploaded}
+
+
+def _our_code() -> dict[str, Any]:
+    """Compiled kernels go along, and serve each node that has this machine's kind of CPU."""
+    packages = [str(Path(str(package.__file__)).parent) for package in (scmlearn, scmsweep)]
+    return {"py_modules": packages, "excludes": ["*.pyc", "*.tmp.*"]}
+
+
+def _find_cluster() -> str:
+    services.find_gcs_addresses.cache_clear()
     try:
-        with socket.create_connection((host.strip("[]"), int(port)), CONNECT_SECONDS) as connection:
-            return ipaddress.ip_address(connection.getpeername()[0])
-    except OSError as error:
+        return str(services.get_ray_address_from_environment("auto", None))
+    except ConnectionError:
         raise InputError(
-            f"no Ray cluster answers at {address}: {error.strerror or error}. Check the address, "
-            "and that the head node is running."
-        ) from error
+            "--address auto finds no Ray cluster on this machine. Start one, give the head node's "
+            "HOST:PORT, or leave --address out to use this machine alone."
+        ) from None
+
+
+def _inspect_in_child(address: str) -> joining.Findings | None:
+    """Asked in this process, a wrong port would hang it and a missing token would abort it."""
+    program = f"from {__name__} import _inspect; _inspect({address!r})"
+    try:
+        child = subprocess.run(
+            [sys.executable, "-P", "-c", program],
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=joining.ANSWER_SECONDS,
+            check=True,
+        )
+    except subprocess.SubprocessError:
+        return None
+    return joining.Findings(**json.loads(child.stdout.splitlines()[-1]))
+
+
+def _inspect(address: str) -> None:
+    # A cluster that wants no token ignores this one.
+    if not AuthenticationTokenLoader.instance().has_token(ignore_auth_mode=True):
+        os.environ["RAY_AUTH_TOKEN"] = "none"
+        AuthenticationTokenLoader.instance().reset_cache()
+    try:
+        head = GcsClient(address=address)
+        metadata, here = get_cluster_metadata(head) or {}, services.find_node_ids()
+        findings = joining.Findings(
+            token_accepted=True,
+            ray_version=metadata["ray_version"],
+            python_version=metadata["python_version"],
+            has_node_here=any(node.node_id.hex() in here for node in _live_nodes(head)),
+        )
+    except ray.exceptions.AuthenticationError:
+        findings = joining.Findings(token_accepted=False)
+    print(json.dumps(asdict(findings)))
 
 
 def _start(**options: Any) -> None:
-    # Ray would put its own handler for SIGTERM in place of the program's.
-    with mock.patch("ray._private.utils.set_sigterm_handler"):
-        ray.init(**_QUIET, **options)
+    with (
+        # Ray would put its own handler for SIGTERM in place of the program's.
+        mock.patch("ray._private.utils.set_sigterm_handler"),
+        # It would also show the cluster our command line, where a URI may hold keys.
+        mock.patch("ray._private.utils.get_entrypoint_name", return_value="scmsweep"),
+    ):
+        ray.init(logging_level=logging.ERROR, log_to_driver=False, **options)
 
 
 @contextmanager
@@ -210,26 +320,3 @@ def _loopback_only() -> Iterator[None]:
         mock.patch.object(ray_constants, "ENABLE_RAY_CLUSTER", False),
     ):
         yield
-
-
-def _temporary_folder() -> str:
-    fits = (
-        len(os.fsencode(tempfile.gettempdir())) + len("/scmsweep-12345678")
-        <= LONGEST_TEMPORARY_PATH
-    )
-    return tempfile.mkdtemp(prefix="scmsweep-", dir=None if fits else "/tmp")
-
-
-def _shut_down(folder: str) -> None:
-    """Busy workers would outlive Ray's shutdown. Ours descend from commands that name `folder`."""
-    started = []
-    for child in psutil.Process().children():
-        with suppress(psutil.Error):
-            if any(folder in word for word in child.cmdline()):
-                started += [child, *child.children(recursive=True)]
-    try:
-        ray.shutdown()
-    finally:
-        for process in started:
-            with suppress(psutil.Error):
-                process.kill()

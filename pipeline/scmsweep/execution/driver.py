@@ -17,17 +17,19 @@ def execute(jobs: Sequence[Job], placement: Placement, console: Console) -> None
     from scmsweep.execution import cluster
 
     failures: list[str] = []
-    obstacles: set[str | None] = {None}
+    last_obstacle: str | None = None
     progress = Progress(console, len(jobs), sum(job.seconds for job in jobs))
 
     def waiting(obstacle: str | None) -> None:
+        nonlocal last_obstacle
         progress.refresh()
-        if obstacle not in obstacles:
-            obstacles.add(obstacle)
+        if obstacle not in (None, last_obstacle):
             console.say(f"note: {obstacle}")
+        last_obstacle = obstacle
 
-    outcomes = cluster.outcomes(jobs, waiting)
-    with closing(progress), cluster.connected(placement), closing(outcomes):
+    if cluster.is_running() and placement != Placement():
+        console.say("note: this program's own Ray is used, so `cpus` and `address` are ignored")
+    with closing(progress), closing(cluster.outcomes(jobs, placement, waiting)) as outcomes:
         for outcome in outcomes:
             if outcome.result is not None:
                 outcome.job.store(outcome.result)

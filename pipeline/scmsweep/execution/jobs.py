@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from scmsweep.errors import InputError
+from scmsweep.execution.joining import split_address
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,13 @@ class Job:
 
 
 @dataclass(frozen=True)
+class Outcome:
+    job: Job
+    result: bytes | None = None
+    error: str | None = None
+
+
+@dataclass(frozen=True)
 class Placement:
     """A running cluster's address, or else a private one on this many of the machine's cores."""
 
@@ -33,6 +41,8 @@ class Placement:
             raise InputError(f"--cpus must be from 1 to 4096, and is {self.cpus}.")
         if self.cpus is not None and self.address is not None:
             raise InputError("--cpus sizes a private Ray, so it cannot go with --address.")
+        if self.address not in (None, "auto"):
+            split_address(str(self.address))
 
     @property
     def local_cpus(self) -> int:

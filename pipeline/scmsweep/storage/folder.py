@@ -4,10 +4,13 @@ All that is assumed: a disk renames atomically, an object store shows an object 
 whole, and a listing shows every write that has returned.
 """
 
+import copy
 import os
 import re
 import secrets
+import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,6 +23,9 @@ from scmsweep.errors import InputError, SweepError
 Location = str | os.PathLike[str]
 # pandas and Arrow pass over files that start with a dot.
 TEMPORARY = ".writing-"
+_ABANDONED_SECONDS = 3600
+_KEYS = re.compile(r"(?<=://)[^/:@]*:.*@")
+_SECRET_OPTION = re.compile(r"(?i)([?&][^=&]*(?:sig|token|secret|key|password)[^=&]*=)[^&]*")
 
 
 class StorageError(SweepError):
@@ -34,27 +40,24 @@ class Entry:
 
 class Folder:
     def __init__(self, location: Location) -> None:
-        self._location = os.fspath(location)
-        # A URI may hold a user's keys, which no message or log may show.
-        self.shown = re.sub(r"(?<=://)[^?]*@", "", self._location)
-        if "://" not in self._location:
+        self.shown = os.fspath(location)
+        if "://" in self.shown:
+            self._files, self._root = _open_uri(self.shown)
+            self.shown = _without_keys(self.shown)
+        else:
             self._files, self._root = (
                 fs.LocalFileSystem(),
                 str(Path(location).expanduser().absolute()),
             )
-            return
-        try:
-            self._files, root = fs.FileSystem.from_uri(self._location)
-        except (pa.ArrowException, OSError) as error:
-            reason = str(error).replace(self._location, self.shown)
-            raise InputError(f"{self.shown} cannot be opened: {reason}.") from None
-        self._root = root.rstrip("/")
 
     def child(self, name: str) -> "Folder":
-        place, mark, query = self._location.partition("?")
-        if "://" not in place:
-            return Folder(Path(self._location) / name)
-        return Folder(f"{place.rstrip('/')}/{name}{mark}{query}")
+        """It shares this folder's connection."""
+        place, mark, query = (
+            self.shown.partition("?") if "://" in self.shown else (self.shown, "", "")
+        )
+        child = copy.copy(self)
+        child.shown, child._root = f"{place.rstrip('/')}/{name}{mark}{query}", self._path(name)
+        return child
 
     def read(self, name: str) -> bytes | None:
         """None if there is no such file."""
@@ -72,8 +75,9 @@ class Folder:
             if isinstance(self._files, fs.LocalFileSystem):
                 write_atomically(Path(self._path(name)), content)
             else:
-                with self._files.open_output_stream(self._path(name), compression=None) as file:
-                    file.write(content)
+                # Closing a stream publishes it, so Ctrl-C must not come between open and write.
+                with ThreadPoolExecutor(1) as beyond_signals:
+                    beyond_signals.submit(self._upload, name, content).result()
 
     def delete(self, name: str) -> None:
         with self._explained("delete", name), suppress(FileNotFoundError):
@@ -89,6 +93,16 @@ class Folder:
             )
         return {info.base_name: Entry(info.size or 0, (info.mtime_ns or 0) / 1e9) for info in found}
 
+    def remove_abandoned(self, name: str) -> None:
+        """Delete what killed drivers left half written. A recent file may be a live driver's."""
+        for file, entry in self.list(name).items():
+            if file.startswith(TEMPORARY) and time.time() - entry.modified > _ABANDONED_SECONDS:
+                self.delete(f"{name}/{file}" if name else file)
+
+    def _upload(self, name: str, content: bytes) -> None:
+        with self._files.open_output_stream(self._path(name), compression=None) as file:
+            file.write(content)
+
     def _path(self, name: str) -> str:
         return f"{self._root}/{name}" if name else self._root
 
@@ -98,11 +112,28 @@ class Folder:
             yield
         except (OSError, pa.ArrowException) as error:
             number = getattr(error, "errno", None)
-            cause = os.strerror(number) if number else str(error)
+            cause = os.strerror(number) if number else str(error).rstrip(". ")
             raise StorageError(
                 f"cannot {action} {name or 'the files'} in {self.shown}: {cause}. Finished work is "
                 "kept: mend that, and run the same command again."
             ) from error
+
+
+def _open_uri(uri: str) -> tuple[fs.FileSystem, str]:
+    shown, keys = _without_keys(uri), _KEYS.search(uri)
+    # Arrow would take part of such a key for the path, and quote it in its errors.
+    if keys and re.search("[/?#]", keys[0]):
+        raise InputError(f"the keys in {shown} must be percent-encoded: write / as %2F.")
+    try:
+        files, root = fs.FileSystem.from_uri(uri)
+    except (pa.ArrowException, OSError) as error:
+        raise InputError(f"{shown} cannot be opened: {str(error).replace(uri, shown)}.") from None
+    return files, root.rstrip("/")
+
+
+def _without_keys(uri: str) -> str:
+    """No message or log may show them."""
+    return _SECRET_OPTION.sub(r"\1…", _KEYS.sub("", uri))
 
 
 def write_atomically(path: Path, content: bytes) -> None:

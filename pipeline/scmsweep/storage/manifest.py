@@ -68,7 +68,12 @@ class Manifest(Provenance):
             yield f"the data file has changed (it had {old.rows:,} rows and has {new.rows:,})"
         elif not settings and self.classes != wanted.classes:
             yield "the data file's labels have changed"
+        elif not settings and self._preparation() != wanted._preparation():
+            yield "this installation prepares the rows differently"
         for name, number in wanted.learner_versions.items():
             if self.learner_versions.get(name, number) != number:
                 old_number = self.learner_versions[name]
                 yield f"the learner {name} was at version {old_number} and is now at {number}"
+
+    def _preparation(self) -> object:
+        return self.model_dump(mode="json", include={"preprocessing", "terms"})

@@ -1,7 +1,9 @@
 """The files of one run. Only drivers write here, and each name can only ever hold one content."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from typing import Self
 
 import pyarrow as pa
@@ -18,6 +20,7 @@ from scmsweep.storage.manifest import Manifest
 from scmsweep.storage.shards import Shard
 
 MANIFEST, SHARDS, FAILURES = "run.json", "classifiers", "failures"
+_READERS = 4  # an object store answers each read slowly, but many at once
 
 
 @dataclass(frozen=True)
@@ -48,17 +51,17 @@ class RunStore:
         store = cls.open(folder)
         store.require_same_run(wanted)
         for name, table in stored_rows.to_tables(problem).items():
-            if store._read_sealed(name) is None:
+            if (stored := store._read_sealed(name)) is None:
                 folder.write(name, sealing.seal(table, store.seal_name(name)))
+            elif name == stored_rows.ROWS and not stored_rows.same_rows(stored, table):
+                raise store._another_run(["this installation splits the rows differently"])
+        for inside in ("", "data", SHARDS):
+            folder.remove_abandoned(inside)
         return store
 
     def require_same_run(self, wanted: Manifest) -> None:
         if changes := list(self.manifest.changes(wanted)):
-            raise InputError(
-                f"{self.folder.shown} holds another run: {'; '.join(changes)}. Its certificates "
-                "are charged for its own grid and data, so it cannot be changed or widened. Use a "
-                "new folder with --out."
-            )
+            raise self._another_run(changes)
 
     @cached_property
     def config(self) -> Config:
@@ -85,15 +88,15 @@ class RunStore:
 
     def inventory(self) -> Inventory:
         present = {f"{SHARDS}/{name}": entry for name, entry in self.folder.list(SHARDS).items()}
-        found = Inventory({}, [], [])
-        for task in self.manifest.tasks:
-            if (entry := present.get(self.shard_name(task))) is None:
-                found.missing.append(task)
-            elif self.shard(task) is None:
-                found.damaged.append(task)
-            else:
-                found.done[task.name] = entry.modified
-        return found
+        written = [task for task in self.manifest.tasks if self.shard_name(task) in present]
+        with ThreadPoolExecutor(_READERS) as readers:
+            intact = list(readers.map(lambda task: self.shard(task) is not None, written))
+        done = {t.name: present[self.shard_name(t)].modified for t in compress(written, intact)}
+        return Inventory(
+            done=done,
+            damaged=[task for task in written if task.name not in done],
+            missing=[task for task in self.manifest.tasks if self.shard_name(task) not in present],
+        )
 
     def write_failure(self, task: Task, error: str) -> None:
         self.folder.write(f"{FAILURES}/{task.name}.txt", error.encode(errors="replace"))
@@ -109,6 +112,13 @@ class RunStore:
     def forget_failures(self) -> None:
         for name in self.failures():
             self.folder.delete(f"{FAILURES}/{name}.txt")
+
+    def _another_run(self, changes: list[str]) -> InputError:
+        return InputError(
+            f"{self.folder.shown} holds another run: {'; '.join(changes)}. Its certificates are "
+            "charged for its own grid and data, so it cannot be changed or widened. Use a new "
+            "folder with --out."
+        )
 
     def _read_sealed(self, name: str) -> bytes | None:
         content = self.folder.read(name)

@@ -8,6 +8,7 @@ from scmlearn.problem import Problem
 from scmlearn.rows import RawRows
 from scmlearn.splits import ALL_ROWS, Role, Split
 from scmsweep.provenance import Provenance
+from scmsweep.storage import sealing
 
 ROWS, VALUES = "data/rows.parquet", "data/values.parquet"
 _ROLES = [role.name.lower() for role in Role]
@@ -30,6 +31,12 @@ def to_tables(problem: Problem) -> dict[str, pa.Table]:
         else:
             values[name] = pa.array(column)
     return {ROWS: pa.table(rows), VALUES: pa.table(values)}
+
+
+def same_rows(stored: bytes, rows: pa.Table) -> bool:
+    """A newer NumPy may draw other folds from the same seed."""
+    table = sealing.read_table(stored)
+    return bool(table.equals(rows.cast(table.schema)))
 
 
 def from_tables(rows: pa.Table, values: pa.Table, provenance: Provenance, seed: int) -> Problem:
