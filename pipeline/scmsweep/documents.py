@@ -22,12 +22,11 @@ def load_document(content: bytes, place: str) -> tuple[Document, bool]:
     """Its fields, and whether they match the checksum."""
     try:
         document = json.loads(content)
-    except json.JSONDecodeError as error:
+    except (ValueError, RecursionError) as error:
+        line = f", line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
         raise InputError(
-            f"{place}, line {error.lineno}: this is damaged or not JSON: {error.msg}."
+            f"{place}{line}: this is damaged, or not JSON. Restore it from a copy, or make it again."
         ) from None
-    except (ValueError, RecursionError):
-        raise InputError(f"{place}: this is damaged or not JSON.") from None
     version = document.get("format_version") if isinstance(document, dict) else None
     if not isinstance(version, int) or version < 1:
         raise InputError(f"{place}: it has no format_version, so scmsweep did not write it.")

@@ -1,7 +1,7 @@
 """Read a run's table, give each row its role, and fit the preprocessing."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -16,7 +16,15 @@ from scmsweep.config import Config, DataConfig
 from scmsweep.errors import InputError
 from scmsweep.examples import RowHash, raw_rows
 from scmsweep.provenance import ClassCounts, Fingerprint, LabelValue, Provenance
-from scmsweep.reading import Classes, Dataset, Source, choose_classes, read_batches, read_dataset
+from scmsweep.reading import (
+    Batch,
+    Classes,
+    Dataset,
+    Source,
+    choose_classes,
+    read_batches,
+    read_dataset,
+)
 from scmsweep.reading.phrases import listed, quoted
 
 _WHY_POSITIVE = {"given": "as given", "conventional": "by convention", "rarer": "the rarer one"}
@@ -46,7 +54,10 @@ def prepare_rows(config: Config, data: Source, test: Source | None = None) -> Pr
     if test is not None:
         if held_out.any():
             raise InputError("give only one of test, test_fraction and test_rows.")
-        examples, test_hash = _with_test_table(examples, test, dataset, classes)
+        batches = list(read_batches(test, dataset.schema, labelled=True, options=config.data))
+        examples, test_hash = _with_test_table(examples, batches, dataset, classes)
+        about_test = (f"The test table: {notice}" for b in batches for notice in b.notices)
+        dataset = replace(dataset, notices=(*dataset.notices, *about_test))
     try:
         problem = prepare(examples, config.learners, config.protocol)
     except ValueError as error:
@@ -83,10 +94,9 @@ def _test_rows(data: DataConfig, rows: int) -> int:
 
 
 def _with_test_table(
-    examples: Examples, test: Source, dataset: Dataset, classes: Classes
+    examples: Examples, batches: list[Batch], dataset: Dataset, classes: Classes
 ) -> tuple[Examples, str]:
     """Its rows are numbered on from the end of the training table."""
-    batches = list(read_batches(test, dataset.schema, labelled=True))
     parts = [raw_rows(batch.features) for batch in batches]
     raw = parts[0].followed_by(*parts[1:])
     positive = np.concatenate(

@@ -7,7 +7,18 @@ from typing import Any
 import click
 
 from scmsweep import __version__
-from scmsweep.cli import compare, evaluate, init, predict, report, run, select, status, verify
+from scmsweep.cli import (
+    compare,
+    evaluate,
+    init,
+    inspect,
+    predict,
+    report,
+    run,
+    select,
+    status,
+    verify,
+)
 from scmsweep.cli.interrupts import INTERRUPTED
 from scmsweep.errors import SweepError
 from scmsweep.safe_text import for_terminal
@@ -33,7 +44,8 @@ class _Commands(click.Group):
 @click.group(
     cls=_Commands,
     commands=[
-        m.command for m in (run, status, select, predict, evaluate, verify, compare, report, init)
+        m.command
+        for m in (run, status, select, predict, evaluate, verify, inspect, compare, report, init)
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
