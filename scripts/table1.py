@@ -16,6 +16,7 @@ import scmsweep
 from scmsweep.cli.interrupts import resumable
 from scmsweep.comparison.exports import as_markdown
 from scmsweep.comparison.methods import ALL_DATASETS, BEST, with_methods
+from scmsweep.safe_text import for_terminal
 from scmsweep.settings import merged, parse_assignments, read_sweep_file
 
 SWEEP_FILE = Path(__file__).parent.parent / "conf" / "table1.toml"
@@ -188,7 +189,7 @@ def main(
             )
         click.echo("\n\n".join(sections(comparison)))
     except scmsweep.SweepError as error:
-        click.echo(f"error: {error}", err=True)
+        click.echo(f"error: {for_terminal(str(error))}", err=True)
         raise SystemExit(error.exit_status) from None
 
 
