@@ -25,7 +25,7 @@ def load_document(content: bytes, place: str) -> tuple[Document, bool]:
     except (ValueError, RecursionError) as error:
         line = f", line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
         raise InputError(
-            f"{place}{line}: this is damaged, or not JSON. Restore it from a copy, or make it again."
+            f"{place}{line}: this is damaged, or not JSON. Restore it, or make it again."
         ) from None
     version = document.get("format_version") if isinstance(document, dict) else None
     if not isinstance(version, int) or version < 1:

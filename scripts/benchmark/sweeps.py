@@ -1,0 +1,66 @@
+"""Whole sweeps on a private Ray: how they scale with cores, rows and columns."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from measuring import SCMSWEEP, Cost, Figure, cost, table_flags
+
+from scmsweep.execution.resources import in_gib
+from scmsweep.storage.folder import Folder
+from scmsweep.storage.run_store import RunStore
+
+
+def sweep(flags: Sequence[str], out: Path, cpus: int = 2) -> tuple[Cost, Figure]:
+    """Its cost, and how near the dry run came."""
+    command = [*SCMSWEEP, "run", *flags, "--out", out, "--cpus", cpus]
+    guess = cost([*command, "--dry-run", "--json"]).json
+    spent = cost(command)
+    ratios = f"{guess['seconds'] / spent.seconds:.2f}, {guess['memory'] / spent.total:.2f}"
+    return spent, ("… `--dry-run`'s time and memory ÷ the measured", ratios)
+
+
+def workers(folder: Path) -> Iterator[Figure]:
+    flags = table_flags(folder, 12_000, 10)
+    one, two = (sweep(flags, folder / str(cpus), cpus)[0] for cpus in (1, 2))
+    store = RunStore.open(Folder(folder / "2"))
+    seconds = [shard.cpu_seconds for task in store.manifest.tasks if (shard := store.shard(task))]
+    yield "The default sweep on 12,000 × 10, on two cores", f"{two.seconds:.0f} s"
+    yield "… against one worker", f"{one.seconds / two.seconds:.2f}×"
+    idle = 1 - sum(seconds) / (2 * two.seconds)
+    yield (
+        "… the share that is not training: starting, scheduling, storing, selecting",
+        f"{idle:.1%}",
+    )
+    mean = sum(seconds) / len(seconds)
+    yield (
+        "… its tasks: number, mean, longest",
+        f"{len(seconds)}, {mean:.2f} s, {max(seconds):.1f} s",
+    )
+
+    tiny = ["--learners", "stumps", "--set", "sweep.folds=1000", "--set", "grid.l_star=0"]
+    sweep([*table_flags(folder, 1100, 5), *tiny], folder / "tiny")
+    written = sorted(RunStore.open(Folder(folder / "tiny")).inventory().done.values())
+    rate = (len(written) - 1) / (written[-1] - written[0])
+    yield "Tiny tasks a second, with the driver and workers sharing the cores", f"{rate:.0f}"
+    yield "… so the cores that a driver can feed with tasks like the above", f"{rate * mean:.0f}"
+    yield (
+        "… and that this sweep can fill, given its longest task",
+        f"{sum(seconds) / max(seconds):.0f}",
+    )
+
+
+def scale(folder: Path) -> Iterator[Figure]:
+    seconds = {}
+    for rows, columns, folds in (
+        (20_000, 10, 5),
+        (10_000, 10, 0),
+        (100_000, 10, 0),
+        (500, 5000, 5),
+    ):
+        flags = [*table_flags(folder, rows, columns), "--set", f"sweep.folds={folds}"]
+        spent, guess = sweep(flags, folder / f"{rows}-{folds}")
+        seconds[rows] = spent.seconds
+        name = f"The default sweep on {rows:,} × {columns:,}, {folds} folds: time, largest worker"
+        yield name, f"{spent.seconds:.0f} s, {in_gib(spent.largest_child)}"
+        yield guess
+    yield "100,000 rows against 10,000", f"{seconds[100_000] / seconds[10_000]:.1f}×"
