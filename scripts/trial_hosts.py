@@ -98,6 +98,10 @@ class Host(AbstractContextManager["Host"]):
                     found.append(process)
         return found
 
+    def running_tasks(self) -> int:
+        """Ray renames a worker after the function that it is running."""
+        return self.require("sh", "-c", "cat /proc/[0-9]*/comm || true").count("ray::_call")
+
     def ip(self, *commands: str) -> None:
         for command in commands:
             self.require("ip", *command.split())
@@ -130,13 +134,13 @@ class Cluster(ExitStack):
     def start_head(self, cpus: int = 0) -> None:
         _start_ray(self.head, cpus, "--head", "--port=6379", "--include-dashboard=false")
 
-    def add_host(self) -> Host:
-        host = self.enter_context(Host(self._hidden, self._variables))
+    def add_host(self, hidden: Sequence[Path] = ()) -> Host:
+        host = self.enter_context(Host(hidden, self._variables))
         host.plug_into(self.head, next(self._numbers))
         return host
 
     def add_worker(self, cpus: int = 1) -> Host:
-        host = self.add_host()
+        host = self.add_host(self._hidden)
         _start_ray(host, cpus, f"--address={self.address}")
         return host
 

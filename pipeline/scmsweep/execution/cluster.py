@@ -41,11 +41,7 @@ RETRIES = 10  # after a worker or node dies; a job that raises is not tried agai
 # After 60 s without its head Ray would end this whole process, which may be a notebook.
 HEADLESS_SECONDS = 40
 _KEEP_CODE_SECONDS = 7 * 24 * 3600
-_ENVIRONMENT = {
-    "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",
-    "RAY_USAGE_STATS_ENABLED": "0",
-    "RAY_DISABLE_FAILURE_SIGNAL_HANDLER": "1",  # it would print a native stack trace on SIGTERM
-}
+_ENVIRONMENT = {"RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0", "RAY_USAGE_STATS_ENABLED": "0"}
 RuntimeEnv = dict[str, Any] | None
 
 
@@ -290,8 +286,9 @@ def _inspect(address: str) -> None:
 
 def _start(**options: Any) -> None:
     with (
-        # Ray would put its own handler for SIGTERM in place of the program's.
+        # Ray would put two handlers for SIGTERM, one of them native, in place of the program's.
         mock.patch("ray._private.utils.set_sigterm_handler"),
+        mock.patch.object(ray_constants, "RAY_DISABLE_FAILURE_SIGNAL_HANDLER", True),
         # It would also show the cluster our command line, where a URI may hold keys.
         mock.patch("ray._private.utils.get_entrypoint_name", return_value="scmsweep"),
     ):

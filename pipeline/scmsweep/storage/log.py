@@ -15,7 +15,9 @@ _SECONDS_BETWEEN_WRITES = 5
 class Log:
     def __init__(self, folder: Folder) -> None:
         self._folder, self._written = folder, -float("inf")
-        self._name = f"logs/{_now('%Y%m%dT%H%M%SZ')}-{socket.gethostname()}-{secrets.token_hex(3)}.log"
+        self._name = (
+            f"logs/{_now('%Y%m%dT%H%M%SZ')}-{socket.gethostname()}-{secrets.token_hex(3)}.log"
+        )
         self._lines: deque[str] = deque(maxlen=_MOST_LINES)
 
     def add(self, line: str, *, last: bool = False) -> None:

@@ -1,0 +1,31 @@
+import pytest
+
+from scripts import trial_hosts
+from tests.pipeline.execution.drivers import SETTINGS
+from tests.support import patients, read_classifiers, run_without_ray
+
+
+@pytest.fixture(scope="session")
+def data(tmp_path_factory):
+    path = tmp_path_factory.mktemp("input") / "patients.csv"
+    patients().to_csv(path, index=False)
+    return path
+
+
+@pytest.fixture(scope="session")
+def finished(data, tmp_path_factory):
+    """The run folder that one process makes, doing the tasks one by one."""
+    out = tmp_path_factory.mktemp("finished") / "run"
+    run_without_ray(data, out, SETTINGS)
+    return out
+
+
+@pytest.fixture(scope="session")
+def undisturbed(finished):
+    return read_classifiers(finished)
+
+
+@pytest.fixture(scope="session")
+def namespaces():
+    if reason := trial_hosts.obstacle():
+        pytest.skip(reason)

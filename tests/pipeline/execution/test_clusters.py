@@ -1,0 +1,98 @@
+"""Sweeps on a cluster made with `ray start`, whose workers see neither our files nor our code."""
+
+import socket
+import time
+
+import pytest
+
+from scripts.trial_hosts import Cluster
+from tests.pipeline.execution.drivers import (
+    Driver,
+    after,
+    assert_same_table,
+    held_back,
+    run_flags,
+    shards,
+)
+from tests.support import ROOT, cli
+
+# Ray would take a quarter of a minute to give a silent node up.
+PROMPT = {"RAY_health_check_period_ms": "300", "RAY_health_check_initial_delay_ms": "1000"}
+
+
+def test_cluster_refuses_mistakes_outlives_a_node_and_reports_the_loss_of_its_head(
+    namespaces, data, undisturbed, tmp_path, tmp_path_factory, subtests
+):
+    """One story, because starting nodes takes most of the time."""
+    hidden = [tmp_path_factory.getbasetemp(), ROOT / "core", ROOT / "pipeline"]
+    out = tmp_path / "run"
+    flags = [*run_flags(data, out), "--address"]
+    with Cluster(hidden, PROMPT) as cluster:
+        head, address = cluster.head, cluster.address
+        cluster.start_head()
+        mistakes = {
+            "missing or wrong": {"host": head, "variables": {"RAY_AUTH_TOKEN": "0" * 64}},
+            "wants its token": {"host": head, "variables": {"RAY_AUTH_TOKEN": None}},
+            "this is Ray 2.0.0": {
+                "host": head,
+                "program": after("import ray; ray.__version__ = '2.0.0'"),
+            },
+            "ray start --address=": {"host": cluster.add_host()},
+        }
+        for message, how in mistakes.items():
+            started = time.monotonic()
+            with subtests.test(message), Driver(*flags, address, **how) as driver:
+                assert message in driver.ends_with(2).stderr.splitlines()[-1]
+                assert time.monotonic() - started < 30
+
+        with Driver(*flags, "auto", host=head, program=held_back(20, tmp_path / "go")) as driver:
+            first = cluster.add_worker()
+            assert first.run("ls", data).returncode and first.run("ls", out).returncode
+            driver.until(lambda: len(shards(out)) == 20)
+            # The driver goes on sending tasks to a node that will never finish them.
+            for process in first.processes():
+                process.suspend()
+            (tmp_path / "go").touch()
+            driver.until(lambda: len(shards(out)) > 20)
+            said = len(driver.stderr)
+            first.power_off()
+            driver.until(lambda: "waiting for a node with a CPU" in driver.stderr[said:])
+            second = cluster.add_worker()
+            driver.ends_with(0)
+        assert_same_table(out, undisturbed)
+        token = head.environment["RAY_AUTH_TOKEN"].encode()
+        assert not any(token in file.read_bytes() for file in out.rglob("*.*"))
+
+        next(out.glob("classifiers/*")).unlink()
+        second.power_off()
+        impatient = after("from scmsweep.execution import cluster; cluster.HEADLESS_SECONDS = 0")
+        with Driver(*flags, address, host=head, program=impatient) as driver:
+            driver.until(lambda: "waiting for a node with a CPU" in driver.stderr)
+            next(p for p in head.processes() if p.name() == "gcs_server").kill()
+            assert "its head node has stopped answering" in driver.ends_with(1).stderr
+
+
+def test_closed_port_is_reported_at_once(data, tmp_path):
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        address, started = f"127.0.0.1:{unused.getsockname()[1]}", time.monotonic()
+        with Driver(*run_flags(data, tmp_path / "run"), "--address", address) as driver:
+            assert f"no Ray cluster answers at {address}" in driver.ends_with(2).stderr
+    assert time.monotonic() - started < 30
+
+
+def test_port_of_another_service_is_reported(data, tmp_path):
+    impatient = after("from scmsweep.execution import joining; joining.ANSWER_SECONDS = 1")
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        address = f"127.0.0.1:{silent.getsockname()[1]}"
+        flags = *run_flags(data, tmp_path / "run"), "--address", address
+        with Driver(*flags, program=impatient) as driver:
+            assert "does not answer as a Ray head node" in driver.ends_with(2).stderr
+
+
+@pytest.mark.parametrize("address", ["", "head", "head:port", "ray://head:10001", "head:99999"])
+def test_malformed_address_is_refused_before_a_folder_is_made(address, data, tmp_path):
+    result = cli(*run_flags(data, tmp_path / "run"), "--address", address)
+    assert result.exit_code == 2
+    assert "must be HOST:PORT" in result.stderr
+    assert not (tmp_path / "run").exists()

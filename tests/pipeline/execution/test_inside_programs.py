@@ -1,0 +1,75 @@
+"""`scmsweep.run` as a guest: in a notebook, and beside a program's own use of Ray."""
+
+import sys
+
+import psutil
+from jupyter_client.manager import KernelManager
+
+from scripts.trial_hosts import Host
+from tests.pipeline.execution.drivers import PATIENCE, SETTINGS, Driver, assert_same_table
+
+HOST_PROGRAM = """
+import sys, ray, scmsweep
+data, out, settings = sys.argv[1], sys.argv[2], eval(sys.argv[3])
+ray.init(address="local", num_cpus=1, include_dashboard=False)
+
+kept = ray.put("the program's own")
+scmsweep.run(data=data, out=out, settings=settings, cpus=1)
+assert ray.is_initialized()
+print(ray.get(ray.remote(lambda text: text.upper()).remote(kept)))
+"""
+
+STATE = "(dict(os.environ), ray.is_initialized())"
+# Sampled while the first sweep runs, in a process that had imported Ray with its defaults.
+WATCH = """
+listening, watching = set(), threading.Event()
+def watch():
+    while not watching.wait(0.2):
+        for process in [psutil.Process(), *psutil.Process().children(recursive=True)]:
+            with contextlib.suppress(psutil.Error):
+                listening.update(c.laddr.ip for c in process.net_connections() if not c.raddr)
+threading.Thread(target=watch).start()
+"""
+
+
+def test_notebook_that_imported_ray_runs_two_sweeps_and_is_left_as_it_was(
+    data, undisturbed, tmp_path
+):
+    sweep = f"scmsweep.run(data={str(data)!r}, settings={SETTINGS!r}, cpus=1, out=out)"
+    cells = [
+        "import contextlib, os, signal, threading, psutil, ray, scmsweep.sweep",
+        "caught = []; signal.signal(signal.SIGTERM, lambda *_: caught.append(True))",
+        f"before = {STATE}",
+        WATCH,
+        f"out = {str(tmp_path / 'first')!r}; {sweep}; watching.set()",
+        "assert listening and listening <= {'127.0.0.1', '::ffff:127.0.0.1'}, listening",
+        f"out = {str(tmp_path / 'second')!r}; {sweep}.select().best['cell']",
+        f"assert {STATE} == before",
+        "signal.raise_signal(signal.SIGTERM); assert caught",
+    ]
+    kernel = KernelManager(transport="ipc", ip=str(tmp_path / "k"))
+    kernel.start_kernel()
+    client = kernel.client()
+    try:
+        client.start_channels()
+        client.wait_for_ready(PATIENCE)
+        for cell in cells:
+            reply = client.execute_interactive(cell, timeout=PATIENCE)["content"]
+            assert reply["status"] == "ok", "\n".join(reply["traceback"])
+        assert not psutil.Process(kernel.provisioner.pid).children()
+    finally:
+        client.stop_channels()
+        kernel.shutdown_kernel(now=True)
+    assert_same_table(tmp_path / "first", undisturbed)
+    assert_same_table(tmp_path / "second", undisturbed)
+
+
+def test_program_that_uses_ray_keeps_its_cluster(namespaces, data, undisturbed, tmp_path):
+    program, out = [sys.executable, "-c", HOST_PROGRAM], tmp_path / "run"
+    with (
+        Host(variables={"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}) as host,
+        Driver(data, out, SETTINGS, program=program, host=host) as driver,
+    ):
+        assert "THE PROGRAM'S OWN" in driver.ends_with(0).stdout
+        assert "this program's own Ray is used" in driver.stderr
+    assert_same_table(out, undisturbed)
