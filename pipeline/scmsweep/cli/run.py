@@ -55,8 +55,8 @@ def _show_plan(sweep: "Sweep", folder: "Folder", placement: "Placement", as_json
 
     for line in sweep.prepared.remarks:
         Console().say(line)
-    sweep.require_memory(placement)
     left = sweep.unfinished(folder)
+    sweep.require_memory(placement, left)
     learners = {}
     for name in sweep.config.sweep.learners:
         tasks = [task for task in sweep.manifest.tasks if task.learner == name]
