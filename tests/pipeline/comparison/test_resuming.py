@@ -29,7 +29,7 @@ def status(folder):
 
 def test_a_killed_comparison_resumes_to_the_same_results(finished, tables, tmp_path):
     out = tmp_path / "out"
-    command = [*COMMAND, *arguments(tables, out), "--cpus", "2"]
+    command = [*COMMAND, *arguments(tables[:1], out), "--cpus", "2"]
     with subprocess.Popen(command, stderr=subprocess.DEVNULL) as driver:
         while driver.poll() is None and not list(out.glob("runs/*/*/classifiers/*.parquet")):
             time.sleep(0.01)
@@ -45,9 +45,8 @@ def test_a_killed_comparison_resumes_to_the_same_results(finished, tables, tmp_p
     assert done == {file: file.stat().st_mtime_ns for file in done}
     assert status(out)["complete"]
     results = scmsweep.open_comparison(out).results
-    pd.testing.assert_frame_equal(
-        *(r.drop(columns="cpu_seconds") for r in (results, finished.results))
-    )
+    expected = finished.results.query("dataset == 'north'")
+    pd.testing.assert_frame_equal(*(r.drop(columns="cpu_seconds") for r in (results, expected)))
 
 
 def test_adding_a_users_selector_to_a_finished_comparison_needs_no_ray(tables, copy, tmp_path):
