@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
 
 import numpy as np
 
@@ -57,7 +58,7 @@ class Problem:
     terms: Terms
     seed: int
 
-    @property
+    @cached_property
     def shape(self) -> Shape:
         m, test = len(self.split.rows(Role.TRAIN)), len(self.split.rows(Role.TEST))
         return Shape(m, m + test, len(self.raw.names), len(self.preprocessing.coordinates()))
@@ -103,11 +104,11 @@ class Sample:
     def preprocessing(self) -> Preprocessing:
         return self.problem.preprocessing
 
-    @property
+    @cached_property
     def ids(self) -> IntArray:
         return self.problem.ids[self.rows]
 
-    @property
+    @cached_property
     def groups(self) -> IntArray:
         """2·part + class, the order in which errors are counted."""
         return np.asarray(2 * self.part + self.y, np.uint8)

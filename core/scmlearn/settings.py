@@ -21,6 +21,12 @@ def _distinct(values: tuple[Item, ...]) -> tuple[Item, ...]:
     return values
 
 
+def _modest(penalty: float) -> float:
+    if 1e100 < penalty < math.inf:
+        raise ValueError("it must be at most 1e100, or inf")
+    return penalty
+
+
 def _no_flag(value: object) -> object:
     if isinstance(value, bool):
         raise ValueError("it must be a number")
@@ -37,6 +43,7 @@ Number = Annotated[float, BeforeValidator(_no_flag)]
 Penalty = Annotated[
     float,
     Field(gt=0, allow_inf_nan=True),
+    AfterValidator(_modest),
     BeforeValidator(_no_flag),
     PlainSerializer(lambda p: "inf" if math.isinf(p) else p, when_used="json"),
 ]

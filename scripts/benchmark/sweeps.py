@@ -16,7 +16,7 @@ def sweep(flags: Sequence[str], out: Path, cpus: int = 2) -> tuple[Cost, Figure]
     guess = cost([*command, "--dry-run", "--json"]).json
     spent = cost(command)
     ratios = f"{guess['seconds'] / spent.seconds:.2f}, {guess['memory'] / spent.total:.2f}"
-    return spent, ("… `--dry-run`'s time and memory ÷ the measured", ratios)
+    return spent, ("… `--dry-run`'s time and memory ÷ these", ratios)
 
 
 def workers(folder: Path) -> Iterator[Figure]:
@@ -28,12 +28,12 @@ def workers(folder: Path) -> Iterator[Figure]:
     yield "… against one worker", f"{one.seconds / two.seconds:.2f}×"
     idle = 1 - sum(seconds) / (2 * two.seconds)
     yield (
-        "… the share that is not training: starting, scheduling, storing, selecting",
+        "… the share spent on all else: start, scheduling, storing, selecting",
         f"{idle:.1%}",
     )
     mean = sum(seconds) / len(seconds)
     yield (
-        "… its tasks: number, mean, longest",
+        "… tasks: number, mean, longest",
         f"{len(seconds)}, {mean:.2f} s, {max(seconds):.1f} s",
     )
 
@@ -44,7 +44,7 @@ def workers(folder: Path) -> Iterator[Figure]:
     yield "Tiny tasks a second, with the driver and workers sharing the cores", f"{rate:.0f}"
     yield "… so the cores that a driver can feed with tasks like the above", f"{rate * mean:.0f}"
     yield (
-        "… and that this sweep can fill, given its longest task",
+        "… and that this sweep fills, given its longest task",
         f"{sum(seconds) / max(seconds):.0f}",
     )
 

@@ -81,14 +81,11 @@ def _scm2(rows: int, repeats: int, yardstick: Path | None, folder: Path) -> Iter
     plain, scales = runpy.run_path(str(yardstick))["sweep"], 8**0.5 * np.arange(1, 31) / 30
     x, y, results = sample.x, sample.y, []
     plain(x[:20], y[:20], x[20:25], y[20:25], scales)
-    slow = cpu_seconds(
-        lambda: results.append(plain(x[:rows], y[:rows], x[rows:], y[rows:], scales)), repeats
-    )
+    parts = x[:rows], y[:rows], x[rows:], y[rows:]
+    slow = cpu_seconds(lambda: results.append(plain(*parts, scales)), repeats)
     ours = open_run(folder).table(["center", "bits", "train_errors", "k", "test_errors"]).fillna(-1)
-    yield (
-        "… the same rules and errors as the yardstick",
-        str(np.array_equal(ours, results[0].reshape(-1, 5))),
-    )
+    same = np.array_equal(ours, results[0].reshape(-1, 5))
+    yield "… the same rules and errors as the yardstick", "yes" if same else "NO"
     yield "… training, against the yardstick", f"{slow / trained:.1f}×"
     yield "… with bounds and Parquet, against the yardstick", f"{slow / stored:.1f}×"
 

@@ -19,12 +19,14 @@ import numpy as np
 from scmlearn.arrays import Array, BoolArray, FloatArray, IntArray
 from scmlearn.kernels import compiled
 
-TILE = 64  # probes counted at a time, so that their counts stay in the fastest cache
-FEW_BINS = 16  # up to here, comparing vectors of rows with every bin beats scattering them
+BATCH = 64  # rows compared at a time: their count must fit in a byte
+FEW_BINS = 32  # up to here, comparing vectors of rows with every bin beats scattering them
 
 Tally = tuple[Array, BoolArray]  # counts[side, bin, probe], held[row]
 Rows = tuple[Array, BoolArray, int]  # bins[row, probe], negative[row], bits dropped from the bins
-Probes = tuple[Array, IntArray]  # sign (1 inside, −1 outside, 0 not on offer), rank in ties
+Probes = tuple[
+    Array, IntArray
+]  # sign (1 inside, −1 outside, 0 not on offer), rank in ties (rising)
 Cuts = tuple[IntArray, IntArray, IntArray]  # the bin that each adds, its step, its bits
 Choice = tuple[float, int, int, int, int, int]  # utility, −bits, −positives, −rank, −step, −probe
 
@@ -42,28 +44,34 @@ def fill_bins(values: FloatArray, scale: float, steps: int, bins: Array) -> None
 
 @compiled
 def _scatter(counts: Array, by_row: Array, rows: IntArray, shift: int, weight: int) -> None:
+    # Unsigned positions spare numba its check for negative ones.
     flat, width = counts.reshape(-1), np.uint64(counts.shape[1])
-    for first in range(0, len(rows), 128):
-        for start in range(0, by_row.shape[1], TILE):
-            tile = flat[start:]
-            for row in rows[first : first + 128]:
-                bins = by_row[row, start : start + TILE]
-                for j in range(len(bins)):
-                    tile[np.uint64(bins[j] >> shift) * width + np.uint64(j)] += weight
+    for row in rows:
+        bins = by_row[row]
+        for j in range(len(bins)):
+            flat[np.uint64(bins[j] >> shift) * width + np.uint64(j)] += weight
 
 
 @compiled
 def _compare(counts: Array, by_row: Array, rows: IntArray, shift: int, weight: int) -> None:
+    """Rows go four at a time, which saves three quarters of the stores."""
     cast = by_row.dtype.type
     mask = cast(-1 << shift)
     found = np.empty(by_row.shape[1], np.uint8)
-    for first in range(0, len(rows), 128):
+    for first in range(0, len(rows), BATCH):
         for index in range(len(counts)):
-            found[:] = 0
+            found.fill(0)
             wanted = cast(index << shift)
-            for row in rows[first : first + 128]:
+            for i in range(first, min(first + BATCH, len(rows)), 4):
+                a, b = np.uint64(rows[i]), np.uint64(rows[i + 1])
+                c, d = np.uint64(rows[i + 2]), np.uint64(rows[i + 3])
                 for j in range(len(found)):
-                    found[j] += cast(by_row[row, j] & mask) == wanted
+                    found[j] += (
+                        np.uint8(cast(by_row[a, j] & mask) == wanted)
+                        + np.uint8(cast(by_row[b, j] & mask) == wanted)
+                        + np.uint8(cast(by_row[c, j] & mask) == wanted)
+                        + np.uint8(cast(by_row[d, j] & mask) == wanted)
+                    )
             for j in range(len(found)):
                 counts[index, j] += weight * found[j]
 
@@ -97,10 +105,11 @@ def _move(tally: Tally, alive: BoolArray, rows: Rows, lists: IntArray) -> None:
             lengths[which] += 1
     for which in range(4):
         moved, weight = lists[which, : lengths[which]], 2 * (which % 2) - 1
-        if counts.shape[1] <= FEW_BINS and len(moved) > 2:
-            _compare(counts[which // 2], by_row, moved, shift, weight)
-        else:
-            _scatter(counts[which // 2], by_row, moved, shift, weight)
+        fours = len(moved) // 4 * 4 if counts.shape[1] <= FEW_BINS else 0
+        if fours:
+            _compare(counts[which // 2], by_row, moved[:fours], shift, weight)
+        if fours < len(moved):
+            _scatter(counts[which // 2], by_row, moved[fours:], shift, weight)
 
 
 @compiled
@@ -160,16 +169,23 @@ def _score_cuts(
 
 @compiled
 def _judge_cut(
-    covered: Array, cut: int, cuts: Cuts, rank: IntArray, p: float, best: Choice
+    covered: Array, cut: int, cuts: Cuts, rank: IntArray, p: float, ceiling: float, best: Choice
 ) -> Choice:
+    """The better of `best` and this cut's rules, whose utilities are at most `ceiling`."""
     step, bits, least = cuts[1][cut], cuts[2][cut], max(best[0], -1e300)
-    for j in range(len(rank)):
-        r, q = covered[0, cut + 1, j], covered[1, cut + 1, j]
-        utility = q - min(p, 1e305) * r  # ∞ × 0 must be 0
-        if (utility >= least) & (q > 0):
+    positives, negatives = covered[0, cut + 1], covered[1, cut + 1]
+    p, end = min(p, 1e301), len(rank)  # ∞ × 0 must be 0, and ∞ × 1 must be below `least`
+    if (ceiling, -bits, 0) <= (best[0], best[1], best[2]):  # it can only win on rank
+        end = int(np.searchsorted(rank, -best[3], "right"))
+    for j in range(end):
+        r, q = positives[j], negatives[j]
+        utility = q - p * r
+        if utility >= least and q > 0:
             choice = (utility, -bits, -int(r), -rank[j], -step, -j)
             if choice > best:
                 best, least = choice, utility
+                if utility == ceiling and r == 0:
+                    break
     return best
 
 
@@ -189,11 +205,13 @@ def _best_rule(
     for cut in range(len(bits)):
         if (tops[cut], bits[leader]) > (tops[leader], bits[cut]):
             leader = cut
-    best = _judge_cut(covered, leader, cuts, rank, p, (-np.inf, 0, 0, 0, 0, 1))
+    best = _judge_cut(
+        covered, leader, cuts, rank, p, tops[leader] / weights[0], (-np.inf, 0, 0, 0, 0, 1)
+    )
     for cut in range(len(bits)):
         could_win = (tops[cut] * 1.0, -bits[cut]) >= (best[0] * weights[0], best[1])
         if could_win and cut != leader and tops[cut] > weights[3]:
-            best = _judge_cut(covered, cut, cuts, rank, p, best)
+            best = _judge_cut(covered, cut, cuts, rank, p, tops[cut] / weights[0], best)
     return best
 
 

@@ -38,7 +38,7 @@ def require_dyadic(numerator: int, bits: int, settings: CoverSettings) -> None:
 class Probes:
     bins: Array  # [probe, row]
     inside: BoolArray  # [kind, probe]: whether it covers the rows below its cut
-    rank: IntArray  # the lowest wins a tie
+    rank: IntArray  # rising; the lowest wins a tie
     centers: IntArray = field(default_factory=lambda: np.empty(0, np.int64))
 
 
