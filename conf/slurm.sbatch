@@ -26,7 +26,7 @@ export RAY_AUTH_TOKEN RAY_USAGE_STATS_ENABLED=0
 host=$(getent ahostsv4 "$(hostname)" | awk 'NR == 1 { print $1 }')
 port=$((20000 + SLURM_JOB_ID % 10000))
 scratch=$(mktemp -d /tmp/ray-XXXXXXXX)
-memory=$((SLURM_MEM_PER_NODE * 1024 * 1024))
+memory=$((${SLURM_MEM_PER_NODE:?size the job with --mem} * 1024 * 1024))
 node=(--block --min-worker-port=0 --max-worker-port=0 --dashboard-agent-listen-port=0
       --object-store-memory=$((memory / 8)))
 

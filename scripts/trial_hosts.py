@@ -14,7 +14,6 @@ import sys
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, suppress
 from pathlib import Path
-from typing import Any
 
 import psutil
 
@@ -72,10 +71,9 @@ class Host(AbstractContextManager["Host"]):
         target = f"--target={self._first.pid}"
         return ["nsenter", target, "--net", "--pid", "--uts", "--mount", *map(str, words)]
 
-    def run(self, *words: Word, **options: Any) -> subprocess.CompletedProcess[str]:
-        defaults = {"env": self.environment, "timeout": 600, "stdin": subprocess.DEVNULL}
+    def run(self, *words: Word) -> subprocess.CompletedProcess[str]:
         return subprocess.run(
-            self.command(*words), capture_output=True, text=True, **defaults | options
+            self.command(*words), env=self.environment, input="", capture_output=True, text=True
         )
 
     def require(self, *words: Word) -> str:

@@ -6,6 +6,7 @@ It leans on Ray's private hooks, so pyproject.toml pins Ray's version and tests 
 import json
 import logging
 import os
+import platform
 import secrets
 import subprocess
 import sys
@@ -26,7 +27,6 @@ from ray._private import ray_constants, services
 from ray._private.node import Node
 from ray._private.runtime_env.packaging import pin_runtime_env_uri
 from ray._private.runtime_env.py_modules import upload_py_modules_if_needed
-from ray._private.utils import compute_version_info
 from ray._private.worker import global_worker
 from ray._raylet import AuthenticationTokenLoader, GcsClient  # type: ignore[attr-defined]
 
@@ -149,7 +149,8 @@ class _Capacity:
         if (now := time.monotonic()) - self._asked < 1:
             return
         try:
-            offers = [dict(node.resources_total) for node in _live_nodes(global_worker.gcs_client)]
+            nodes = _live_nodes(global_worker.gcs_client)  # type: ignore[attr-defined]
+            offers = [dict(node.resources_total) for node in nodes]
             self._nodes, self._silent_since = [o for o in offers if o.get("CPU")], None
         except ray.exceptions.RayError as error:
             self._silent_since = self._silent_since or now
@@ -207,7 +208,8 @@ def _joined(address: str) -> Iterator[RuntimeEnv]:
             address = _find_cluster()
         if joining.reach(address).is_loopback:
             stack.enter_context(_loopback_only())
-        joining.require_usable(address, _inspect_in_child(address), compute_version_info())
+        versions = ray.__version__, platform.python_version()
+        joining.require_usable(address, _inspect_in_child(address), versions)
         stack.callback(ray.shutdown)
         try:
             _start(address=address, runtime_env=_our_code())
@@ -238,7 +240,7 @@ def _our_code() -> dict[str, Any]:
 
 
 def _find_cluster() -> str:
-    services.find_gcs_addresses.cache_clear()
+    services.find_gcs_addresses.cache_clear()  # type: ignore[attr-defined]
     try:
         return str(services.get_ray_address_from_environment("auto", None))
     except ConnectionError:
@@ -272,7 +274,8 @@ def _inspect(address: str) -> None:
         AuthenticationTokenLoader.instance().reset_cache()
     try:
         head = GcsClient(address=address)
-        metadata, here = get_cluster_metadata(head) or {}, services.find_node_ids()
+        metadata = get_cluster_metadata(head) or {}
+        here = services.find_node_ids()  # type: ignore[no-untyped-call]
         findings = joining.Findings(
             token_accepted=True,
             ray_version=metadata["ray_version"],

@@ -32,16 +32,16 @@ def after(preamble):
 
 
 def held_back(shards_stored, release):
-    """A driver that cannot outrun its test: after so many shards it waits for the file `release`."""
+    """A driver that cannot outrun its test: after so many shards it waits for `release`."""
     return after(f"""
 import itertools, os, time
 from scmsweep.storage.run_store import RunStore
-write, count = RunStore.write_shard, itertools.count()
+write, count = RunStore.write_shard, itertools.count(1)
 def write_shard(*arguments):
+    write(*arguments)
     if next(count) == {shards_stored}:
         while not os.path.exists({str(release)!r}):
             time.sleep(0.02)
-    write(*arguments)
 RunStore.write_shard = write_shard
 """)
 

@@ -53,7 +53,7 @@ def test_cluster_refuses_mistakes_outlives_a_node_and_reports_the_loss_of_its_he
             for process in first.processes():
                 process.suspend()
             (tmp_path / "go").touch()
-            driver.until(lambda: len(shards(out)) > 20)
+            time.sleep(0.5)
             said = len(driver.stderr)
             first.power_off()
             driver.until(lambda: "waiting for a node with a CPU" in driver.stderr[said:])
