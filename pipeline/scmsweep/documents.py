@@ -5,6 +5,7 @@ from typing import Any
 
 from scmlearn.record import Record
 from scmsweep import __version__
+from scmsweep.checking import Checked, checked
 from scmsweep.config import digest
 from scmsweep.errors import InputError
 
@@ -16,6 +17,13 @@ def dump_document(record: Record) -> bytes:
     document = {"format_version": FORMAT_VERSION, **record.model_dump(mode="json")}
     document["checksum"] = digest(document)
     return (json.dumps(document, indent=1, ensure_ascii=False, allow_nan=False) + "\n").encode()
+
+
+def load_record(kind: type[Checked], content: bytes, place: str) -> Checked:
+    document, intact = load_document(content, place)
+    if not intact:
+        raise InputError(f"{place} does not match its checksum. Restore it, or start anew.")
+    return checked(kind, document, place)
 
 
 def load_document(content: bytes, place: str) -> tuple[Document, bool]:

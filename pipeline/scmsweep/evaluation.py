@@ -8,7 +8,7 @@ import numpy as np
 from scmlearn.plain_bounds import plain_binomial
 from scmsweep.errors import InputError
 from scmsweep.examples import RowHash
-from scmsweep.model import Model
+from scmsweep.predictor import Predictor
 from scmsweep.reading import ReadOptions, Source
 
 
@@ -30,15 +30,15 @@ class Evaluation:
     notices: list[str]
 
 
-def evaluate(model: Model, data: Source, options: ReadOptions | None = None) -> Evaluation:
-    training = model._file.training
+def evaluate(model: Predictor, data: Source, options: ReadOptions | None = None) -> Evaluation:
+    training = model.training
     counts = np.zeros(4, np.int64)
     notices: list[str] = []
     seen = RowHash(tuple(training.input.features))
-    for batch, raw in model._read(data, options=options, labelled=True):
+    for batch, raw in model.read(data, options, labelled=True):
         assert batch.labels is not None
         truth = training.classes.is_positive(batch.labels)
-        counts += np.bincount(2 * truth + model._positive(raw), minlength=4)
+        counts += np.bincount(2 * truth + model.positive(raw), minlength=4)
         seen.add(raw, truth)
         notices += batch.notices
     true_negatives, false_positives, false_negatives, true_positives = counts.tolist()
@@ -59,6 +59,6 @@ def evaluate(model: Model, data: Source, options: ReadOptions | None = None) -> 
         majority_errors=int(counts.reshape(2, 2)[int(not training.majority_is_positive)].sum()),
         delta=training.terms.delta,
         test_bound=plain_binomial(rows, errors, -math.log(training.terms.delta)) if fresh else None,
-        certificate=model.certificate,
+        certificate=model.file.certificate.bound,
         notices=notices,
     )

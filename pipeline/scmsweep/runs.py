@@ -15,6 +15,7 @@ from scmsweep.checking import unknown
 from scmsweep.collector import Candidate, Collector, TableRow
 from scmsweep.errors import InputError
 from scmsweep.model import Model
+from scmsweep.predictor import Predictor
 from scmsweep.scoring import UserScore, parse_selector, selector_name
 from scmsweep.storage.folder import Folder, Location
 from scmsweep.storage.run_store import RunStore
@@ -23,6 +24,10 @@ from scmsweep.storage.run_store import RunStore
 def open_run(path: Location) -> "Run":
     """Open a run folder, or its URI. This needs no Ray and no input file."""
     return Run(RunStore.open(Folder(path)))
+
+
+def decode_cell(store: RunStore, learner: str, cell: int) -> Predictor:
+    return Predictor.decode(store, Collector(store).path(store.config.learner(learner).name, cell))
 
 
 @dataclass(frozen=True)
@@ -126,10 +131,7 @@ class Run:
 
     def model(self, learner: str, cell: int) -> Model:
         """Any classifier trained on all m rows, decoded from the table."""
-        trainer = self._store.config.learner(learner)
-        path = Collector(self._store).path(learner, cell)
-        classifier = trainer.decode(path, self._store.problem.sample())
-        return Model.from_run(self._store.manifest.provenance, trainer, classifier, path[-1])
+        return Model(decode_cell(self._store, learner, cell))
 
     def _row(self, collector: Collector, learner: str, cell: int) -> TableRow:
         errors = collector.cv_errors(learner)[cell]

@@ -9,7 +9,7 @@ from tabulate import tabulate
 from scmlearn.training import parameter_columns
 from scmlearn.wording import counted, percent_above
 from scmsweep.collector import TableRow
-from scmsweep.runs import Run, Selection
+from scmsweep.runs import Run, Selection, decode_cell
 from scmsweep.storage.manifest import Manifest
 from scmsweep.storage.run_store import RunStore
 from scmsweep.verdict import confidence
@@ -78,18 +78,19 @@ def parameters_text(row: TableRow, store: RunStore) -> str:
     return " ".join(words)
 
 
-def best_model(selection: Selection, manifest: Manifest, *, brief: bool) -> list[str]:
+def best_model(selection: Selection, store: RunStore, *, brief: bool) -> list[str]:
     """With `brief`, long tables of rows are left for `select` to print."""
-    model, rates = selection.model, selection.best.get("class_certificates")
-    lines = model._lines()
+    best, manifest = selection.best, store.manifest
+    model, rates = decode_cell(store, best["learner"], best["cell"]), best.get("class_certificates")
+    lines = model.lines()
     if brief and (len(lines) > _BRIEF_LINES or max(map(len, lines[1:]), default=0) > _BRIEF_WIDTH):
         lines = [lines[0], "(`scmsweep select` prints all of it)"]
-    lines += cautions(selection.best, manifest)
-    heading = f"* Best by {selection.by}: {model.learner}"
+    lines += cautions(best, manifest)
+    heading = f"* Best by {selection.by}: {best['learner']}"
     if selection.partial:
         heading += " (PARTIAL: chosen among the finished tasks only)"
     if rates is None:
-        return [heading, *(f"  {line}" for line in lines), "", model._verdict()]
+        return [heading, *(f"  {line}" for line in lines), "", model.verdict()]
     classes = manifest.classes
     promise = (
         f"With {confidence(selection.delta)} confidence, all at once, this model errs on at most "

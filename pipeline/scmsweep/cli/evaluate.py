@@ -15,17 +15,17 @@ def command(model_file: str, file: str, assignments: Sequence[str], as_json: boo
     """Show the confusion counts on FILE, and the test-set bound that they give."""
     from scmlearn.wording import aligned, percent_above
     from scmsweep.evaluation import evaluate
-    from scmsweep.model import load_model
+    from scmsweep.predictor import Predictor
     from scmsweep.verdict import confidence
 
-    model = load_model(model_file)
+    model = Predictor.load(model_file)
     reading = options.read_options(options.gather_settings(assignments=assignments))
     found = evaluate(model, file, reading)
     note(found.notices)
     if as_json:
         show_json(found)
         return
-    classes = model._file.training.classes
+    classes = model.training.classes
     confusion = [
         ("", f"says {classes.positive}", f"says {classes.negative}"),
         (f"is {classes.positive}", f"{found.true_positives:,}", f"{found.false_negatives:,}"),

@@ -38,19 +38,19 @@ def command(
 def _batches(
     model_file: str, file: str, keep: Sequence[str], proba: bool, assignments: Sequence[str]
 ) -> Iterator[Columns]:
-    from scmsweep.model import load_model
+    from scmsweep.predictor import Predictor
 
-    model = load_model(model_file)
-    names = model._file.training.class_names
+    model = Predictor.load(model_file)
+    names = model.training.class_names
     reading = options.read_options(options.gather_settings(assignments=assignments))
-    for batch, raw in model._read(file, keep, reading):
+    for batch, raw in model.read(file, reading, keep=keep):
         note(batch.notices)
         columns: Columns = {
             str(name): cells.fillna("").tolist() for name, cells in batch.kept.items()
         }
-        columns["prediction"] = list(map(names.of, model._positive(raw).tolist()))
+        columns["prediction"] = list(map(names.of, model.positive(raw).tolist()))
         if proba:
-            columns["probability"] = model._probability(raw).tolist()
+            columns["probability"] = model.probability(raw).tolist()
         yield columns
 
 

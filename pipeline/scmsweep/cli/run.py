@@ -96,7 +96,7 @@ def _show_winners(run: "Run", as_json: bool) -> None:
             "",
             *summary.winners_table(selections, store),
             "",
-            *summary.best_model(selections[0], store.manifest, brief=True),
+            *summary.best_model(selections[0], store, brief=True),
             f"Next: {summary.command('select', run.path, '--model', 'model.json')}",
         ]
     )

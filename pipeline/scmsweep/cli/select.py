@@ -41,6 +41,6 @@ def command(
         show_json(selection)
         return
     table = summary.winners_table([selection], run._store)
-    show([*table, "", *summary.best_model(selection, run._store.manifest, brief=False)])
+    show([*table, "", *summary.best_model(selection, run._store, brief=False)])
     if model_file is not None:
         show([f"Next: {summary.command('predict', model_file, 'FILE')}"])

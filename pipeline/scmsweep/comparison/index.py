@@ -4,12 +4,10 @@ import re
 from typing import Self
 
 from scmlearn.record import Record
-from scmsweep.checking import checked
 from scmsweep.comparison.exports import EXPORTS
 from scmsweep.comparison.results import INDEX, RESULTS
 from scmsweep.config import digest
-from scmsweep.documents import dump_document, load_document
-from scmsweep.errors import InputError
+from scmsweep.documents import dump_document, load_record
 from scmsweep.storage.claims import claim
 from scmsweep.storage.folder import Folder
 
@@ -37,11 +35,7 @@ class Index(Record):
 
     @classmethod
     def read(cls, folder: Folder) -> Self:
-        place = f"{INDEX} in {folder.shown}"
-        document, intact = load_document(folder.read(INDEX) or b"", place)
-        if not intact:
-            raise InputError(f"{place} does not match its checksum. Restore it, or start anew.")
-        return checked(cls, document, place)
+        return load_record(cls, folder.read(INDEX) or b"", f"{INDEX} in {folder.shown}")
 
     def write(self, folder: Folder) -> None:
         """Results that answer an earlier question go first. No run is ever removed."""

@@ -7,6 +7,7 @@ import pyarrow as pa
 
 from scmsweep.comparison.differences import paired_differences
 from scmsweep.comparison.summary import summarise
+from scmsweep.documents import load_document
 from scmsweep.errors import IncompleteRunError, InputError
 from scmsweep.storage.folder import Folder, Location
 from scmsweep.storage.sealing import read_table
@@ -46,8 +47,9 @@ def is_comparison(folder: Folder) -> bool:
 def open_comparison(path: Location) -> Comparison:
     """Open a finished comparison's folder, or its URI. This needs no Ray and no input file."""
     folder = Folder(path)
-    if not is_comparison(folder):
+    if (index := folder.read(INDEX)) is None:
         raise InputError(f"{folder.shown} is not a comparison's folder: it has no {INDEX}.")
+    load_document(index, f"{INDEX} in {folder.shown}")  # refuses a newer format
     try:
         return Comparison(folder.shown, read_table(folder.read(RESULTS) or b"").to_pandas())
     except (pa.ArrowException, OSError):

@@ -9,7 +9,7 @@ from scmsweep.collector import TableRow
 from scmsweep.provenance import ClassCounts
 from scmsweep.report.page import Page, render
 from scmsweep.report.run_figures import run_figures
-from scmsweep.runs import Run
+from scmsweep.runs import Run, decode_cell
 
 # A model on thousands of columns prints as megabytes.
 _MOST_LINES, _MOST_CHARACTERS = 150, 1500
@@ -28,7 +28,9 @@ class _Confusion:
 def run_page(run: Run) -> Page:
     store, selections = run._store, summary.usual_selections(run)
     manifest, by_bound = store.manifest, selections[0]
-    best, lines = by_bound.best, by_bound.model._lines()
+    best = by_bound.best
+    model = decode_cell(store, best["learner"], best["cell"])
+    lines = model.lines()
     shown = [_cut(line) for line in lines[:_MOST_LINES]]
     figures = run_figures(run, by_bound)
     html = render(
@@ -39,7 +41,7 @@ def run_page(run: Run) -> Page:
         classifiers=sum(task.rows for task in manifest.tasks if task.fold == best["fold"]),
         best=best,
         learners={learner.name: learner for learner in store.config.learners},
-        verdict=by_bound.model._verdict(),
+        verdict=model.verdict(),
         cautions=summary.cautions(best, manifest),
         rule=shown[0],
         # A model's tables are indented, and its sentences are not.
@@ -56,7 +58,7 @@ def run_page(run: Run) -> Page:
         ],
         winners=by_bound.learners,
         other_rules={
-            name: _cut(run.model(name, row["cell"])._lines()[0])
+            name: _cut(decode_cell(store, name, row["cell"]).lines()[0])
             for name, row in by_bound.learners.items()
             if row is not best
         },

@@ -6,10 +6,8 @@ from importlib.metadata import version
 from typing import Self
 
 from scmsweep import __version__
-from scmsweep.checking import checked
 from scmsweep.config import Config, digest
-from scmsweep.documents import load_document
-from scmsweep.errors import InputError
+from scmsweep.documents import load_record
 from scmsweep.planning import Task
 from scmsweep.provenance import Provenance
 
@@ -41,10 +39,7 @@ class Manifest(Provenance):
 
     @classmethod
     def from_json(cls, content: bytes, place: str) -> Self:
-        document, intact = load_document(content, place)
-        if not intact:
-            raise InputError(f"{place} does not match its checksum. Restore it, or start anew.")
-        return checked(cls, document, place)
+        return load_record(cls, content, place)
 
     @property
     def provenance(self) -> Provenance:

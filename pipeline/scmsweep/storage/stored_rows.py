@@ -34,7 +34,7 @@ def to_tables(problem: Problem) -> dict[str, pa.Table]:
 
 
 def same_rows(stored: bytes, rows: pa.Table) -> bool:
-    """A newer NumPy may draw other folds from the same seed."""
+    """Shards made on different splits must never mix, whatever version drew them."""
     table = sealing.read_table(stored)
     return bool(table.equals(rows.cast(table.schema)))
 

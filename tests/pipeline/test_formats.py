@@ -1,0 +1,49 @@
+"""Folders and files that each format version wrote must go on opening, whole."""
+
+import json
+import shutil
+
+import pytest
+
+import scmsweep
+from tests.support import ROOT, cli
+
+KEPT = ROOT / "tests/formats/v1"
+EXPECTED = json.loads((KEPT / "expected.json").read_text())
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+def test_a_kept_run_and_model_select_predict_and_verify_as_they_did(name):
+    selection = scmsweep.open_run(KEPT / "run").select(learner=name)
+    assert selection.best["cell"] == EXPECTED[name]["cell"]
+    for model in (selection.model, scmsweep.load_model(KEPT / f"models/{name}.json")):
+        initials = "".join(label[0] for label in model.predict(KEPT / "patients.csv"))
+        assert initials == EXPECTED[name]["predictions"]
+        assert model.certificate == EXPECTED[name]["certificate"]
+    assert cli("verify", KEPT / f"models/{name}.json", KEPT / "patients.csv").exit_code == 0
+
+
+def test_a_kept_run_and_comparison_are_whole():
+    assert len(scmsweep.open_run(KEPT / "run").table()) == 3 * (16 + 8 + 4 + 8 + 6)
+    assert set(scmsweep.open_comparison(KEPT / "comparison").results["repeat"]) == {0, 1}
+    for folder in ("run", "comparison"):
+        assert json.loads(cli("status", KEPT / folder, "--json").stdout)["complete"]
+
+
+@pytest.mark.parametrize(
+    ("file", "command"),
+    [
+        ("run/run.json", "select run"),
+        ("comparison/comparison.json", "status comparison"),
+        ("comparison/comparison.json", "report comparison"),
+        ("models/ivm.json", "verify models/ivm.json patients.csv"),
+    ],
+)
+def test_a_newer_format_is_refused(file, command, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(KEPT, tmp_path / "newer"))
+    path = tmp_path / "newer" / file
+    path.write_text(path.read_text().replace('"format_version": 1', '"format_version": 99'))
+    result = cli(*command.split())
+    assert result.exit_code == 2
+    assert "its format version is 99" in result.stderr
+    assert "Upgrade scmsweep" in result.stderr
