@@ -36,7 +36,7 @@ class Model:
         values = self._predictor.training.label_values
         labels = np.array(values, dtype=object if str in map(type, values) else None)
         positive = [self._predictor.positive(raw) for _, raw in self._predictor.read(data)]
-        return labels[np.concatenate(positive).astype(int)]
+        return np.take(labels, np.concatenate(positive).astype(int))
 
     def predict_proba(self, data: Source) -> FloatArray:
         """The positive class's probability for each row, from a learner that gives one."""

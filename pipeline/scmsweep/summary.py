@@ -14,7 +14,7 @@ from scmsweep.storage.manifest import Manifest
 from scmsweep.storage.run_store import RunStore
 from scmsweep.verdict import confidence
 
-_BRIEF_LINES, _BRIEF_WIDTH = 14, 160
+_BRIEF_LINES, _BRIEF_WIDTH = 18, 110
 _SHORT_NAMES = {"l_star": "l*"}
 
 
@@ -82,9 +82,7 @@ def best_model(selection: Selection, store: RunStore, *, brief: bool) -> list[st
     """With `brief`, long tables of rows are left for `select` to print."""
     best, manifest = selection.best, store.manifest
     model, rates = decode_cell(store, best["learner"], best["cell"]), best.get("class_certificates")
-    lines = model.lines()
-    if brief and (len(lines) > _BRIEF_LINES or max(map(len, lines[1:]), default=0) > _BRIEF_WIDTH):
-        lines = [lines[0], "(`scmsweep select` prints all of it)"]
+    lines = _abridged(model.lines()) if brief else model.lines()
     lines += cautions(best, manifest)
     heading = f"* Best by {selection.by}: {best['learner']}"
     if selection.partial:
@@ -101,6 +99,16 @@ def best_model(selection: Selection, store: RunStore, *, brief: bool) -> list[st
     if rates["false_positive_rate"] + rates["false_negative_rate"] >= 1:
         promise += " That is no better than the majority class, whose two rates sum to 100%."
     return [heading, *(f"  {line}" for line in lines), "", promise]
+
+
+def _abridged(lines: list[str]) -> list[str]:
+    """All the lines, or those to the end of the first table, or the first: the most that fit."""
+    in_table = [line.startswith(" ") for line in lines]
+    table_ends = [i for i in range(2, len(lines)) if in_table[i - 1] and not in_table[i]]
+    for end in (len(lines), *table_ends[:1], 1):
+        if end <= _BRIEF_LINES and all(len(line) <= _BRIEF_WIDTH for line in lines[1:end]):
+            break
+    return lines if end == len(lines) else [*lines[:end], "(The next command prints all of it.)"]
 
 
 def cautions(row: TableRow, manifest: Manifest) -> list[str]:

@@ -12,6 +12,7 @@ from scmlearn.wording import ClassNames, aligned, written
 # A total this near the threshold, relative to its terms, equals it. That covers the rounding in
 # scaling, unscaling and adding, so a tie on paper is a tie here.
 TIE = 2.0**-48
+MOST_TERMS_IN_A_LINE = 4
 
 
 class Term(Record):
@@ -95,6 +96,9 @@ class Card(Classifier):
         return f"{term.column} {test} {written(term.category)}" if 0 <= cut < 1 else None
 
     def _sum_condition(self) -> str:
+        if self.size > MOST_TERMS_IN_A_LINE:
+            enough = "at least" if self.tie_is_positive else "over"
+            return f"the points of {self.size} terms come to {enough} {written(self.threshold)}"
         added = " ".join(
             f"{'+' if term.points > 0 else '-'} {written(abs(term.points))} × "
             + (term.column if term.category is None else f"[{term.written().removeprefix('if ')}]")
