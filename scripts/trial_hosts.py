@@ -61,11 +61,7 @@ class Host(AbstractContextManager["Host"]):
         (self._first,) = psutil.Process(self._holder.pid).children()
 
     def __exit__(self, *_: object) -> None:
-        self.power_off()
-
-    def power_off(self) -> None:
-        if self._holder.returncode is None:
-            self._holder.communicate()
+        self._holder.communicate()
 
     def command(self, *words: Word) -> list[str]:
         target = f"--target={self._first.pid}"

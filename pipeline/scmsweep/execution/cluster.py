@@ -21,6 +21,7 @@ from typing import Any
 from unittest import mock
 
 import click
+import psutil
 import ray
 from ray._common.usage.usage_lib import get_cluster_metadata
 from ray._private import ray_constants, services
@@ -67,24 +68,21 @@ def outcomes(
 def _feed(
     jobs: Sequence[Job], runtime_env: RuntimeEnv, waiting: Callable[[str | None], None]
 ) -> Iterator[Outcome]:
+    """If this stops early nothing is cancelled: Ray aborts if a task ends as it is cancelled."""
     queue, remote, capacity, shared = iter(jobs), ray.remote(_call), _Capacity(), _Shared(jobs)
     options: dict[str, Any] = {"num_cpus": 1, "max_retries": RETRIES, "runtime_env": runtime_env}
     in_flight: dict[Any, Job] = {}
-    try:
-        while True:
-            while len(in_flight) < capacity.jobs_in_flight() and (job := next(queue, None)):
-                task = remote.options(memory=job.memory, **options)
-                in_flight[task.remote(job.work, shared.take(job))] = job
-            if not in_flight:
-                return
-            ready, _ = ray.wait(list(in_flight), timeout=1)
-            if ready:
-                yield _outcome(in_flight.pop(ready[0]), ready[0])
-            else:
-                waiting(capacity.obstacle(max(job.memory for job in in_flight.values())))
-    finally:
-        for reference in in_flight:
-            ray.cancel(reference)
+    while True:
+        while len(in_flight) < capacity.jobs_in_flight() and (job := next(queue, None)):
+            task = remote.options(memory=job.memory, **options)
+            in_flight[task.remote(job.work, shared.take(job))] = job
+        if not in_flight:
+            return
+        ready, _ = ray.wait(list(in_flight), timeout=1)
+        if ready:
+            yield _outcome(in_flight.pop(ready[0]), ready[0])
+        else:
+            waiting(capacity.obstacle(max(job.memory for job in in_flight.values())))
 
 
 def _call(work: Callable[[Any], bytes], shared: object) -> bytes:
@@ -130,12 +128,16 @@ class _Capacity:
         self._asked = -float("inf")
         self._silent_since: float | None = None
         self._nodes: list[dict[str, float]] = []
+        self._raylet = _own_raylet()
 
     def jobs_in_flight(self) -> int:
         self._refresh()
         return 2 * int(sum(node["CPU"] for node in self._nodes)) + 2
 
     def obstacle(self, memory: int) -> str | None:
+        # Once Ray noticed this, it would end the whole process.
+        if self._raylet and _has_ended(self._raylet):
+            raise _cluster_failure("its node on this machine has stopped")
         self._refresh()
         if self._silent_since is not None:
             return "waiting for the cluster's head node, which does not answer"
@@ -157,6 +159,19 @@ class _Capacity:
             if now - self._silent_since >= HEADLESS_SECONDS:
                 raise _cluster_failure("its head node has stopped answering") from error
         self._asked = time.monotonic()
+
+
+def _own_raylet() -> psutil.Process | None:
+    flag = f"--node_id={ray.get_runtime_context().get_node_id()}"
+    processes = psutil.process_iter(["cmdline"])
+    return next((process for process in processes if flag in (process.info["cmdline"] or ())), None)
+
+
+def _has_ended(process: psutil.Process) -> bool:
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 def _live_nodes(head: GcsClient) -> list[Any]:

@@ -2,7 +2,9 @@
 
 import socket
 import time
+from contextlib import suppress
 
+import psutil
 import pytest
 
 from scripts.trial_hosts import Cluster
@@ -18,6 +20,13 @@ from tests.support import ROOT, cli
 
 # Ray would take a quarter of a minute to give a silent node up.
 PROMPT = {"RAY_health_check_period_ms": "300", "RAY_health_check_initial_delay_ms": "1000"}
+
+
+def kill_node(host):
+    """Its network stays up: Ray notices refused connections much sooner than silence."""
+    for process in host.processes():
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
 
 
 def test_cluster_refuses_mistakes_outlives_a_node_and_reports_the_loss_of_its_head(
@@ -55,7 +64,7 @@ def test_cluster_refuses_mistakes_outlives_a_node_and_reports_the_loss_of_its_he
             (tmp_path / "go").touch()
             time.sleep(0.5)
             said = len(driver.stderr)
-            first.power_off()
+            kill_node(first)
             driver.until(lambda: "waiting for a node with a CPU" in driver.stderr[said:])
             second = cluster.add_worker()
             driver.ends_with(0)
@@ -64,7 +73,7 @@ def test_cluster_refuses_mistakes_outlives_a_node_and_reports_the_loss_of_its_he
         assert not any(token in file.read_bytes() for file in out.rglob("*.*"))
 
         next(out.glob("classifiers/*")).unlink()
-        second.power_off()
+        kill_node(second)
         impatient = after("from scmsweep.execution import cluster; cluster.HEADLESS_SECONDS = 0")
         with Driver(*flags, address, host=head, program=impatient) as driver:
             driver.until(lambda: "waiting for a node with a CPU" in driver.stderr)

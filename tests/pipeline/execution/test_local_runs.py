@@ -87,6 +87,16 @@ def test_driver_interrupted_while_ray_starts_leaves_no_process(data, tmp_path):
         interrupt(driver, random.choice([signal.SIGINT, signal.SIGTERM]))
 
 
+def test_death_of_ray_under_the_driver_is_reported(data, tmp_path):
+    out, release = tmp_path / "run", tmp_path / "go"
+    with Driver(*run_flags(data, out), "--cpus", 1, program=held_back(1, release)) as driver:
+        driver.until(lambda: shards(out))
+        next(process for process in driver.processes() if process.name() == "raylet").kill()
+        release.touch()
+        assert "run the same command again" in driver.ends_with(1).stderr
+        wait_for(lambda: not driver.processes(), 30)
+
+
 def interrupt(driver, number):
     started = time.monotonic()
     if number == signal.SIGINT:  # as a terminal sends it
