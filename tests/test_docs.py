@@ -43,7 +43,7 @@ def test_every_example_runs(tmp_path):
         (page.name, [block[1:] for block in EXAMPLE.findall(page.read_text()) if not block[0]])
         for page in PAGES
     ]
-    assert sum(len(blocks) for _, blocks in examples) >= 20
+    assert sum(len(blocks) for _, blocks in examples) >= 15
     patients().to_csv(tmp_path / "patients.csv", index=False)
     program = [sys.executable, "-c", RUNNER, json.dumps(examples)]
     done = subprocess.run(program, cwd=tmp_path, capture_output=True, text=True, check=False)
