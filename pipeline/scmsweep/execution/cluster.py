@@ -40,7 +40,7 @@ from scmsweep.execution.scratch import scratch_folder
 
 RETRIES = 10  # after a worker or node dies; a job that raises is not tried again
 # After 60 s without its head Ray would end this whole process, which may be a notebook.
-HEADLESS_SECONDS = 40
+HEADLESS_SECONDS = 30
 _KEEP_CODE_SECONDS = 7 * 24 * 3600
 _ENVIRONMENT = {"RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0", "RAY_USAGE_STATS_ENABLED": "0"}
 RuntimeEnv = dict[str, Any] | None
