@@ -29,7 +29,7 @@ from scmlearn.rows import RawRows
 from scmlearn.selection import BoundSelector, class_certificates, lowest, within_one_standard_error
 from scmlearn.splits import ALL_ROWS
 from scmlearn.training import train_block
-from scmsweep.config import Config
+from scmsweep.configuration.config import Config
 
 CONFIG = Config.from_settings(
     {

@@ -11,8 +11,8 @@ import pytest
 from click.testing import CliRunner
 
 from scmsweep.cli import main
+from scmsweep.configuration.settings import merged, nested
 from scmsweep.runs import Run
-from scmsweep.settings import merged, nested
 from scmsweep.sweep import Sweep
 
 ROOT = Path(__file__).parent.parent

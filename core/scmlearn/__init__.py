@@ -1,7 +1,8 @@
 """Tiny classifiers with a certificate: the bounds, the learners and scikit-learn estimators."""
 
-import importlib
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from scmlearn.lazy import lazy_exports
 
 if TYPE_CHECKING:
     from scmlearn import bounds
@@ -9,11 +10,5 @@ if TYPE_CHECKING:
 
 __all__ = ["InformativeVectorMachine", "Scorecard", "SetCoveringMachine", "bounds"]
 
-
-def __getattr__(name: str) -> Any:
-    # scikit-learn takes a second to import, and only the estimators need it.
-    if name == "bounds":
-        return importlib.import_module("scmlearn.bounds")
-    if name in __all__:
-        return getattr(importlib.import_module("scmlearn.estimators"), name)
-    raise AttributeError(f"module 'scmlearn' has no attribute {name!r}")
+# scikit-learn takes a second to import, and only the estimators need it.
+__getattr__ = lazy_exports(__name__, dict.fromkeys(__all__, "estimators") | {"bounds": "bounds"})

@@ -1,14 +1,14 @@
 """Sweep certified classifiers on Ray, store every bound, and select among them."""
 
-import importlib
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from scmlearn.lazy import lazy_exports
 from scmsweep.errors import IncompleteRunError, InputError, SweepError
 
 if TYPE_CHECKING:
     from scmsweep.comparison.results import Comparison, open_comparison
     from scmsweep.comparison.study import compare
-    from scmsweep.model import Model, load_model
+    from scmsweep.models.model import Model, load_model
     from scmsweep.report import figures
     from scmsweep.runs import Run, Selection, open_run
     from scmsweep.sweep import run
@@ -33,22 +33,17 @@ __all__ = [
 # Imported on first use, so that the command line starts quickly.
 _MODULES = {
     "Comparison": "comparison.results",
-    "Model": "model",
+    "Model": "models.model",
     "Run": "runs",
     "Selection": "runs",
     "compare": "comparison.study",
     "figures": "report",
-    "load_model": "model",
+    "load_model": "models.model",
     "open_comparison": "comparison.results",
     "open_run": "runs",
     "run": "sweep",
 }
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _MODULES:
-        raise AttributeError(f"module 'scmsweep' has no attribute {name!r}")
-    return getattr(importlib.import_module(f"scmsweep.{_MODULES[name]}"), name)
+__getattr__ = lazy_exports(__name__, _MODULES)
 
 
 def __dir__() -> list[str]:

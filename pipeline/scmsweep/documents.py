@@ -1,16 +1,21 @@
 """The JSON files that we store. Each has a format version, and a checksum of all the rest."""
 
+import hashlib
 import json
 from typing import Any
 
 from scmlearn.record import Record
 from scmsweep import __version__
-from scmsweep.checking import Checked, checked
-from scmsweep.config import digest
+from scmsweep.configuration.checking import Checked, checked
 from scmsweep.errors import InputError
 
 FORMAT_VERSION = 1
 Document = dict[str, Any]
+
+
+def digest(value: object) -> str:
+    """The SHA-256 of a JSON value, whatever the order of its keys."""
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
 
 
 def dump_document(record: Record) -> bytes:

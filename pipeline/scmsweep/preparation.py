@@ -12,7 +12,7 @@ from scmlearn.preprocessing import flat_in_reference
 from scmlearn.problem import Problem
 from scmlearn.splits import Draw, Role, chosen, one_per_group
 from scmlearn.wording import counted
-from scmsweep.config import Config, DataConfig
+from scmsweep.configuration.config import Config, DataConfig
 from scmsweep.errors import InputError
 from scmsweep.examples import RowHash, raw_rows
 from scmsweep.provenance import ClassCounts, Fingerprint, LabelValue, Provenance

@@ -11,12 +11,12 @@ import pyarrow as pa
 
 from scmlearn.selection import BoundSelector, class_certificates
 from scmlearn.training import table_columns
-from scmsweep.checking import unknown
-from scmsweep.collector import Candidate, Collector, TableRow
+from scmsweep.configuration.checking import unknown
 from scmsweep.errors import InputError
-from scmsweep.model import Model
-from scmsweep.predictor import Predictor
-from scmsweep.scoring import UserScore, parse_selector, selector_name
+from scmsweep.models.model import Model
+from scmsweep.models.predictor import Predictor
+from scmsweep.selecting.collector import Candidate, Collector, TableRow
+from scmsweep.selecting.scoring import UserScore, parse_selector, selector_name
 from scmsweep.storage.folder import Folder, Location
 from scmsweep.storage.run_store import RunStore
 

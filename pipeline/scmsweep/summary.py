@@ -8,11 +8,11 @@ from tabulate import tabulate
 
 from scmlearn.training import parameter_columns
 from scmlearn.wording import counted, percent_above
-from scmsweep.collector import TableRow
+from scmsweep.models.verdict import confidence
 from scmsweep.runs import Run, Selection, decode_cell
+from scmsweep.selecting.collector import TableRow
 from scmsweep.storage.manifest import Manifest
 from scmsweep.storage.run_store import RunStore
-from scmsweep.verdict import confidence
 
 _BRIEF_LINES, _BRIEF_WIDTH = 18, 110
 _SHORT_NAMES = {"l_star": "l*"}

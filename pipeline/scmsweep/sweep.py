@@ -14,8 +14,10 @@ import pandas as pd
 from scmlearn.training import compile_kernels, table_columns
 from scmlearn.wording import counted
 from scmsweep import builtin
-from scmsweep.config import Config, digest
+from scmsweep.configuration.config import Config
+from scmsweep.configuration.settings import merged, nested, read_sweep_file
 from scmsweep.console import Console, duration
+from scmsweep.documents import digest
 from scmsweep.errors import InputError
 from scmsweep.execution import resources
 from scmsweep.execution.driver import execute
@@ -24,7 +26,6 @@ from scmsweep.planning import Task, plan
 from scmsweep.preparation import Prepared, prepare_rows
 from scmsweep.reading import Source
 from scmsweep.runs import Run
-from scmsweep.settings import merged, nested, read_sweep_file
 from scmsweep.storage.folder import Folder, Location, StorageError
 from scmsweep.storage.log import Log
 from scmsweep.storage.manifest import Manifest

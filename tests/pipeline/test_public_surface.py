@@ -13,7 +13,7 @@ import scmlearn
 import scmsweep
 from scmsweep.cli import main
 from scmsweep.comparison.config import CompareConfig, DatasetConfig
-from scmsweep.config import DataConfig, SweepConfig, section_types
+from scmsweep.configuration.config import DataConfig, SweepConfig, section_types
 from tests.support import ROOT, cli
 
 PINNED = json.loads((ROOT / "tests/public_surface.json").read_text())

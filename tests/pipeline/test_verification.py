@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from scmlearn.learners import LEARNERS
-from scmsweep.config import digest
+from scmsweep.documents import digest
 from tests.support import cli, patients, run_without_ray
 
 

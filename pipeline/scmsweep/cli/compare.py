@@ -41,9 +41,9 @@ def command(
     """
     with resumable():
         from scmsweep.comparison.study import Study
+        from scmsweep.configuration.settings import merged, nested
         from scmsweep.console import Console
         from scmsweep.execution.jobs import Placement
-        from scmsweep.settings import merged, nested
 
         placement = Placement(cpus, address)
         settings = options.gather_settings(sweep_file, **flags)

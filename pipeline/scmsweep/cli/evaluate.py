@@ -14,9 +14,9 @@ from scmsweep.cli.output import note, show, show_json
 def command(model_file: str, file: str, assignments: Sequence[str], as_json: bool) -> None:
     """Show the confusion counts on FILE, and the test-set bound that they give."""
     from scmlearn.wording import aligned, percent_above
-    from scmsweep.evaluation import evaluate
-    from scmsweep.predictor import Predictor
-    from scmsweep.verdict import confidence
+    from scmsweep.models.evaluation import evaluate
+    from scmsweep.models.predictor import Predictor
+    from scmsweep.models.verdict import confidence
 
     model = Predictor.load(model_file)
     reading = options.read_options(options.gather_settings(assignments=assignments))

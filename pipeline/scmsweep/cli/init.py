@@ -10,9 +10,9 @@ from scmsweep.errors import InputError
 @click.argument("file", metavar="[SWEEP.toml]", default="sweep.toml")
 def command(file: str) -> None:
     """Write a sweep file that lists every setting with its default. It overwrites nothing."""
+    from scmsweep.configuration.template import sweep_template
     from scmsweep.storage.folder import save_file
     from scmsweep.summary import command as spelt
-    from scmsweep.template import sweep_template
 
     if Path(file).is_file():
         raise InputError(f"{file} exists already. Give another name.")

@@ -55,7 +55,7 @@ def gather_settings(
     learners: str | None = None,
 ) -> dict[str, Any]:
     """The file's settings, overridden by the flags, and then by --set."""
-    from scmsweep.settings import merged, nested, parse_assignments, read_sweep_file
+    from scmsweep.configuration.settings import merged, nested, parse_assignments, read_sweep_file
 
     flags = {
         "data.label": label,
@@ -69,7 +69,7 @@ def gather_settings(
 
 def read_options(settings: dict[str, Any]) -> "ReadOptions":
     """For commands that only read a table."""
-    from scmsweep.checking import checked
+    from scmsweep.configuration.checking import checked
     from scmsweep.errors import InputError
     from scmsweep.reading import ReadOptions
 

@@ -38,7 +38,7 @@ def command(
 def _batches(
     model_file: str, file: str, keep: Sequence[str], proba: bool, assignments: Sequence[str]
 ) -> Iterator[Columns]:
-    from scmsweep.predictor import Predictor
+    from scmsweep.models.predictor import Predictor
 
     model = Predictor.load(model_file)
     names = model.training.class_names

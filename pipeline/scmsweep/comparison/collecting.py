@@ -9,7 +9,6 @@ import pyarrow.compute as pc
 from scmlearn.learner import AnyLearner
 from scmlearn.splits import ALL_ROWS
 from scmlearn.training import parameter_columns, table_columns
-from scmsweep.collector import Collector, TableRow
 from scmsweep.comparison.baseline_tasks import stored_outcome
 from scmsweep.comparison.config import Selector
 from scmsweep.comparison.index import ListedRun
@@ -17,7 +16,8 @@ from scmsweep.comparison.methods import BASELINE, BEST
 from scmsweep.errors import IncompleteRunError
 from scmsweep.planning import Task
 from scmsweep.runs import Run, Selection
-from scmsweep.scoring import parse_selector
+from scmsweep.selecting.collector import Collector, TableRow
+from scmsweep.selecting.scoring import parse_selector
 from scmsweep.storage.run_store import RunStore
 
 _ARROW_TYPES = {int: pa.int64(), float: pa.float64(), str: pa.string(), bool: pa.bool_()}

@@ -11,13 +11,14 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from scmlearn.record import Record
 from scmlearn.settings import Axis, Count, Number
-from scmsweep.checking import checked, unknown
 from scmsweep.comparison.baselines import BASELINES
-from scmsweep.config import PATH_KEYS, Config, DataConfig, digest
+from scmsweep.configuration.checking import checked, unknown
+from scmsweep.configuration.config import PATH_KEYS, Config, DataConfig
+from scmsweep.configuration.settings import Settings, merged
+from scmsweep.documents import digest
 from scmsweep.errors import InputError
 from scmsweep.reading import Source
-from scmsweep.scoring import UserScore, parse_selector, selector_name
-from scmsweep.settings import Settings, merged
+from scmsweep.selecting.scoring import UserScore, parse_selector, selector_name
 
 Selector = str | UserScore
 Sources = Source | Sequence[Source] | Mapping[str, Source]

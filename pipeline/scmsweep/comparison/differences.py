@@ -9,8 +9,8 @@ import pandas as pd
 from scipy.special import stdtrit
 
 from scmlearn.arrays import FloatArray
-from scmsweep.checking import unknown
 from scmsweep.comparison.methods import ALL_DATASETS, BASELINE, BEST, method_name, with_methods
+from scmsweep.configuration.checking import unknown
 from scmsweep.errors import InputError
 
 CONFIDENCE = 0.95

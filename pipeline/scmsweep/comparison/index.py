@@ -6,8 +6,7 @@ from typing import Self
 from scmlearn.record import Record
 from scmsweep.comparison.exports import EXPORTS
 from scmsweep.comparison.results import INDEX, RESULTS
-from scmsweep.config import digest
-from scmsweep.documents import dump_document, load_record
+from scmsweep.documents import digest, dump_document, load_record
 from scmsweep.storage.claims import claim
 from scmsweep.storage.folder import Folder
 

@@ -17,11 +17,11 @@ from scmsweep.comparison.index import Index
 from scmsweep.comparison.planning import PlannedRun, plan_runs
 from scmsweep.comparison.remaining import Remaining, estimate
 from scmsweep.comparison.results import RESULTS, Comparison
+from scmsweep.configuration.settings import merged, nested, read_sweep_file
 from scmsweep.console import Console, duration
 from scmsweep.execution.driver import execute
 from scmsweep.execution.jobs import Job, Placement
 from scmsweep.execution.resources import in_gib
-from scmsweep.settings import merged, nested, read_sweep_file
 from scmsweep.storage.folder import Folder, Location
 from scmsweep.storage.run_store import RunStore
 from scmsweep.sweep import logged

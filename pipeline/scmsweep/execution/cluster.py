@@ -58,7 +58,7 @@ def outcomes(
 
     `waiting` is called after each second without a result, with the reason if no node can work.
     """
-    with _connected(placement) as runtime_env:
+    with connected(placement) as runtime_env:
         try:
             yield from _feed(jobs, runtime_env, waiting)
         except ray.exceptions.RayError as error:
@@ -180,7 +180,7 @@ def _live_nodes(head: GcsClient) -> list[Any]:
     return [node for node in nodes if node.state == node.ALIVE]
 
 
-def _connected(placement: Placement) -> AbstractContextManager[RuntimeEnv]:
+def connected(placement: Placement) -> AbstractContextManager[RuntimeEnv]:
     """It gives what tasks must add to the runtime environment in order to find our code."""
     if is_running():
         return _borrowed()

@@ -6,8 +6,9 @@
 Names are imported on first use, so that the configuration can use `options` without pandas.
 """
 
-from importlib import import_module
 from typing import TYPE_CHECKING
+
+from scmlearn.lazy import lazy_exports
 
 if TYPE_CHECKING:
     from scmsweep.reading.batches import Batch, read_batches
@@ -40,9 +41,4 @@ _MODULES = {
     "read_batches": "batches",
     "read_dataset": "dataset",
 }
-
-
-def __getattr__(name: str) -> object:
-    if name not in _MODULES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+__getattr__ = lazy_exports(__name__, _MODULES)

@@ -7,7 +7,7 @@ import numpy as np
 from scmlearn.learner import AnyLearner, Evidence
 from scmlearn.priors import subset_nats
 from scmlearn.problem import Terms
-from scmsweep.collector import TableRow
+from scmsweep.selecting.collector import TableRow
 
 PARTS = ("errors", "chance", "compression set", "message")
 

@@ -9,8 +9,8 @@ from scmlearn.arrays import FloatArray
 from scmlearn.grid import Grid
 from scmlearn.learner import AnyLearner
 from scmlearn.splits import ALL_ROWS
-from scmsweep.collector import Collector, TableRow
 from scmsweep.runs import Run
+from scmsweep.selecting.collector import Collector, TableRow
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from importlib.metadata import version
 from typing import Self
 
 from scmsweep import __version__
-from scmsweep.config import Config, digest
-from scmsweep.documents import load_record
+from scmsweep.configuration.config import Config
+from scmsweep.documents import digest, load_record
 from scmsweep.planning import Task
 from scmsweep.provenance import Provenance
 

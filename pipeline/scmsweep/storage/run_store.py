@@ -9,7 +9,7 @@ from typing import Self
 import pyarrow as pa
 
 from scmlearn.problem import Problem
-from scmsweep.config import Config
+from scmsweep.configuration.config import Config
 from scmsweep.documents import dump_document
 from scmsweep.errors import IncompleteRunError, InputError
 from scmsweep.planning import Task

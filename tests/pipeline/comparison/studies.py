@@ -1,9 +1,9 @@
 """Small comparisons, with their tasks done one by one in this process."""
 
 from scmsweep.comparison.study import Study
+from scmsweep.configuration.settings import merged, nested
 from scmsweep.console import Console
 from scmsweep.execution.jobs import Placement
-from scmsweep.settings import merged, nested
 from tests.support import SMALL_GRID
 
 SMALL = SMALL_GRID | {

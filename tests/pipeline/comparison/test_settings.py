@@ -4,7 +4,7 @@ import pytest
 
 from scmsweep import InputError
 from scmsweep.comparison.study import Study
-from scmsweep.settings import read_sweep_file
+from scmsweep.configuration.settings import read_sweep_file
 from tests.pipeline.comparison.studies import SMALL, planned
 from tests.support import ROOT, cli, patients, set_flags
 

@@ -63,7 +63,7 @@ def write_comparison(tmp_path):
         ]
         folder = tmp_path / "trial"
         folder.mkdir()
-        (folder / INDEX).write_text("{}")
+        (folder / INDEX).write_text('{"format_version": 1}')
         pd.DataFrame(rows).to_parquet(folder / RESULTS)
         return folder
 

@@ -8,7 +8,7 @@ import numpy as np
 from scmlearn.plain_bounds import plain_binomial
 from scmsweep.errors import InputError
 from scmsweep.examples import RowHash
-from scmsweep.predictor import Predictor
+from scmsweep.models.predictor import Predictor
 from scmsweep.reading import ReadOptions, Source
 
 

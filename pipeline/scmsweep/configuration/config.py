@@ -1,7 +1,5 @@
 """One run's checked configuration."""
 
-import hashlib
-import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, Self
@@ -15,10 +13,10 @@ from scmlearn.preprocessing import Declarations, Scaling
 from scmlearn.record import Record
 from scmlearn.settings import Axis, Count, Number
 from scmsweep import builtin
-from scmsweep.checking import checked, unknown
+from scmsweep.configuration.checking import checked, unknown
+from scmsweep.configuration.settings import Settings, merged
 from scmsweep.errors import InputError
 from scmsweep.reading.options import ReadOptions, Texts
-from scmsweep.settings import Settings, merged
 
 PATH_KEYS = {"path", "test"}
 
@@ -121,11 +119,6 @@ class Config:
             "sweep": self.sweep.model_dump(mode="json"),
             **{name: section.model_dump(mode="json") for name, section in self.sections.items()},
         }
-
-
-def digest(value: object) -> str:
-    """The SHA-256 of a JSON value, whatever the order of its keys."""
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
 
 
 def _with_builtin_defaults(data: object) -> object:

@@ -8,9 +8,9 @@ from scmlearn.learner import Mismatch
 from scmlearn.problem import Part
 from scmlearn.training import ERROR_COLUMNS
 from scmlearn.wording import counted
-from scmsweep.config import Config
+from scmsweep.configuration.config import Config
 from scmsweep.errors import InputError
-from scmsweep.model_file import ModelFile, damaged, read_model_file
+from scmsweep.models.model_file import ModelFile, damaged, read_model_file
 from scmsweep.preparation import prepare_rows
 from scmsweep.reading import Source
 from scmsweep.reading.classes import class_key

@@ -15,7 +15,7 @@ from scmlearn.splits import ALL_ROWS
 from scmlearn.wording import counted
 from scmsweep.errors import IncompleteRunError, InputError
 from scmsweep.planning import Task
-from scmsweep.scoring import UserScore, parse_selector, selector_name, user_scores
+from scmsweep.selecting.scoring import UserScore, parse_selector, selector_name, user_scores
 from scmsweep.storage.run_store import RunStore
 from scmsweep.storage.shards import Shard
 

@@ -14,12 +14,12 @@ from scmlearn.rows import RawRows
 from scmlearn.training import ERROR_COLUMNS, parameter_columns
 from scmsweep.errors import InputError
 from scmsweep.examples import raw_rows
-from scmsweep.model_file import Certificate, ModelFile, damaged, read_model_file
+from scmsweep.models.model_file import Certificate, ModelFile, damaged, read_model_file
+from scmsweep.models.verdict import verdict
 from scmsweep.provenance import Provenance
 from scmsweep.reading import Batch, ReadOptions, Source, read_batches
 from scmsweep.storage.folder import Location
 from scmsweep.storage.run_store import RunStore
-from scmsweep.verdict import verdict
 
 
 @dataclass(frozen=True)

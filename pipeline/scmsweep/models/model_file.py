@@ -8,7 +8,7 @@ from pydantic import Field
 from scmlearn.classifier import Classifier
 from scmlearn.learners import LEARNERS
 from scmlearn.record import Record
-from scmsweep.checking import checked, unknown
+from scmsweep.configuration.checking import checked, unknown
 from scmsweep.documents import load_document
 from scmsweep.errors import InputError
 from scmsweep.provenance import Provenance

@@ -5,7 +5,7 @@ import json
 from pydantic import BaseModel
 
 from scmsweep import builtin
-from scmsweep.config import DataConfig, SweepConfig, section_types
+from scmsweep.configuration.config import DataConfig, SweepConfig, section_types
 
 _HEADING = f"""\
 # A sweep file: run it with `scmsweep run FILE`. Each "# key = value" shows a default.

@@ -4,7 +4,7 @@ import numpy as np
 
 from scmlearn.arrays import Array, FloatArray
 from scmsweep.documents import dump_document
-from scmsweep.predictor import Predictor
+from scmsweep.models.predictor import Predictor
 from scmsweep.reading import Source
 from scmsweep.safe_text import for_terminal
 from scmsweep.storage.folder import Location, save_file

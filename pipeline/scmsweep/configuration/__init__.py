@@ -1,0 +1,1 @@
+"""From sweep files and flags to checked settings."""

@@ -1,0 +1,1 @@
+"""A chosen classifier: its file, its predictions, and the checks on it."""

@@ -1,0 +1,1 @@
+"""Choose among the classifiers in a run folder."""
