@@ -173,8 +173,9 @@ def summary(results: pd.DataFrame, by: str) -> pd.DataFrame:
 
 @click.command(help=__doc__)
 @click.option("--draws", default=500, show_default=True, help="Training sets from each source.")
-def main(draws: int) -> None:
-    results = pd.DataFrame(trial for name in SOURCES for trial in trials(name, draws))
+@click.option("--source", "sources", multiple=True, type=click.Choice(SOURCES), help="Only these.")
+def main(draws: int, sources: tuple[str, ...]) -> None:
+    results = pd.DataFrame(trial for name in sources or SOURCES for trial in trials(name, draws))
     tables = {by: summary(results, by) for by in ("source", "learner", "selector")}
     for table in tables.values():
         print(tabulate(table, headers="keys", tablefmt="github"), end="\n\n")

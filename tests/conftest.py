@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 from hypothesis import HealthCheck, settings
 
 settings.register_profile(
@@ -8,3 +11,19 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+COMPILE = """
+import sys
+from scmlearn.training import compile_kernels
+from tests.core.problems import gridded, learner, problem
+for trainer in map(learner, sys.argv[1:]):
+    compile_kernels(trainer, problem(trainer, *gridded(0), scaling="reference"))
+"""
+
+
+def pytest_xdist_setupnodes(config):
+    """Fill the kernels' cache first, so that the test processes do not each compile them all."""
+    halves = [["scm2", "ivm"], ["scm1", "scorecard"]]
+    commands = [[sys.executable, "-c", COMPILE, *names] for names in halves]
+    for process in [subprocess.Popen(command, cwd=config.rootpath) for command in commands]:
+        process.wait()

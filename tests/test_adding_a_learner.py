@@ -26,7 +26,7 @@ def test_a_new_learner_needs_only_its_module_and_a_place_in_the_list(tmp_path):
 
     shown = scmsweep(
         "run --data data.csv --label outcome --learners halves,ivm --set ivm.kernels=linear "
-        "--set halves.most_columns=2 --set sweep.folds=2 --out run"
+        "--set halves.most_columns=2 --set sweep.folds=2 --out run --cpus 1"
     )
     assert "Best by bound: halves\n  diabetic if glucose is high" in shown
     table = read_classifiers(tmp_path / "run")

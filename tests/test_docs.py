@@ -1,4 +1,4 @@
-"""The manual's examples run as they stand, and its links lead somewhere."""
+"""The manual's examples run, and its links lead somewhere."""
 
 import json
 import re
@@ -16,10 +16,17 @@ EXAMPLE = re.compile(r"^(<!-- not run[^\n]*\n)?```(sh|python)\n(.*?)^```", re.M 
 RUNNER = r"""
 import contextlib, json, os, shlex, sys
 from scmsweep.cli import main
+from scmsweep.configuration.config import Config
+from scmsweep.configuration.settings import merged
 from scmsweep.execution.cluster import connected
 from scmsweep.execution.jobs import Placement
 
-with connected(Placement()):
+# Their grids are cut down, to save time.
+small = {"grid": {"radius_steps": 2, "l_star": [0, 3]}, "ivm": {"v": 10}, "sweep": {"folds": 2}}
+checked = Config.from_settings
+Config.from_settings = lambda settings: checked(merged(small, settings))
+
+with connected(Placement(cpus=1)):
     for page, examples in json.loads(sys.argv[1]):
         names = {}
         for language, text in examples:

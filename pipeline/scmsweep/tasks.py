@@ -1,4 +1,4 @@
-"""What a worker does with a task. It needs no file and no storage, and it imports no pandas."""
+"""What a worker does with a task. It needs no file and no storage."""
 
 import time
 from collections.abc import Mapping

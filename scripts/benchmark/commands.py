@@ -9,12 +9,14 @@ from sweeps import sweep
 
 from scmsweep.execution.resources import in_gib
 
-# The same private Ray that a run starts, which is quicker than Ray's default.
+# Ray as it comes, but kept on loopback and without the process that asks cloud metadata addresses.
 _EMPTY_RAY = """
-from scmsweep.execution.cluster import connected
-from scmsweep.execution.jobs import Placement
-with connected(Placement()):
-    pass
+import os, secrets
+os.environ.update(RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0", RAY_AUTH_TOKEN=secrets.token_hex(32))
+import ray
+ray._private.node.Node.start_api_server = lambda *_, **__: None
+ray.init(address="local", include_dashboard=False)
+ray.shutdown()
 """
 
 

@@ -5,8 +5,10 @@ import subprocess
 import sys
 
 import pandas as pd
+from sklearn.datasets import load_breast_cancer
 
 from scmlearn.learners import LEARNERS
+from scmsweep import builtin
 from tests.support import COMMAND, SMALL_GRID, cli, read_classifiers, set_flags, shared_data
 
 
@@ -82,6 +84,11 @@ def test_paths_are_relative_to_the_sweep_file_and_flags_override_it(patients_csv
     )
     flags = ["--learners", "scm1", "--set", "grid.v=1", "--dry-run", "--json"]
     assert json.loads(cli("run", sweep_file, *flags).stdout)["table_rows"] == 2 * 8 * 3
+
+
+def test_the_built_in_table_is_scikit_learns():
+    bunch = load_breast_cancer(as_frame=True)
+    assert builtin.load().equals(bunch.data.assign(diagnosis=bunch.target_names[bunch.target]))
 
 
 def test_help_imports_nothing_heavy():

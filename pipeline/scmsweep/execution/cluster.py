@@ -196,6 +196,8 @@ def _private(cpus: int) -> Iterator[RuntimeEnv]:
         _environment(RAY_AUTH_TOKEN=secrets.token_hex(32)),
         _loopback_only(),
         mock.patch.multiple(Node, **dict.fromkeys(unwanted, mock.DEFAULT)),
+        # A gentle stop takes a second, and the janitor kills whatever is left anyway.
+        mock.patch.object(Node, "kill_all_processes", _kill_at_once),
         scratch_folder() as folder,
         ExitStack() as stack,
     ):
@@ -213,6 +215,10 @@ def _private(cpus: int) -> Iterator[RuntimeEnv]:
         except Exception as error:  # Ray raises the bare class too
             raise SweepError(f"Ray did not start in {folder}: {error}") from error
         yield None
+
+
+def _kill_at_once(node: Node, kill: Any = Node.kill_all_processes, **_: object) -> None:
+    kill(node, check_alive=False, allow_graceful=False, wait=True)
 
 
 @contextmanager

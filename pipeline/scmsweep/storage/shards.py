@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from scmlearn.arrays import Column, Words
+from scmlearn.arrays import Array, BoolArray, Column, Words
 from scmsweep.storage import sealing
 
 _ARROW_TYPES = {int: pa.int32(), float: pa.float64(), str: pa.dictionary(pa.int32(), pa.string())}
@@ -34,12 +34,26 @@ def _array(column: Column | None, kind: type, rows: int) -> pa.Array:
     if column is None:
         return pa.nulls(rows, _ARROW_TYPES[kind])
     if isinstance(column, Words):
-        codes = pa.array(column.codes.astype(np.int32), mask=column.codes < 0)
-        return pa.DictionaryArray.from_arrays(codes, pa.array(column.words, pa.string()))
+        codes = _numbers(column.codes.astype(np.int32), column.codes < 0)
+        return pa.DictionaryArray.from_arrays(codes, _texts(column.words))
     values = np.ascontiguousarray(np.ma.getdata(column), np.int32 if kind is int else np.float64)
     if kind is float and np.isnan(values).any():
         raise ValueError("training gave a NaN, which could win or lose a selection unseen")
-    return pa.array(values, mask=np.ma.getmaskarray(column) if np.ma.is_masked(column) else None)
+    return _numbers(values, np.ma.getmaskarray(column))
+
+
+# These two do what `pa.array` does. That would import pandas, at half a second for each worker.
+def _numbers(values: Array, null: BoolArray) -> pa.Array:
+    valid = pa.py_buffer(np.packbits(~null, bitorder="little")) if null.any() else None
+    kind = pa.from_numpy_dtype(values.dtype)
+    return pa.Array.from_buffers(kind, len(values), [valid, pa.py_buffer(values)])
+
+
+def _texts(words: Sequence[str]) -> pa.Array:
+    encoded = [word.encode() for word in words]
+    offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
+    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded))]
+    return pa.Array.from_buffers(pa.string(), len(words), buffers)
 
 
 @dataclass(frozen=True)

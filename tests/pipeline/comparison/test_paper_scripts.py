@@ -28,7 +28,17 @@ def test_table1_sets_our_totals_beside_the_papers(tmp_path):
         frame = pd.DataFrame({"x": x, "label": (x > 0.5).astype(int)})
         frame.to_csv(tmp_path / Path(dataset["path"]).name, index=False)
     small = set_flags(SMALL_GRID | {"sweep.folds": 2, "compare.baselines": ["svm-cv"]})
-    flags = ["--data-dir", tmp_path, "--repeats", "1", "--out", tmp_path / "out", *small]
+    flags = [
+        "--data-dir",
+        tmp_path,
+        "--repeats",
+        "1",
+        "--cpus",
+        "1",
+        "--out",
+        tmp_path / "out",
+        *small,
+    ]
     output = subprocess.run([*TABLE1, *flags], capture_output=True, text=True, check=True).stdout
     total = next(line for line in output.splitlines() if line.startswith("| total"))
     results = pd.read_parquet(tmp_path / "out/results.parquet")

@@ -29,7 +29,7 @@ def status(folder):
 
 def test_a_killed_comparison_resumes_to_the_same_results(finished, tables, tmp_path):
     out = tmp_path / "out"
-    command = [*COMMAND, *arguments(tables[:1], out), "--cpus", "2"]
+    command = [*COMMAND, *arguments(tables[:1], out), "--cpus", "1"]
     with subprocess.Popen(command, stderr=subprocess.DEVNULL) as driver:
         while driver.poll() is None and not list(out.glob("runs/*/*/classifiers/*.parquet")):
             time.sleep(0.01)

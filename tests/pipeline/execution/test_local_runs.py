@@ -166,7 +166,10 @@ def test_of_three_drivers_on_one_folder_those_of_one_configuration_succeed(
             run_without_ray(data, tmp_path / "alone", SETTINGS | other)
             assert_same_table(out, read_classifiers(tmp_path / "alone"))
             out = tmp_path / "again"
-            with Driver(*run_flags(data, out)) as third, Driver(*run_flags(data, out)) as fourth:
+            with (
+                Driver(*run_flags(data, out), "--cpus", 1) as third,
+                Driver(*run_flags(data, out), "--cpus", 1) as fourth,
+            ):
                 third.ends_with(0), fourth.ends_with(0)
         else:
             assert "sweep.seed was 0 and is now 1" in rival.ends_with(2).stderr
