@@ -2,7 +2,7 @@
 
     python scripts/benchmark [SECTION]… [--yardstick FILE] [--pyscm PYTHON]
 
-All sections together take about a quarter of an hour on two cores.
+All sections together take about twenty minutes on two cores.
 """
 
 import os
@@ -18,7 +18,7 @@ import sweeps
 import training
 from measuring import Figure
 
-SECTIONS = ("scm2", "stumps", "workers", "scale", "start", "select")
+SECTIONS = ("scm2", "stumps", "workers", "overhead", "long", "growth", "wide", "start", "select")
 
 
 @click.command(help=__doc__)
@@ -35,7 +35,10 @@ def main(sections: tuple[str, ...], yardstick: Path | None, pyscm: str | None) -
         "scm2": partial(training.scm2, yardstick),
         "stumps": partial(training.stumps, pyscm),
         "workers": sweeps.workers,
-        "scale": sweeps.scale,
+        "overhead": sweeps.overhead,
+        "long": partial(sweeps.default_sweep, 20_000, 10, 5),
+        "growth": sweeps.growth,
+        "wide": partial(sweeps.default_sweep, 500, 5000, 5),
         "start": commands.start,
         "select": commands.select,
     }

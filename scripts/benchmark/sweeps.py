@@ -1,6 +1,6 @@
 """Whole sweeps on a private Ray: how they scale with cores, rows and columns."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from pathlib import Path
 
 from measuring import SCMSWEEP, Cost, Figure, cost, table_flags
@@ -22,15 +22,24 @@ def sweep(flags: Sequence[str], out: Path, cpus: int = 2) -> tuple[Cost, Figure]
 def workers(folder: Path) -> Iterator[Figure]:
     flags = table_flags(folder, 12_000, 10)
     one, two = (sweep(flags, folder / str(cpus), cpus)[0] for cpus in (1, 2))
-    store = RunStore.open(Folder(folder / "2"))
-    seconds = [shard.cpu_seconds for task in store.manifest.tasks if (shard := store.shard(task))]
     yield "The default sweep on 12,000 × 10, on two cores", f"{two.seconds:.0f} s"
     yield "… against one worker", f"{one.seconds / two.seconds:.2f}×"
-    idle = 1 - sum(seconds) / (2 * two.seconds)
+
+
+def overhead(folder: Path) -> Iterator[Figure]:
+    whole = sweep(table_flags(folder, 12_000, 10), folder / "run")[0].seconds
+    store = RunStore.open(Folder(folder / "run"))
+    tasks, ends = store.manifest.tasks, store.inventory().done
+    spent = {task.name: shard.cpu_seconds for task in tasks if (shard := store.shard(task))}
+    seconds = list(spent.values())
+    # From when the first task began to train until the last shard was stored.
+    working = max(ends.values()) - min(ends[name] - spent[name] for name in spent)
+    yield "The default sweep on 12,000 × 10, on two cores", f"{whole:.0f} s"
     yield (
-        "… the share spent on all else: start, scheduling, storing, selecting",
-        f"{idle:.1%}",
+        "… scheduling, encoding, storing and idling",
+        f"{(working - sum(seconds) / 2) / whole:.1%}",
     )
+    yield "… reading, starting Ray, selecting and stopping", f"{1 - working / whole:.1%}"
     mean = sum(seconds) / len(seconds)
     yield (
         "… tasks: number, mean, longest",
@@ -49,18 +58,18 @@ def workers(folder: Path) -> Iterator[Figure]:
     )
 
 
-def scale(folder: Path) -> Iterator[Figure]:
-    seconds = {}
-    for rows, columns, folds in (
-        (20_000, 10, 5),
-        (10_000, 10, 0),
-        (100_000, 10, 0),
-        (500, 5000, 5),
-    ):
-        flags = [*table_flags(folder, rows, columns), "--set", f"sweep.folds={folds}"]
-        spent, guess = sweep(flags, folder / f"{rows}-{folds}")
-        seconds[rows] = spent.seconds
-        name = f"The default sweep on {rows:,} × {columns:,}, {folds} folds: time, largest worker"
-        yield name, f"{spent.seconds:.0f} s, {in_gib(spent.largest_child)}"
-        yield guess
-    yield "100,000 rows against 10,000", f"{seconds[100_000] / seconds[10_000]:.1f}×"
+def default_sweep(
+    rows: int, columns: int, folds: int, folder: Path
+) -> Generator[Figure, None, Cost]:
+    flags = [*table_flags(folder, rows, columns), "--set", f"sweep.folds={folds}"]
+    spent, guess = sweep(flags, folder / f"{rows}-{folds}")
+    name = f"The default sweep on {rows:,} × {columns:,}, {folds} folds: time, largest worker"
+    yield name, f"{spent.seconds:.0f} s, {in_gib(spent.largest_child)}"
+    yield guess
+    return spent
+
+
+def growth(folder: Path) -> Iterator[Figure]:
+    small = yield from default_sweep(10_000, 10, 0, folder)
+    large = yield from default_sweep(100_000, 10, 0, folder)
+    yield "100,000 rows against 10,000", f"{large.seconds / small.seconds:.1f}×"

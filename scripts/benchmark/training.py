@@ -35,13 +35,15 @@ print(time.process_time() - started)
 """
 
 
-def cpu_seconds(work: Callable[[], object], repeats: int) -> float:
-    def once() -> float:
+def cpu_seconds(*works: Callable[[], object], repeats: int) -> list[float]:
+    """Medians. The works take turns, so that a machine whose speed drifts treats them alike."""
+
+    def once(work: Callable[[], object]) -> float:
         started = time.process_time()
         work()
         return time.process_time() - started
 
-    return float(np.median([once() for _ in range(repeats)]))
+    return list(np.median([[once(work) for work in works] for _ in range(repeats)], axis=0))
 
 
 def all_tasks(sweep: Sweep, folder: Path) -> Callable[[], None]:
@@ -73,28 +75,31 @@ def _scm2(rows: int, repeats: int, yardstick: Path | None, folder: Path) -> Iter
     (learner,), problem = sweep.config.learners, sweep.prepared.problem
     grid, sample = learner.grid(problem.shape), problem.sample()
     blocks = [grid.within(task.cuts) for task in sweep.manifest.tasks]
-    stored = cpu_seconds(all_tasks(sweep, folder), repeats)
-    trained = cpu_seconds(lambda: [learner.train(sample, block) for block in blocks], repeats)
+    works: list[Callable[[], object]] = [
+        lambda: [learner.train(sample, block) for block in blocks],
+        all_tasks(sweep, folder),
+    ]
+    x, y, results = sample.x, sample.y, []
+    if yardstick is not None:
+        plain, scales = runpy.run_path(str(yardstick))["sweep"], 8**0.5 * np.arange(1, 31) / 30
+        plain(x[:20], y[:20], x[20:25], y[20:25], scales)
+        works.append(lambda: results.append(plain(x[:rows], y[:rows], x[rows:], y[rows:], scales)))
+    trained, stored, *slow = cpu_seconds(*works, repeats=repeats)
     yield f"`scm2` on {rows:,} rows: classifiers per CPU second", f"{grid.size / trained:,.0f}"
     if yardstick is None:
         return
-    plain, scales = runpy.run_path(str(yardstick))["sweep"], 8**0.5 * np.arange(1, 31) / 30
-    x, y, results = sample.x, sample.y, []
-    plain(x[:20], y[:20], x[20:25], y[20:25], scales)
-    parts = x[:rows], y[:rows], x[rows:], y[rows:]
-    slow = cpu_seconds(lambda: results.append(plain(*parts, scales)), repeats)
     ours = open_run(folder).table(["center", "bits", "train_errors", "k", "test_errors"]).fillna(-1)
     same = np.array_equal(ours, results[0].reshape(-1, 5))
     yield "… the same rules and errors as the yardstick", "yes" if same else "NO"
-    yield "… training, against the yardstick", f"{slow / trained:.1f}×"
-    yield "… with bounds and Parquet, against the yardstick", f"{slow / stored:.1f}×"
+    yield "… training, against the yardstick", f"{slow[0] / trained:.1f}×"
+    yield "… with bounds and Parquet, against the yardstick", f"{slow[0] / stored:.1f}×"
 
 
 def stumps(python: str | None, folder: Path) -> Iterator[Figure]:
     for rows, columns in ((400, 8), (5000, 30)):
         settings = {"data": {"label": "label"}, "sweep": {"learners": "stumps"}}
         sweep = Sweep.from_settings(settings, noisy_table(rows, columns))
-        ours = cpu_seconds(all_tasks(sweep, folder / str(rows)), 5)
+        (ours,) = cpu_seconds(all_tasks(sweep, folder / str(rows)), repeats=5)
         yield f"`stumps` on {rows:,} × {columns}, 5 folds, with bounds and Parquet", f"{ours:.3f} s"
         if python is not None:
             problem, saved = sweep.prepared.problem, folder / "rows.npz"
