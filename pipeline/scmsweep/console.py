@@ -1,6 +1,7 @@
 """Progress and warnings, on stderr and in the run's log."""
 
 import sys
+import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -10,6 +11,11 @@ from tqdm import tqdm
 from scmsweep.safe_text import for_terminal
 
 _SECONDS_BETWEEN_LINES = 10
+
+
+class _Bar(tqdm):  # type: ignore[type-arg]
+    # tqdm's own lock is for several processes, and from Python 3.14 it starts one more.
+    _lock = threading.RLock()
 
 
 def duration(seconds: float) -> str:
@@ -31,7 +37,7 @@ class Console:
         else:
             self.said.append(line)
         if not (self.quiet or log_only):
-            tqdm.write(line, file=sys.stderr)
+            _Bar.write(line, file=sys.stderr)
 
     def keep_log(self, log: Callable[[str], None]) -> None:
         """Send it what has been said so far, and all that follows."""
@@ -47,7 +53,7 @@ class Progress:
         self._console, self._tasks, self._total = console, tasks, seconds
         self._done, self._weight = 0, 0.0
         self._started = self._last_line = time.monotonic()
-        self._bar = tqdm(
+        self._bar = _Bar(
             total=1.0,
             disable=console.quiet or not sys.stderr.isatty(),
             bar_format="{percentage:3.0f}% {bar} {desc}",

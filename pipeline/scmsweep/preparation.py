@@ -79,6 +79,7 @@ def prepare_rows(config: Config, data: Source, test: Source | None = None) -> Pr
         },
         terms=problem.terms,
         preprocessing=problem.preprocessing,
+        warnings=dataset.warnings,
     )
     return Prepared(problem, provenance, _remarks(dataset, problem, provenance, config))
 

@@ -37,6 +37,7 @@ class Provenance(Record):
     counts: dict[str, ClassCounts]  # of the reference, train and test rows
     terms: Terms
     preprocessing: Preprocessing
+    warnings: tuple[str, ...] = ()  # reasons, found in the table, why a certificate may mislead
 
     @property
     def class_names(self) -> ClassNames:

@@ -1,8 +1,10 @@
 """Winners as a person reads them: a table, the best model in words, and what it promises."""
 
-import os
 import shlex
+import shutil
+import sys
 from collections.abc import Sequence
+from pathlib import Path
 
 from tabulate import tabulate
 
@@ -112,9 +114,10 @@ def _abridged(lines: list[str]) -> list[str]:
 
 
 def cautions(row: TableRow, manifest: Manifest) -> list[str]:
+    lines = [f"Warning: {warning}" for warning in manifest.warnings]
     if row["train_errors"] == manifest.majority_errors("train") and row["size"]:
-        return ["On the training rows it does no better than a constant answer."]
-    return []
+        lines.append("On the training rows it does no better than a constant answer.")
+    return lines
 
 
 def saved(file: str, rows_held: int) -> str:
@@ -123,8 +126,10 @@ def saved(file: str, rows_held: int) -> str:
 
 
 def command(*words: object) -> str:
-    """scripts/sweep sets the variable, since its scmsweep is not on the user's PATH."""
-    return shlex.join([os.environ.get("SCMSWEEP_COMMAND", "scmsweep"), *map(str, words)])
+    """It can be typed as it stands, even where this program is not on the user's PATH."""
+    by_path = Path(sys.argv[0]).name == "scmsweep" and not shutil.which("scmsweep")
+    program = sys.argv[0].removeprefix(f"{Path.cwd()}/") if by_path else "scmsweep"
+    return shlex.join([program, *map(str, words)])
 
 
 def _rate(errors: int | None, rows: int) -> str:

@@ -44,6 +44,7 @@ def test_a_bad_table(content, label, words, tmp_path):
     [
         ("grid.vv=3", 'no key "grid.vv". Did you mean "v"?'),
         ("grd.v=3", 'Did you mean "grid"?'),
+        ("folds=2", "sweep.folds"),
         ("grid.v=0", "grid.v cannot be 0"),
         ("grid.v=true", "grid.v cannot be True"),
         ("grid.v=2.5", "grid.v cannot be 2.5"),

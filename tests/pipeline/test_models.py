@@ -182,3 +182,37 @@ def test_a_damaged_model_file_is_refused(damage, words, saved, patients_csv):
     assert (result.exit_code, result.stdout) == (2, "")
     assert str(path) in result.stderr
     assert words in result.stderr
+
+
+def test_saving_replaces_a_model_but_no_other_file(finished_run, saved, tmp_path):
+    (tmp_path / "data.csv").write_text("a,b\n1,2\n")
+    for command in (
+        ["select", finished_run.path, "--model"],
+        ["report", finished_run.path, "--out"],
+    ):
+        assert "holds something else" in cli(*command, tmp_path / "data.csv").stderr
+    assert (tmp_path / "data.csv").read_text() == "a,b\n1,2\n"
+    saved("ivm")
+    assert scmsweep.load_model(saved("scm1")).learner == "scm1"
+
+
+def test_rows_that_are_coded_otherwise_are_remarked_on(saved, tmp_path, patients_csv):
+    new = patients(90, seed=7)
+    new = new.assign(smoker=new.smoker.str.upper(), glucose=new.glucose * 18)
+    new.to_csv(tmp_path / "new.csv", index=False)
+    remarks = cli("evaluate", saved("scorecard"), tmp_path / "new.csv").stderr
+    assert 'knows none of the values of "smoker"' in remarks
+    assert "well above the certificate" in remarks
+    with pytest.warns(UserWarning, match="smoker"):
+        scmsweep.load_model(saved("scorecard")).predict(new)
+    assert cli("predict", saved("scorecard"), patients_csv).stderr == ""
+    assert "Give the model, then the table" in cli("predict", patients_csv, saved("ivm")).stderr
+
+
+def test_warnings_about_the_table_go_wherever_the_certificate_goes(tmp_path):
+    data, model = tmp_path / "twice.csv", tmp_path / "model.json"
+    pd.concat([patients()] * 2).to_csv(data, index=False)
+    run = run_without_ray(data, tmp_path / "run", {"sweep.learners": "stumps"})
+    assert "repeat" in cli("select", run.path, "--model", model).stdout
+    assert "repeat" in cli("verify", model, data).stdout
+    assert str(tmp_path) not in model.read_text()

@@ -25,7 +25,7 @@ def command(folder: str, out: str | None, as_json: bool) -> None:
     name = _folder_name(folder)
     page = make_page(folder, name)
     file, content = out or f"{name}-report.html", page.html.encode()
-    save_file(file, content)
+    save_file(file, content, mark=b"<!DOCTYPE html>")
     if page.data_rows:
         note([saved(file, page.data_rows)])
     if as_json:

@@ -28,7 +28,9 @@ def unknown(what: str, name: str, known: Iterable[str]) -> str:
 
 
 def _explained(fault: ErrorDetails, model: type[BaseModel], place: str) -> str:
-    parts = [part for part in fault["loc"] if isinstance(part, str) and "[" not in part]
+    # pydantic also lists the member of a union that it tried.
+    named = [part for part in fault["loc"] if isinstance(part, str) and "[" not in part]
+    parts = [part for part in named if part not in ("str", "int", "bool", "float")]
     key = ".".join(filter(None, [place, *parts]))
     if fault["type"] == "extra_forbidden":
         if len(parts) == 1:
@@ -42,4 +44,6 @@ def _explained(fault: ErrorDetails, model: type[BaseModel], place: str) -> str:
     if not parts and fault["type"] == "value_error":
         return f"{key}: {reason}." if key else f"{reason}."
     given = repr(fault["input"])
+    if "\n" in given:
+        given = f"a {type(fault['input']).__name__}"
     return f"{key} cannot be {given if len(given) <= 60 else given[:59] + '…'}: {reason}."

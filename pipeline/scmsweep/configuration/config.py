@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 from scmlearn.learner import AnyLearner
 from scmlearn.learners import LEARNERS
@@ -88,8 +88,16 @@ class Config:
         if "datasets" in settings:
             raise InputError("[[datasets]] lists several data sets. Use `scmsweep compare`.")
         known = ["data", "sweep", *section_types(), "compare"]
+        tables: dict[str, type[BaseModel]] = {
+            "data": DataConfig,
+            "sweep": SweepConfig,
+            **section_types(),
+        }
         for name in settings:
             if name not in known:
+                for table, keys in tables.items():
+                    if name in keys.model_fields:
+                        raise InputError(f'the key "{name}" needs its table: {table}.{name}.')
                 raise InputError(unknown("table of settings", name, known))
         data = checked(DataConfig, _with_builtin_defaults(settings.get("data", {})), "data")
         sweep = checked(SweepConfig, settings.get("sweep", {}), "sweep")

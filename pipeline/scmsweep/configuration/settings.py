@@ -16,6 +16,8 @@ def read_sweep_file(file: str | os.PathLike[str] | None) -> Settings:
     """Its data paths are taken from the file's own folder."""
     if file is None:
         return {}
+    if not isinstance(file, str | os.PathLike):
+        raise InputError("the first argument is a sweep file's path. Give a table as data=….")
     path = Path(file)
     try:
         with path.open("rb") as stream:

@@ -48,6 +48,12 @@ def evaluate(model: Predictor, data: Source, options: ReadOptions | None = None)
     fresh = seen.hexdigest() != training.fingerprint.sha256
     if not fresh:
         notices.append("This is the table that the model was trained on, so it gives no bound.")
+    certificate, nats = model.file.certificate.bound, -math.log(training.terms.delta)
+    if certificate is not None and 1 - plain_binomial(rows, rows - errors, nats) > certificate:
+        notices.append(
+            "The errors are well above the certificate, so these rows probably come from another "
+            "source than the training rows, or are coded differently."
+        )
     return Evaluation(
         rows=rows,
         errors=errors,
@@ -58,7 +64,7 @@ def evaluate(model: Predictor, data: Source, options: ReadOptions | None = None)
         false_negatives=false_negatives,
         majority_errors=int(counts.reshape(2, 2)[int(not training.majority_is_positive)].sum()),
         delta=training.terms.delta,
-        test_bound=plain_binomial(rows, errors, -math.log(training.terms.delta)) if fresh else None,
-        certificate=model.file.certificate.bound,
+        test_bound=plain_binomial(rows, errors, nats) if fresh else None,
+        certificate=certificate,
         notices=notices,
     )

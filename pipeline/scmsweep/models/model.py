@@ -1,8 +1,12 @@
 """The public face of a chosen classifier: it predicts, reads as words, and saves as JSON."""
 
+import warnings
+from collections.abc import Iterator
+
 import numpy as np
 
 from scmlearn.arrays import Array, FloatArray
+from scmlearn.rows import RawRows
 from scmsweep.documents import dump_document
 from scmsweep.models.predictor import Predictor
 from scmsweep.reading import Source
@@ -35,17 +39,22 @@ class Model:
         """A label for each row of a DataFrame or a file. Columns are matched by name."""
         values = self._predictor.training.label_values
         labels = np.array(values, dtype=object if str in map(type, values) else None)
-        positive = [self._predictor.positive(raw) for _, raw in self._predictor.read(data)]
+        positive = [self._predictor.positive(raw) for raw in self._read(data)]
         return np.take(labels, np.concatenate(positive).astype(int))
 
     def predict_proba(self, data: Source) -> FloatArray:
         """The positive class's probability for each row, from a learner that gives one."""
-        batches = self._predictor.read(data)
-        return np.concatenate([self._predictor.probability(raw) for _, raw in batches])
+        return np.concatenate([self._predictor.probability(raw) for raw in self._read(data)])
 
     def save(self, path: Location) -> None:
         """A model made of balls or vectors holds some rows of the training data."""
-        save_file(path, dump_document(self._predictor.file))
+        save_file(path, dump_document(self._predictor.file), mark=b'"learner"')
+
+    def _read(self, data: Source) -> Iterator[RawRows]:
+        for batch, raw in self._predictor.read(data):
+            for notice in batch.notices:
+                warnings.warn(notice, stacklevel=3)
+            yield raw
 
     def __str__(self) -> str:
         return "\n".join(map(for_terminal, [*self._predictor.lines(), self._predictor.verdict()]))

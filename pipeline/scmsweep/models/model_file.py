@@ -52,6 +52,8 @@ def read_model_file(path: Location) -> tuple[ModelFile, Classifier, bool]:
         ) from error
     if len(content) > MOST_BYTES:
         raise InputError(f"{path}: a model file may have at most 256 MiB.")
+    if content and not content.lstrip().startswith((b"{", b"[")):
+        raise InputError(f"{path}, line 1: this is no model file. Give the model, then the table.")
     document, intact = load_document(content, str(path))
     try:
         file = checked(ModelFile, document, "")

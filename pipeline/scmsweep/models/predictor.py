@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -18,6 +18,7 @@ from scmsweep.models.model_file import Certificate, ModelFile, damaged, read_mod
 from scmsweep.models.verdict import verdict
 from scmsweep.provenance import Provenance
 from scmsweep.reading import Batch, ReadOptions, Source, read_batches
+from scmsweep.reading.phrases import quoted
 from scmsweep.storage.folder import Location
 from scmsweep.storage.run_store import RunStore
 
@@ -77,9 +78,24 @@ class Predictor:
         keep: Sequence[str] = (),
         labelled: bool = False,
     ) -> Iterator[tuple[Batch, RawRows]]:
-        schema = self.training.input
-        for batch in read_batches(data, schema, options=options, keep=keep, labelled=labelled):
-            yield batch, raw_rows(batch.features)
+        batches = read_batches(
+            data, self.training.input, options=options, keep=keep, labelled=labelled
+        )
+        for number, batch in enumerate(batches):
+            notices = (*batch.notices, *(() if number else self._strange_categories(batch)))
+            yield replace(batch, notices=notices), raw_rows(batch.features)
+
+    def _strange_categories(self, batch: Batch) -> Iterator[str]:
+        """Some new categories are normal. All new ones mean that the column is spelt otherwise."""
+        for feature in self.training.preprocessing.features:
+            if feature.type == "categorical" and feature.categories:
+                values = set(batch.features[feature.name].unique())
+                if len(values) > 1 and values.isdisjoint(feature.categories):
+                    yield (
+                        f"The model knows none of the values of {quoted(feature.name)}, such as "
+                        f"{quoted(max(values))}. It knows {quoted(feature.categories[-1])}, say. "
+                        "Check their case and spelling."
+                    )
 
     def positive(self, raw: RawRows) -> BoolArray:
         preprocessing = self.training.preprocessing

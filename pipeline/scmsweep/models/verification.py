@@ -11,7 +11,7 @@ from scmlearn.wording import counted
 from scmsweep.configuration.config import Config
 from scmsweep.errors import InputError
 from scmsweep.models.model_file import ModelFile, damaged, read_model_file
-from scmsweep.preparation import prepare_rows
+from scmsweep.preparation import Prepared, prepare_rows
 from scmsweep.reading import Source
 from scmsweep.reading.classes import class_key
 from scmsweep.storage.folder import Location
@@ -37,32 +37,38 @@ def verify(model: Location, data: Source) -> Verification:
         config.learner(file.learner)
     except InputError as error:
         raise damaged(model, str(error)) from None
-    checked: list[str] = []
     try:
-        _recompute(file, classifier, config, data, checked)
+        prepared = prepare_rows(config, data)
+    except InputError as error:
+        raise InputError(f"the table cannot be read with training's settings: {error}") from None
+    checked: list[str] = []
+    trusted = [*_trusted(file, config), *(f"despite: {w}" for w in prepared.provenance.warnings)]
+    try:
+        _recompute(file, classifier, config, prepared, checked)
         if not intact:
             raise Mismatch("the model file has changed since it was written: its checksum fails")
     except Mismatch as difference:
-        return Verification(False, str(difference), None, checked, _trusted(file, config))
-    return Verification(True, None, file.certificate.bound, checked, _trusted(file, config))
+        return Verification(False, str(difference), None, checked, trusted)
+    return Verification(True, None, file.certificate.bound, checked, trusted)
 
 
 def _recompute(
-    file: ModelFile, classifier: Classifier, config: Config, data: Source, checked: list[str]
+    file: ModelFile, classifier: Classifier, config: Config, prepared: Prepared, checked: list[str]
 ) -> None:
     """Raise Mismatch at the first difference. `checked` gets a line for each step that agrees."""
-    prepared = prepare_rows(config, data)
     claimed, found = file.training.model_dump(), prepared.provenance.model_dump()
     separate_test = claimed["fingerprint"].pop("test_sha256") is not None
     del found["fingerprint"]["test_sha256"]
     if separate_test:
         del claimed["counts"]["test"], found["counts"]["test"]
-    require_same(
-        "the features",
-        [*claimed["input"]["features"].items()],
-        [*found["input"]["features"].items()],
-    )
-    require_same("the data's fingerprint", claimed["fingerprint"], found["fingerprint"])
+    if list(claimed["input"]["features"].items()) != list(found["input"]["features"].items()):
+        raise Mismatch("this is not the training table: its features, or their order, differ")
+    if claimed["fingerprint"] != found["fingerprint"]:
+        raise Mismatch(
+            f"this is not the training table: the fingerprint of its "
+            f"{counted(found['fingerprint']['rows'], 'row')} differs from that of the "
+            f"{claimed['fingerprint']['rows']:,} in training, so some value, label or order does"
+        )
     checked.append(f"the data's fingerprint, over {counted(found['fingerprint']['rows'], 'row')}")
     for key in ("classes", "counts", "terms", "preprocessing"):
         require_same(key, claimed[key], found[key])

@@ -40,7 +40,7 @@ def open_table(source: Source, options: ReadOptions, expected: Expectation) -> I
         else:
             raise InputError(
                 f"the data must be a path or a pandas DataFrame, not {type(source).__name__}. "
-                "Convert it with pandas.DataFrame(...)."
+                "Convert it with pandas.DataFrame(...), or take one row with frame.iloc[[i]]."
             )
         limits.check_columns(len(table.header), table.origin.name)
         yield table

@@ -149,10 +149,15 @@ def write_atomically(path: Path, content: bytes) -> None:
         temporary.unlink(missing_ok=True)
 
 
-def save_file(file: Location, content: bytes) -> None:
-    """Write a file that the user named."""
+def save_file(file: Location, content: bytes, mark: bytes | None = None) -> None:
+    """Write a file that the user named. It replaces only a file that has `mark` near its start."""
     path = Path(file).expanduser()
     try:
+        if path.is_file():
+            with path.open("rb") as old:
+                start = old.read(100)
+            if start and (mark is None or mark not in start):
+                raise InputError(f"{file} exists and holds something else. Give another name.")
         if path.exists() and not path.is_file():  # a pipe or a device must not be replaced
             path.write_bytes(content)
         else:

@@ -42,7 +42,10 @@ class RunStore:
     def open(cls, folder: Folder) -> Self:
         content = folder.read(MANIFEST)
         if content is None:
-            raise InputError(f"{folder.shown} is not a run folder: it has no {MANIFEST}.")
+            raise InputError(
+                f"{folder.shown} is not a run folder: it has no {MANIFEST}. Give one that "
+                "`scmsweep run` wrote, such as runs/NAME, or a comparison's DIR/runs/DATASET/0."
+            )
         return cls(folder, Manifest.from_json(content, f"{MANIFEST} in {folder.shown}"))
 
     @classmethod
