@@ -57,6 +57,7 @@ class Learner(ABC, Generic[SettingsT, ClassifierT]):
     term: ClassVar[str] = "rule"  # what `size` counts
     # Its own table columns, and any grid axis beyond the common ones, each as int, float or str.
     columns: ClassVar[Mapping[str, type]] = {}
+    bound_names: ClassVar[tuple[str, ...]] = ("binomial", "exp", "linear")  # and its `own_bounds`
     selection_bound: ClassVar[str] = "exp"
     certificate_bound: ClassVar[str] = "binomial"
     memory_setting: ClassVar[str] = "the number of rows or columns"  # what to lower if it is short

@@ -62,6 +62,9 @@ class BoundSelector:
             raise ValueError(f'there is no bound "{bound}". The bounds are {", ".join(BOUNDS)}')
         return cls(rule, bound or None)
 
+    def applies_to(self, learner: AnyLearner) -> bool:
+        return self.bound is None or self.bound in learner.bound_names
+
     def inputs(self, learner: AnyLearner) -> tuple[str, ...]:
         if self.rule == "balanced":
             return CLASS_INPUTS

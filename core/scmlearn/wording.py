@@ -1,20 +1,29 @@
 """Numbers, rows and small tables as a person reads them."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context, Decimal
 
 from scmlearn.rows import Value
 
+_BARE = re.compile(r"[-+.,\d]+|.|yes|no|true|false", re.IGNORECASE)
+
 
 @dataclass(frozen=True)
 class ClassNames:
     positive: str
     negative: str
+    label: str | None = None  # the column's name
 
     def of(self, positive: bool) -> str:
         return self.positive if positive else self.negative
+
+    def rule(self, condition: str) -> str:
+        """A class such as 1 or "yes" says nothing without its column's name."""
+        subject = f"{self.label} is " if self.label and _BARE.fullmatch(self.positive) else ""
+        return f"{subject}{self.positive} if {condition}, else {self.negative}"
 
 
 def written(value: Value) -> str:

@@ -41,7 +41,7 @@ class Provenance(Record):
 
     @property
     def class_names(self) -> ClassNames:
-        return ClassNames(self.classes.positive, self.classes.negative)
+        return ClassNames(self.classes.positive, self.classes.negative, self.input.label)
 
     @property
     def majority_is_positive(self) -> bool:

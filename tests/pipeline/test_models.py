@@ -164,6 +164,14 @@ def test_printed_rules_applied_by_hand_give_the_models_predictions(name, finishe
         assert np.array(decided, int).sum(axis=0).tolist() == [len(training), errors]
 
 
+def test_a_class_that_is_only_a_number_is_printed_with_its_column(tmp_path):
+    frame = patients().assign(outcome=lambda rows: (rows.outcome == "diabetic").astype(int))
+    run = run_without_ray(frame, tmp_path / "run", {"sweep.folds": 0})
+    for name in LEARNERS:
+        headline = str(run.select(learner=name).model).splitlines()[0]
+        assert re.fullmatch("outcome is 1 if .*, else 0", headline)
+
+
 @pytest.mark.parametrize(
     ("damage", "words"),
     [

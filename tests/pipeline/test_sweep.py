@@ -94,3 +94,9 @@ def test_the_built_in_table_is_scikit_learns():
 def test_help_imports_nothing_heavy():
     program = "import sys, scmsweep.cli; print(*{'ray', 'numpy', 'pydantic'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == ""
+
+
+def test_each_learner_fills_just_the_bounds_that_it_names(finished_run):
+    for name, learner in LEARNERS.items():
+        filled = finished_run.table(learner=name).filter(like="bound_").dropna(axis=1)
+        assert set(filled) == {f"bound_{bound}" for bound in learner.bound_names}

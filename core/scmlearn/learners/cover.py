@@ -135,7 +135,7 @@ class Cover(Classifier, Generic[RuleT]):
             for (condition, label), share in zip(steps, self.decides, strict=True)
         ]
         return [
-            f"{classes.positive} if {joined}, else {classes.negative}",
+            classes.rule(joined),
             *aligned([("the first that holds", "says", "training rows", "wrong"), *table]),
             *self.notes(preprocessing),
         ]

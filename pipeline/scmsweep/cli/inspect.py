@@ -41,8 +41,8 @@ def command(
 
 
 def _lines(file: str, found: "Inspection") -> Iterator[str]:
-    from scmlearn.wording import aligned
-    from scmsweep.reading.phrases import counted, listed_counts, quoted, shortened
+    from scmlearn.wording import aligned, counted
+    from scmsweep.reading.phrases import listed_counts, quoted, shortened
 
     size = f"{counted(found.rows, 'row')}, {counted(len(found.features), 'feature')}"
     groups = "" if found.groups is None else f", {counted(found.groups, 'group')}"

@@ -10,6 +10,7 @@ import pandas as pd
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from scmlearn.record import Record
+from scmlearn.selection import BoundSelector
 from scmlearn.settings import Axis, Count, Number
 from scmsweep.comparison.baselines import BASELINES
 from scmsweep.configuration.checking import checked, unknown
@@ -79,7 +80,7 @@ class ComparisonConfig:
         below = shared.pop("data", {})
         return cls(
             repeats=compare.repeats,
-            selectors=_selectors(compare, defaults.sweep.folds),
+            selectors=_selectors(compare, defaults),
             baselines=compare.baselines,
             datasets=[
                 _dataset(number, table, below, compare.test_fraction)
@@ -103,13 +104,19 @@ def blaming(place: str) -> Iterator[None]:
         raise InputError(f"{place}: {error}") from error
 
 
-def _selectors(compare: CompareConfig, folds: int) -> dict[str, Selector]:
-    if not folds and "selectors" not in compare.model_fields_set:
+def _selectors(compare: CompareConfig, run: Config) -> dict[str, Selector]:
+    if not run.sweep.folds and "selectors" not in compare.model_fields_set:
         return {"bound": "bound"}
     selectors: dict[str, Selector] = {}
     for selector in compare.selectors:
-        if isinstance(parse_selector(selector), str) and not folds:
+        parsed = parse_selector(selector)
+        if isinstance(parsed, str) and not run.sweep.folds:
             raise InputError(f"the selector {selector} needs folds, and sweep.folds is 0.")
+        if isinstance(parsed, BoundSelector) and not any(map(parsed.applies_to, run.learners)):
+            raise InputError(
+                f"the selector {selector} needs the bound {parsed.bound}, which does not hold for "
+                f"{', '.join(run.sweep.learners)}."
+            )
         if (name := selector_name(selector)) in selectors:
             raise InputError(f"two selectors are called {name}. Give each function its own name.")
         selectors[name] = selector

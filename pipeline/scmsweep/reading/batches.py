@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from scmlearn.wording import counted
 from scmsweep.reading.cells import as_categories, as_text
 from scmsweep.reading.decimal_marks import decide_marks
 from scmsweep.reading.features import Values
@@ -17,7 +18,6 @@ from scmsweep.reading.matching import feature_indices, label_index, names_in
 from scmsweep.reading.names import Names, name_key
 from scmsweep.reading.numbers import Numerals
 from scmsweep.reading.options import DecimalMark, ReadOptions
-from scmsweep.reading.phrases import counted
 from scmsweep.reading.schema import Schema
 from scmsweep.reading.source import Source, open_table
 from scmsweep.reading.table import TEXT, Chunk, Column

@@ -10,12 +10,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from scmlearn.wording import counted
 from scmsweep.errors import InputError
 from scmsweep.reading import limits
 from scmsweep.reading.cells import NO_NUMBER, as_text, matches
 from scmsweep.reading.notation import AMBIGUOUS, GROUP_MARKS, INFINITE, NUMBER, UNITS
 from scmsweep.reading.options import DecimalMark
-from scmsweep.reading.phrases import counted, quoted, setting
+from scmsweep.reading.phrases import quoted, setting
 from scmsweep.reading.table import TEXT, Cells, Column
 
 _GLANCE = 256

@@ -31,10 +31,6 @@ def listed_counts(counts: Mapping[str, int]) -> str:
     return listed([f"{shortened(name)} ({count:,})" for name, count in counts.items()])
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" + ("" if count == 1 else "s")
-
-
 def cause_of(error: Exception) -> str:
     """What a format's library said, on one short line."""
     return for_terminal(str(error).strip().partition("\n")[0][:160]) or type(error).__name__

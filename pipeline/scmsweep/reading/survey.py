@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from scmlearn.wording import counted
 from scmsweep.errors import InputError
 from scmsweep.reading import hazards
 from scmsweep.reading.cells import as_categories, counts_of
@@ -15,14 +16,14 @@ from scmsweep.reading.labels import check_classes, literal_labels, read_labels
 from scmsweep.reading.leaving_out import Reason, is_named_identifier
 from scmsweep.reading.names import Names
 from scmsweep.reading.options import ReadOptions
-from scmsweep.reading.phrases import counted, listed, listed_names, quoted, setting
+from scmsweep.reading.phrases import listed, listed_names, quoted, setting
 from scmsweep.reading.schema import Kind
 from scmsweep.reading.source import Source
 from scmsweep.reading.table import Column, Table
 from scmsweep.reading.whole_table import read_whole
 
 _LEFT_OUT_AS: dict[Reason, str] = {
-    "identifier": "an identifier",
+    "identifier": "like an identifier",
     "free text": "free text",
     "date": "a date or time",
     "empty": "empty",
@@ -172,7 +173,8 @@ def _left_out_notices(left_out: dict[str, Reason]) -> list[str]:
     if not left_out:
         return []
     reasons = [f"{quoted(name)} ({_LEFT_OUT_AS[reason]})" for name, reason in left_out.items()]
-    example = setting("keep", [next(iter(left_out))])
+    likeliest = min(left_out, key=is_named_identifier)
+    example = setting("keep", [likeliest])
     return [f"Left out {listed(reasons)}. To use a column anyway: {example}."]
 
 

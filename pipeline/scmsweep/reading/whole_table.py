@@ -3,13 +3,13 @@
 import numpy as np
 import pyarrow as pa
 
+from scmlearn.wording import counted
 from scmsweep.errors import InputError
 from scmsweep.reading import limits
 from scmsweep.reading.cells import as_text, matches
 from scmsweep.reading.formats.header import Expectation
 from scmsweep.reading.names import is_position, name_key, unique_names
 from scmsweep.reading.options import ReadOptions
-from scmsweep.reading.phrases import counted
 from scmsweep.reading.source import Source, open_table
 from scmsweep.reading.table import Cells, Column, Table
 

@@ -49,9 +49,9 @@ def by_hand(lines, row):
 
     if lines[0].startswith("always"):
         return lines[0].startswith("always ill")
-    if lone := re.fullmatch(r"ill if (\w+) (>|<=) (\S+), otherwise well", lines[0]):
+    if lone := re.fullmatch(r"ill if (\w+) (>|<=) (\S+), else well", lines[0]):
         return (value(lone[1]) > Fraction(lone[3])) == (lone[2] == ">")
-    if lone := re.fullmatch(r"ill if (\w+) is (not )?(\S+), otherwise well", lines[0]):
+    if lone := re.fullmatch(r"ill if (\w+) is (not )?(\S+), else well", lines[0]):
         return holds(lone[1], lone[3]) != bool(lone[2])
     total = 0
     for points, word, name, *rest in (line.split() for line in lines if line.startswith(" ")):

@@ -75,6 +75,7 @@ def test_an_unreadable_data_set_is_reported_before_any_work(tables, tmp_path):
         ({"compare.selectors": ["no_such_module:f"]}, "cannot be imported"),
         ({"compare.selectors": [lambda t: 0, lambda t: 1]}, "two selectors are called"),
         ({"compare.selectors": ["cv"], "sweep.folds": 0}, "needs folds"),
+        ({"compare.selectors": ["bound:stable"], "sweep.learners": "scm2"}, "not hold for scm2"),
         ({"compare.baselines": ["svm"]}, 'no baseline "svm"'),
         ({"compare": 3}, "table of keys"),
         ({"datasets": {"path": "a.csv"}}, "list of tables"),

@@ -16,11 +16,11 @@ def beside(name, values):
 @pytest.mark.parametrize(
     ("name", "values", "reason"),
     [
-        ("PatientID", [7 * i for i in ROWS], "an identifier"),
-        ("userid", [i // 2 for i in ROWS], "an identifier"),
-        ("Sample code number", [1000 + i * i for i in ROWS], "an identifier"),
-        ("Unnamed: 0", ROWS, "an identifier"),
-        ("reference", [f"A-{i}" for i in ROWS], "an identifier"),
+        ("PatientID", [7 * i for i in ROWS], "like an identifier"),
+        ("userid", [i // 2 for i in ROWS], "like an identifier"),
+        ("Sample code number", [1000 + i * i for i in ROWS], "like an identifier"),
+        ("Unnamed: 0", ROWS, "like an identifier"),
+        ("reference", [f"A-{i}" for i in ROWS], "like an identifier"),
         ("remark", [f"seen by doctor {i} today" for i in ROWS], "free text"),
         ("seen", [f"2024-01-{i % 9 + 1:02} 10:00" for i in ROWS], "a date or time"),
         ("seen", [f"{i % 9 + 1}.3.2024" for i in ROWS], "a date or time"),

@@ -80,8 +80,10 @@ class Vectors(Classifier):
             for stored in self.compression
         ]
         return [
-            f"{classes.positive} if a Gaussian process with the kernel {self.kernel.name}, trained "
-            f"on just {counted(self.size, 'row')}, finds that at least as likely as not",
+            classes.rule(
+                f"a Gaussian process with the kernel {self.kernel.name}, trained on just "
+                f"{counted(self.size, 'row')}, finds that at least as likely as not"
+            ),
             "The rows, counted from 0 without the header, in the order taken:",
             *aligned([("row", "label", *names), *table]),
         ]
@@ -96,6 +98,7 @@ class Ivm(Learner[IvmSettings, Vectors]):
     columns: ClassVar[Mapping[str, type]] = {"vector": int}
     rebuilding = "the classifier, rebuilt from its vectors, each the greedy choice at its step"
     memory_setting = "ivm.v"
+    bound_names = (*Learner.bound_names, "hoeffding", "stable")
     selection_bound = certificate_bound = "stable"
 
     def needs_reference(self) -> bool:

@@ -69,8 +69,7 @@ class Card(Classifier):
     def describe(self, preprocessing: Preprocessing, classes: ClassNames) -> list[str]:
         if not self.terms:
             return [f"always {classes.of(self.threshold < 0)}: no column helps enough"]
-        condition = self._one_column_condition() or self._sum_condition()
-        lines = [f"{classes.positive} if {condition}, otherwise {classes.negative}"]
+        lines = [classes.rule(self._one_column_condition() or self._sum_condition())]
         if self.size > 1:
             rows = [(_signed(term.points), term.written()) for term in self.terms]
             enough = (
