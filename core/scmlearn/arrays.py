@@ -12,6 +12,8 @@ BoolArray = NDArray[np.bool_]
 FloatArray = NDArray[np.float64]
 IntArray = NDArray[np.integer[Any]]
 
+LANES = 32  # entries that a kernel takes at a time, and bits that it uses of a word
+
 
 @dataclass(frozen=True)
 class Words:

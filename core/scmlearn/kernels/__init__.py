@@ -1,24 +1,37 @@
-"""Compiled loops. Import these inside the function that needs them: numba is slow to load.
+"""Compiled loops. Import these inside the function that needs them: numba is slow to load."""
 
-numba renews a cached kernel only when its own file changes, so no kernel calls one in another file.
-"""
-
+import hashlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+_SOURCES = [
+    hashlib.sha256(file.read_bytes()).digest()
+    for file in sorted(Path(__file__).parent.glob("*.py"))
+]
 
 
 def compiled(function: Function) -> Function:
     """Compile at the first call, with exact arithmetic, and keep the result on disk."""
     try:
-        return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+        kernel = numba.njit(cache=True, nogil=True, error_model="numpy")(function)
     except RuntimeError:  # neither the installation nor the user's cache folder is writable
         return cast(Function, numba.njit(nogil=True, error_model="numpy")(function))
+    # numba watches only the kernel's own file, and would miss a change in one that it calls.
+    with suppress(AttributeError):  # a private hook, which only an edited checkout needs
+        kernel._cache._cache_file._source_stamp = _SOURCES
+    return cast(Function, kernel)
+
+
+def helper(function: Function) -> Function:
+    """A part of a kernel. It counts no references, so it must neither make nor return an array."""
+    return cast(Function, register_jitable(_nrt=False, error_model="numpy")(function))
 
 
 @contextmanager

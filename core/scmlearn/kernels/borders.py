@@ -11,7 +11,7 @@ best utility can rise only by p for each positive that gets covered, so most cen
 import numpy as np
 
 from scmlearn.arrays import Array, BoolArray, FloatArray, IntArray
-from scmlearn.kernels import compiled
+from scmlearn.kernels import compiled, helper
 
 # A row's state. The last two are positives that are not covered.
 COVERED, NEGATIVE, POSITIVE, KEPT = range(4)
@@ -20,7 +20,7 @@ SLACK = 1e-6  # far above rounding in a utility, so that a ceiling is never too 
 Choice = tuple[float, int, int, int, int]  # utility, −new rows, −positives, −centre, −border
 
 
-@compiled
+@helper
 def _walk(
     order: Array, backward: bool, state: Array, center: int, left: int, p: float, best: Choice
 ) -> tuple[Choice, float]:
@@ -59,7 +59,7 @@ def _walk(
     return best, ceiling
 
 
-@compiled
+@helper
 def _cover(order: Array, backward: bool, border: int, state: Array) -> int:
     """Cover the rows that come strictly before the border, and count the positives among them."""
     last = 0

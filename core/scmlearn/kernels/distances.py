@@ -3,13 +3,13 @@
 import numpy as np
 
 from scmlearn.arrays import BoolArray, FloatArray, IntArray
-from scmlearn.kernels import compiled
+from scmlearn.kernels import compiled, helper
 
 L2, L1, LINF = range(3)
 METRICS = {"l2": L2, "l1": L1, "linf": LINF}
 
 
-@compiled
+@helper
 def _add_column(
     column: FloatArray, at: float, is_text: bool, metric: int, sums: FloatArray
 ) -> None:

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from scmlearn.arrays import FloatArray, IntArray
-from scmlearn.kernels import compiled
+from scmlearn.kernels import compiled, helper
 
 
 class Rows(NamedTuple):
@@ -71,13 +71,13 @@ def _totals(weights: IntArray, z: FloatArray) -> FloatArray:
     return totals
 
 
-@compiled
+@helper
 def _add(totals: FloatArray, weight: int, values: FloatArray, out: FloatArray) -> None:
     for row in range(len(out)):
         out[row] = totals[row] + weight * values[row]
 
 
-@compiled
+@helper
 def _stake_sums(stakes: FloatArray) -> tuple[float, float, float]:
     """All the stakes, the negatives' stakes, and how many rows of equal stake they are worth."""
     total = negative = squares = 0.0
@@ -88,7 +88,7 @@ def _stake_sums(stakes: FloatArray) -> tuple[float, float, float]:
     return total, negative, total * total / squares
 
 
-@compiled
+@helper
 def _footing(totals: FloatArray, signs: FloatArray) -> tuple[float, float]:
     """The ladder's centre and unit. Standardised reference totals have a mean of 0."""
     squares = positives = negatives = positive_sum = negative_sum = 0.0
@@ -106,7 +106,7 @@ def _footing(totals: FloatArray, signs: FloatArray) -> tuple[float, float]:
     return (positive_sum / positives + negative_sum / negatives) / 2, spread
 
 
-@compiled
+@helper
 def _count(
     totals: FloatArray,
     stakes: FloatArray,
@@ -127,7 +127,7 @@ def _count(
         errors[rung] += errors[rung - 1]
 
 
-@compiled
+@helper
 def _rung_masses(errors: FloatArray, decay: FloatArray, charges: Charges, mass: FloatArray) -> None:
     """Each further error on the reference rows divides a rung's informed mass by e."""
     fewest, total = np.inf, 0.0
@@ -143,7 +143,7 @@ def _rung_masses(errors: FloatArray, decay: FloatArray, charges: Charges, mass: 
         mass[rung] = charges.uninformed_share * charges.rung_mass[rung] + informed * mass[rung]
 
 
-@compiled
+@helper
 def _best_rung(
     errors: FloatArray,
     mass: FloatArray,
@@ -160,7 +160,7 @@ def _best_rung(
     return best
 
 
-@compiled
+@helper
 def _risk(rate: float, nats_per_row: float) -> float:
     """Invert kl(rate, r) ≈ (r − rate)² / 2t(1 − t), where t is two thirds of the way to r."""
     a = 1 + 8 / 9 * nats_per_row

@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from scmlearn.arrays import FloatArray, IntArray
-from scmlearn.kernels import compiled
+from scmlearn.kernels import compiled, helper
 
 NEGLIGIBLE = 1e-17
 # Newton's method doubles the digits, so the step after one this small would be rounding noise.
@@ -17,7 +17,7 @@ SETTLED = 1e-8
 MEMO_SLOTS = 1 << 14
 
 
-@compiled
+@helper
 def _tail_over_last_term(n: int, k: int, odds: float) -> float:
     """P(X ≤ k) / P(X = k) for X ~ Binomial(n, r), where odds is (1 − r) / r."""
     total = term = 1.0
@@ -29,7 +29,7 @@ def _tail_over_last_term(n: int, k: int, odds: float) -> float:
     return total
 
 
-@compiled
+@helper
 def _binomial(n: int, k: int, total_nats: float) -> float:
     if k >= n:
         return 1.0
@@ -65,7 +65,7 @@ def binomial(n: IntArray, k: IntArray, total_nats: FloatArray) -> FloatArray:
     return risk
 
 
-@compiled
+@helper
 def _stable_sum(m: int, size: int, u: float) -> tuple[float, float]:
     """ln Σ C(j, size) / C(m, size) · e^(u (m − j)) over size ≤ j < m, and its slope in u."""
     growth = math.exp(u)
@@ -82,7 +82,7 @@ def _stable_sum(m: int, size: int, u: float) -> tuple[float, float]:
     return log_scale + math.log(total), moment / total
 
 
-@compiled
+@helper
 def _stable(m: int, size: int, delta: float) -> float:
     if size >= m:
         return 1.0

@@ -4,14 +4,13 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from scmlearn.arrays import Array, BoolArray, IntArray
+from scmlearn.arrays import LANES, Array, BoolArray, IntArray
 from scmlearn.grid import Grid
 from scmlearn.learner import Mismatch
-from scmlearn.learners.cover import CoverSettings, to_cover
+from scmlearn.learners.cover import CoverSettings
 from scmlearn.problem import Sample, Shape
 
 PROBE, STEP, BITS = range(3)
-LANES = 32  # probes are padded to whole vectors
 # Up to here, 16 bits hold a count times 4, which keeps the default penalties' scores exact.
 MOST_ROWS_IN_16_BITS = 8191
 
@@ -36,7 +35,7 @@ def require_dyadic(numerator: int, bits: int, settings: CoverSettings) -> None:
 
 @dataclass(frozen=True)
 class Probes:
-    bins: Array  # [probe, row]
+    bins: Array  # [R, probe, row]
     inside: BoolArray  # [kind, probe]: whether it covers the rows below its cut
     rank: IntArray  # rising; the lowest wins a tie
     centers: IntArray = field(default_factory=lambda: np.empty(0, np.int64))
@@ -44,33 +43,37 @@ class Probes:
 
 @dataclass(frozen=True)
 class Paths:
-    rules: IntArray  # [kind, l*, p, v, PROBE or STEP or BITS], −1 where a path has stopped
-    newly_covered: IntArray  # [kind, l*, p, v, group], and last the centres that become errors
+    rules: IntArray  # [kind, R, l*, p, v, PROBE or STEP or BITS], −1 where a path has stopped
+    newly_covered: IntArray  # [kind, R, l*, p, v, group], and last the centres that become errors
 
 
 def grow_paths(probes: Probes, sample: Sample, block: Grid, settings: CoverSettings) -> Paths:
-    from scmlearn.kernels.dyadic import greedy_paths
+    from scmlearn.kernels.binning import transpose
+    from scmlearn.kernels.dyadic import Offer, greedy_paths
+    from scmlearn.kernels.workspace import workspace
 
-    count, m = len(probes.bins), sample.m
-    width = (count // LANES + 1) * LANES
-    by_row = np.zeros((m, width), probes.bins.dtype)
-    by_row[:, :count] = probes.bins[:, :m].T
-    sign = np.zeros(width, np.int16 if sample.problem.shape.m <= MOST_ROWS_IN_16_BITS else np.int32)
-    levels = np.array(sorted(block["l_star"], reverse=True))
-    axes = (len(block["kind"]), len(levels), len(block["p"]), settings.v)
+    count, narrow = probes.bins.shape[1], sample.problem.shape.m <= MOST_ROWS_IN_16_BITS
+    signs = np.zeros((count // LANES + 1, LANES), np.int16 if narrow else np.int32)
+    levels, penalties = np.array(sorted(block["l_star"], reverse=True)), np.array(block["p"], float)
+    work = workspace(probes.bins[0], sample.m, signs, levels[0])
+    axes = (len(block["kind"]), len(probes.bins), len(levels), len(penalties), settings.v)
     rules, newly_covered = np.full((*axes, 3), -1, np.int32), np.zeros((*axes, 7), np.int32)
-    for i, kind in enumerate(block["kind"]):
-        sign[:count] = np.where(probes.inside[i], 1, -1)
-        greedy_paths(
-            (probes.bins, by_row, max(settings.l_star)),
-            (to_cover(sample.y[:m], kind), sample.groups),
-            (sign, probes.rank),
-            probes.centers,
-            (levels, np.array(block["p"], np.float64)),
-            (rules[i], newly_covered[i]),
-        )
+    groups, finest = _as_words(sample.groups == np.arange(7)[:, None]), max(settings.l_star)
+    for j, bins in enumerate(probes.bins):
+        transpose(bins, work.by_row)
+        for i, kind in enumerate(block["kind"]):
+            signs.ravel()[:count] = np.where(probes.inside[i], 1, -1)
+            sides = groups[[1, 0] if kind == "conjunction" else [0, 1]]
+            offer = Offer(bins, finest, signs, probes.rank, probes.centers, sides, groups)
+            greedy_paths(offer, levels, penalties, work, rules[i, j], newly_covered[i, j])
     as_listed = [list(levels).index(level) for level in block["l_star"]]
-    return Paths(rules[:, as_listed], newly_covered[:, as_listed])
+    return Paths(rules[:, :, as_listed], newly_covered[:, :, as_listed])
+
+
+def _as_words(sets: BoolArray) -> IntArray:
+    """sets[i, row] as words of 32 bits."""
+    padded = np.pad(sets, [(0, 0), (0, -sets.shape[1] % LANES)])
+    return np.packbits(padded, axis=1, bitorder="little").view("<u4").astype(np.int64)
 
 
 def path_seconds(probes: int, shape: Shape, settings: CoverSettings) -> float:
@@ -81,6 +84,7 @@ def path_seconds(probes: int, shape: Shape, settings: CoverSettings) -> float:
 
 
 def search_memory(probes: int, shape: Shape, settings: CoverSettings) -> int:
-    """Bytes for the transposed bins, and for five arrays of counts."""
+    """Bytes for the transposed bins, and for the tallies."""
     bin_bytes = empty_bins((), settings).itemsize
-    return (probes + LANES) * (bin_bytes * shape.m + 5 * 2 * 4 * finest_steps(settings))
+    tallies = 3 * 2 * 4 * finest_steps(settings)
+    return (probes + LANES) * (bin_bytes * shape.m + tallies)

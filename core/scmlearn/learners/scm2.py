@@ -74,7 +74,7 @@ class Scm2(Learner[CoverSettings, Balls]):
         return blocks
 
     def train(self, sample: Sample, block: Grid) -> Trained:
-        from scmlearn.kernels.dyadic import fill_bins
+        from scmlearn.kernels.binning import fill_bins
 
         s, (metric,) = self.settings, block["metric"]
         scales = np.array(self._scales(sample, metric))[np.array(block["R"]) - 1]
@@ -85,12 +85,8 @@ class Scm2(Learner[CoverSettings, Balls]):
             for scale, binned in zip(scales, bins, strict=True):
                 fill_bins(distances.ravel(), scale, dyadic.finest_steps(s), binned[batch].ravel())
         inside = np.array([to_cover(sample.y[centers], kind) for kind in block["kind"]])
-        paths = [
-            dyadic.grow_paths(dyadic.Probes(binned, inside, centers, centers), sample, block, s)
-            for binned in bins
-        ]
-        rules = np.stack([found.rules for found in paths], axis=1)
-        newly_covered = np.stack([found.newly_covered for found in paths], axis=1)
+        paths = dyadic.grow_paths(dyadic.Probes(bins, inside, centers, centers), sample, block, s)
+        rules, newly_covered = paths.rules, paths.newly_covered
         columns = {"R": scales[block.along("R")], **self._rule_columns(rules, sample.ids[centers])}
         return self._tabulate(rules, newly_covered, sample.y[centers], sample, block, columns)
 

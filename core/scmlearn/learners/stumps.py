@@ -113,7 +113,7 @@ class Stumps(Learner[CoverSettings, StumpCover]):
         coordinates = sample.preprocessing.coordinates()
         inside = np.tile([True, False], (len(block["kind"]), len(coordinates)))
         rank = np.repeat(np.array([place.column for place in coordinates], np.int64), 2)
-        probes = dyadic.Probes(self._bins(sample), inside, rank)
+        probes = dyadic.Probes(self._bins(sample)[None], inside, rank)
         paths = dyadic.grow_paths(probes, sample, block, self.settings)
         probe, bits = paths.rules[..., dyadic.PROBE], paths.rules[..., dyadic.BITS]
         size = np.cumsum(probe >= 0, axis=-1, dtype=np.int64)
@@ -128,7 +128,7 @@ class Stumps(Learner[CoverSettings, StumpCover]):
         )
 
     def _bins(self, sample: Sample) -> Array:
-        from scmlearn.kernels.dyadic import fill_bins
+        from scmlearn.kernels.binning import fill_bins
 
         coordinates, steps = sample.preprocessing.coordinates(), dyadic.finest_steps(self.settings)
         bins = dyadic.empty_bins((2 * len(coordinates), len(sample.x)), self.settings)

@@ -1,0 +1,109 @@
+"""Find the best rule in a tile of a tally.
+
+Utility is U = q − p·r, where a rule covers q rows of side 1 and r of side 0. Lanes work out a whole
+score that is never below gain·U. Only rules whose score could win are then judged in float64.
+"""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from scmlearn.arrays import Array, IntArray
+from scmlearn.kernels import helper
+from scmlearn.kernels.lanes import (
+    Lanes,
+    as_bits,
+    filled,
+    highest,
+    lane,
+    load,
+    lowest_bit,
+    where,
+)
+from scmlearn.kernels.tallies import Cuts
+
+Choice = tuple[float, int, int, int, int, int]  # utility, −bits, −positives, −rank, −step, −probe
+NO_CHOICE = (-math.inf, 0, 0, 0, 0, 1)
+
+
+TIE_ROOM = 16  # more than any cut's bits
+STEEP = 8.0  # a penalty beyond this may be scored as less than it is
+
+
+class Scoring(NamedTuple):
+    """The score is q·gain − r·penalty. With a `unit` above 1, the cut's bits are taken off too."""
+
+    p: float
+    gain: int
+    penalty: int
+    unit: int  # it divides the gain and the penalty
+    lowest: int  # below every score
+    positives: int  # rows left on side 0
+    negatives: int
+
+
+@helper
+def scoring_for(p: float, positives: int, negatives: int, like: Array) -> Scoring:
+    """The finest scores that fit in the type of the counts."""
+    most, gain = np.iinfo(like.dtype).max - TIE_ROOM, 1
+    while 2 * gain * max(negatives, min(p, STEEP) * positives) <= most:
+        gain *= 2
+    unit = TIE_ROOM if gain >= TIE_ROOM and min(p, STEEP) * gain % TIE_ROOM == 0 else 1
+    penalty = int(min(p * gain, most / max(positives, 1))) // unit * unit
+    return Scoring(p, gain, penalty, unit, -most - TIE_ROOM, positives, negatives)
+
+
+@helper
+def score_needed(best: Choice, scoring: Scoring) -> int:
+    """A rule with a lower score cannot beat `best`."""
+    if best[0] == -np.inf:  # under p = ∞, every rule that is allowed has U ≥ 1
+        return scoring.gain - scoring.unit + 1 if scoring.p == np.inf else scoring.lowest
+    units = max(best[0] * scoring.gain, float(scoring.lowest)) / scoring.unit
+    bits = -best[1] if units == math.ceil(units) else TIE_ROOM
+    return max(math.ceil(units) * scoring.unit - min(bits, scoring.unit - 1), scoring.lowest)
+
+
+@helper
+def top_score(tile: Array, sign: Lanes, cuts: Cuts, scoring: Scoring) -> int:
+    """A lane's sign is 1 if it covers the rows below a cut, −1 if those above, and 0 if none."""
+    everything = scoring.negatives * scoring.gain - scoring.positives * scoring.penalty
+    score, top = where(sign < 0, filled(sign, everything), 0), filled(sign, scoring.lowest)
+    gain, penalty, ties = sign * scoring.gain, sign * scoring.penalty, scoring.unit > 1
+    for cut in range(len(cuts.bin)):
+        score = score + gain * load(tile[1], cuts.bin[cut]) - penalty * load(tile[0], cuts.bin[cut])
+        paid = score - (cuts.bits[cut] if ties else 0)
+        top = where(top > paid, top, paid)
+    return int(highest(top))
+
+
+@helper
+def judge(
+    tile: Array,
+    sign: Lanes,
+    first_probe: int,
+    rank: IntArray,
+    cuts: Cuts,
+    scoring: Scoring,
+    needed: int,
+    best: Choice,
+) -> Choice:
+    """The better of `best` and this tile's rules that have the score needed."""
+    r = where(sign < 0, filled(sign, scoring.positives), 0)
+    q = where(sign < 0, filled(sign, scoring.negatives), 0)
+    for cut in range(len(cuts.bin)):
+        r, q = r + sign * load(tile[0], cuts.bin[cut]), q + sign * load(tile[1], cuts.bin[cut])
+        step, bits = cuts.step[cut], cuts.bits[cut]
+        score = q * scoring.gain - r * scoring.penalty - min(bits, scoring.unit - 1)
+        hopeful = as_bits(where(q > 0, score, scoring.lowest) > max(needed - 1, scoring.lowest))
+        while hopeful:
+            j = lowest_bit(hopeful)
+            hopeful &= hopeful - 1
+            positives: Any = np.int64(lane(r, j))
+            probe = first_probe + j
+            utility = lane(q, j) - (scoring.p * positives if positives else 0.0)
+            if utility >= best[0] and utility > -np.inf:
+                choice = (utility, -bits, -positives, -rank[probe], -step, -probe)
+                if choice > best:
+                    best, needed = choice, max(needed, score_needed(choice, scoring))
+    return best
