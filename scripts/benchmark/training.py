@@ -60,7 +60,7 @@ def all_tasks(sweep: Sweep, folder: Path) -> Callable[[], None]:
 
 
 def scm2(yardstick: Path | None, folder: Path) -> Iterator[Figure]:
-    for rows, repeats in ((400, 5), (2000, 1)):
+    for rows, repeats in ((400, 15), (2000, 3)):
         yield from _scm2(rows, repeats, yardstick, folder / str(rows))
 
 

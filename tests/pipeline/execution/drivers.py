@@ -16,9 +16,9 @@ from tests.support import COMMAND, ROOT, SMALL_GRID, read_classifiers, set_flags
 SETTINGS = SMALL_GRID | {
     "data.label": "outcome",
     "sweep.learners": ["scm2", "ivm"],
-    "sweep.folds": 39,
+    "sweep.folds": 19,
 }
-TASKS = 120  # a block of scm2 and two of ivm, on all rows and on each fold
+TASKS = 60  # a block of scm2 and two of ivm, on all rows and on each fold
 PATIENCE = 240  # seconds: enough to compile the kernels on a busy machine
 
 

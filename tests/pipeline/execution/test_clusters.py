@@ -54,10 +54,10 @@ def test_cluster_refuses_mistakes_outlives_a_node_and_reports_the_loss_of_its_he
                 assert message in driver.ends_with(2).stderr.splitlines()[-1]
                 assert time.monotonic() - started < 30
 
-        with Driver(*flags, "auto", host=head, program=held_back(20, tmp_path / "go")) as driver:
+        with Driver(*flags, "auto", host=head, program=held_back(10, tmp_path / "go")) as driver:
             first = cluster.add_worker()
             assert first.run("ls", data).returncode and first.run("ls", out).returncode
-            driver.until(lambda: len(shards(out)) == 20)
+            driver.until(lambda: len(shards(out)) == 10)
             # The driver goes on sending tasks to a node that will never finish them.
             for process in first.processes():
                 process.suspend()

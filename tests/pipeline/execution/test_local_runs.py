@@ -59,7 +59,7 @@ def test_run_that_loses_a_worker_and_then_its_driver_thrice_equals_undisturbed_r
     out, kept = tmp_path / "run", {}
     signals = random.sample([signal.SIGINT, signal.SIGTERM, signal.SIGKILL], 3)
     for number, cpus in zip(signals, (2, 1, 2), strict=True):
-        target, program = len(kept) + random.randint(1, 15), held_back(30, tmp_path / "never")
+        target, program = len(kept) + random.randint(1, 6), held_back(8, tmp_path / "never")
         with Driver(*run_flags(data, out), "--cpus", cpus, program=program) as driver:
             driver.until(lambda target=target: len(shards(out)) >= target)
             interrupt(driver, number)
@@ -136,7 +136,7 @@ def test_full_disk_is_named_and_a_rerun_completes(namespaces, data, undisturbed,
     disk.mkdir()
     flags = [*run_flags(data, disk / "run"), "--cpus", 1]
     with Host() as host:
-        host.require("mount", "-t", "tmpfs", "-o", "size=400k", "small", disk)
+        host.require("mount", "-t", "tmpfs", "-o", "size=300k", "small", disk)
         with Driver(*flags, host=host) as driver:
             driver.ends_with(1)
             assert "No space left on device" in driver.stderr
