@@ -9,6 +9,9 @@ from scmsweep.execution.resources import in_gib
 from scmsweep.storage.folder import Folder
 from scmsweep.storage.run_store import RunStore
 
+ROWS_FOR_A_MINUTE = 15_000
+_A_MINUTE = f"The default sweep on {ROWS_FOR_A_MINUTE:,} × 10, on two cores"
+
 
 def sweep(flags: Sequence[str], out: Path, cpus: int = 2) -> tuple[Cost, Figure]:
     """Its cost, and how near the dry run came."""
@@ -20,21 +23,24 @@ def sweep(flags: Sequence[str], out: Path, cpus: int = 2) -> tuple[Cost, Figure]
 
 
 def workers(folder: Path) -> Iterator[Figure]:
-    flags = table_flags(folder, 12_000, 10)
-    one, two = (sweep(flags, folder / str(cpus), cpus)[0] for cpus in (1, 2))
-    yield "The default sweep on 12,000 × 10, on two cores", f"{two.seconds:.0f} s"
-    yield "… against one worker", f"{one.seconds / two.seconds:.2f}×"
+    flags = table_flags(folder, ROWS_FOR_A_MINUTE, 10)
+    rounds = [
+        [sweep(flags, folder / f"{turn}-{cpus}", cpus)[0].seconds for cpus in (1, 2)]
+        for turn in range(3)
+    ]
+    yield _A_MINUTE, ", ".join(f"{two:.0f} s" for _, two in rounds)
+    yield "… against one worker", ", ".join(f"{one / two:.2f}×" for one, two in rounds)
 
 
 def overhead(folder: Path) -> Iterator[Figure]:
-    whole = sweep(table_flags(folder, 12_000, 10), folder / "run")[0].seconds
+    whole = sweep(table_flags(folder, ROWS_FOR_A_MINUTE, 10), folder / "run")[0].seconds
     store = RunStore.open(Folder(folder / "run"))
     tasks, ends = store.manifest.tasks, store.inventory().done
     spent = {task.name: shard.cpu_seconds for task in tasks if (shard := store.shard(task))}
     seconds = list(spent.values())
     # From when the first task began to train until the last shard was stored.
     working = max(ends.values()) - min(ends[name] - spent[name] for name in spent)
-    yield "The default sweep on 12,000 × 10, on two cores", f"{whole:.0f} s"
+    yield _A_MINUTE, f"{whole:.0f} s"
     yield (
         "… scheduling, encoding, storing and idling",
         f"{(working - sum(seconds) / 2) / whole:.1%}",

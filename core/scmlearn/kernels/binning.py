@@ -20,7 +20,9 @@ def fill_bins(values: FloatArray, scale: float, steps: int, bins: Array) -> None
 @compiled
 def transpose(bins: Array, by_row: Array) -> None:
     """Copy the first rows of bins[probe, row] into by_row[tile, row, lane]."""
-    for probe in range(len(bins)):
-        source, target = bins[probe], by_row[probe // LANES, :, probe % LANES]
-        for row in range(len(target)):
-            target[row] = source[row]
+    for first in range(0, by_row.shape[1], 512):  # a piece of a tile stays in the cache
+        for probe in range(len(bins)):
+            source = bins[probe, first:]
+            target = by_row[probe // LANES, first : first + 512, probe % LANES]
+            for row in range(len(target)):
+                target[row] = source[row]

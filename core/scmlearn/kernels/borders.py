@@ -6,6 +6,7 @@ centre, and backward round a positive one.
 
 A walk along that list ends at a positive of the compression set, or once it cannot win. A centre's
 best utility can rise only by p for each positive that gets covered, so most centres are not walked.
+A walk only counts the rows of each short stretch, unless a border in it could win.
 """
 
 import numpy as np
@@ -25,36 +26,87 @@ def _walk(
     order: Array, backward: bool, state: Array, center: int, left: int, p: float, best: Choice
 ) -> tuple[Choice, float]:
     """The better of `best` and this centre's balls, and a ceiling on their utility."""
-    last = len(order) - 1
-    q = r = tied_q = tied_r = 0
-    border, border_cost, closed, ceiling = -1, 2, False, -np.inf
-    for i in range(last + 1):
-        entry = order[last - i if backward else i]
-        row = entry >> 1
-        kind = state[row]
-        tied_q += kind == NEGATIVE
-        if kind >= POSITIVE:
-            tied_r += 1
-            closed |= kind == KEPT or row == center
-            cost = int(kind != KEPT and row != center)
-            if (cost, row) < (border_cost, border):
-                border_cost, border = cost, row
-        if (i < last and order[last - i - 1] & 1) if backward else entry & 1:
-            continue
-        if tied_r:
-            utility = q - p * r if r else float(q)
-            if q > 0:
-                ceiling = max(ceiling, utility)
-                new_rows = border_cost + int(state[center] != KEPT)
-                choice = (utility, -new_rows, -r, -center, -border)
-                if choice > best:
-                    best = choice
-            r += tied_r
+    q = r = done = 0
+    stride, ceiling = min(len(order) // 64 + 8, 64), -np.inf
+    while done < len(order):
+        first, end = _stretch(order, backward, done, stride)
+        done += end - first
+        negatives = positives = closed = 0
+        for i in range(first, end):
+            kind = state[np.uint32(order[np.uint64(i)] >> 1)]
+            negatives += kind == NEGATIVE
+            positives += kind >= POSITIVE
+            closed |= kind == KEPT
+        if positives:
+            most = _utility(q + negatives, r, p)
+            if most >= best[0]:
+                best, most = _weigh(order, backward, first, end, state, center, q, r, p, best)
+            ceiling, r = max(ceiling, most), r + positives
             if closed or p == np.inf:
                 break
             if left - p * r < best[0]:
                 return best, max(ceiling, left - p * r)
-        q += tied_q
+        q += negatives
+    return best, ceiling
+
+
+@helper
+def _stretch(order: Array, backward: bool, done: int, stride: int) -> tuple[int, int]:
+    """The next positions of a walk. Rows at one distance stay together."""
+    if backward:
+        first, end = max(len(order) - done - stride, 0), len(order) - done
+        while first > 0 and order[first - 1] & 1:
+            first -= 1
+    else:
+        first, end = done, min(done + stride, len(order))
+        while order[end - 1] & 1:
+            end += 1
+    return first, end
+
+
+@helper
+def _utility(q: int, r: int, p: float) -> float:
+    return q - p * r if r else float(q)
+
+
+@helper
+def _weigh(
+    order: Array,
+    backward: bool,
+    first: int,
+    end: int,
+    state: Array,
+    center: int,
+    q: int,
+    r: int,
+    p: float,
+    best: Choice,
+) -> tuple[Choice, float]:
+    """As `_walk`, for the borders in one stretch. The rows before it are q and r."""
+    tied_q = tied_r = 0
+    border, border_cost, closed, ceiling = -1, 2, False, -np.inf
+    for i in range(first, end):
+        at = first + end - 1 - i if backward else i
+        row = order[at] >> 1
+        kind = state[row]
+        tied_q += kind == NEGATIVE
+        if kind >= POSITIVE:
+            tied_r += 1
+            closed |= kind == KEPT
+            cost = int(kind != KEPT and row != center)
+            if (cost, row) < (border_cost, border):
+                border_cost, border = cost, row
+        if (at > 0 and order[at - 1] & 1) if backward else order[at] & 1:
+            continue
+        if tied_r:
+            if q > 0:
+                utility, new_rows = _utility(q, r, p), border_cost + int(state[center] != KEPT)
+                ceiling, choice = max(ceiling, utility), (utility, -new_rows, -r, -center, -border)
+                if choice > best:
+                    best = choice
+            if closed or p == np.inf:
+                break
+        q, r = q + tied_q, r + tied_r
         tied_q, tied_r, border_cost = 0, 0, 2
     return best, ceiling
 

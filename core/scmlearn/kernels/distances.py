@@ -7,6 +7,7 @@ from scmlearn.kernels import compiled, helper
 
 L2, L1, LINF = range(3)
 METRICS = {"l2": L2, "l1": L1, "linf": LINF}
+TILE = 4096  # sums that stay in the cache while every column is added to them
 
 
 @helper
@@ -28,8 +29,22 @@ def from_centers(
     columns: FloatArray, categorical: BoolArray, centers: IntArray, metric: int
 ) -> FloatArray:
     """distances[centre, row] between some rows of columns[column, row] and all of them."""
-    sums = np.zeros((len(centers), columns.shape[1]))
-    for j in range(len(columns)):
-        for i, center in enumerate(centers):
-            _add_column(columns[j], columns[j, center], categorical[j], metric, sums[i])
-    return np.sqrt(sums) if metric == L2 else sums
+    sums = np.empty((len(centers), columns.shape[1]))
+    length = max(TILE // max(len(centers), 1), 512)
+    for first in range(0, columns.shape[1], length):
+        end = first + length
+        sums[:, first:end] = 0.0
+        for j in range(len(columns)):
+            column = columns[j, first:end]
+            for i, center in enumerate(centers):
+                _add_column(column, columns[j, center], categorical[j], metric, sums[i, first:end])
+        if metric == L2:
+            for i in range(len(centers)):
+                _take_roots(sums[i, first:end])
+    return sums
+
+
+@helper
+def _take_roots(sums: FloatArray) -> None:
+    for row in range(len(sums)):
+        sums[row] = np.sqrt(sums[row])

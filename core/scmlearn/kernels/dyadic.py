@@ -53,7 +53,8 @@ def greedy_paths(
         count = tallies.distinct_cuts(bins, shift, level, work.cuts)
         bins = work.cuts.bin[:count]
         cuts = Cuts(bins, work.cuts.step, work.cuts.bits)
-        for j in range(len(penalties)):
+        for place in range(len(penalties)):
+            j = len(penalties) - 1 - place if i % 2 else place  # so each follows a neighbour
             known = _inherit(rules[i - 1, j], level, rules[i, j]) if i else 0
             turn = _Turn(level, penalties[j], known)
             _grow(offer, cuts, turn, work, rules[i, j], newly_covered[i, j])

@@ -140,7 +140,8 @@ def distance_batches(
     from scmlearn.kernels.distances import METRICS, from_centers
 
     columns = np.ascontiguousarray(x.T)
-    for batch in spans(len(centers), 2**15 // len(x)):
+    # A batch stays in the cache if it can, or else shares the cost of reading the columns.
+    for batch in spans(len(centers), max(2**15 // len(x), min(8, 2**20 // len(x)))):
         yield batch, from_centers(columns, categorical, centers[batch], METRICS[metric])
 
 

@@ -80,7 +80,7 @@ def path_seconds(probes: int, shape: Shape, settings: CoverSettings) -> float:
     """The mean time of one path: moving tallies, scanning cuts, and covering rows."""
     cuts = sum(min(2 << level, shape.m) for level in settings.l_star) / len(settings.l_star)
     probes = max(probes, LANES)
-    return 1.2e-10 * shape.m * probes + settings.v * (1e-10 * cuts * probes + 1e-9 * shape.rows)
+    return 1.5e-10 * shape.m * probes + settings.v * (1e-10 * cuts * probes + 1e-9 * shape.rows)
 
 
 def search_memory(probes: int, shape: Shape, settings: CoverSettings) -> int:

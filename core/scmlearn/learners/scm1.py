@@ -37,7 +37,7 @@ class Scm1(Learner[CoverSettings, Balls]):
     def blocks(self, shape: Shape) -> list[Block]:
         s = self.settings
         pairs, rules = min(shape.m, s.max_centers) * shape.m, len(s.kind) * len(s.p) * s.v
-        seconds = balls.distance_seconds(shape, s) + pairs * (4e-8 + 5e-10 * rules)
+        seconds = balls.distance_seconds(shape, s) + pairs * (4e-8 + 2.5e-10 * rules)
         seconds += rules * (1e-4 + shape.rows * (1e-8 + 5e-10 * shape.columns))
         return [Block(cuts, seconds, 4 * pairs) for cuts in self.grid(shape).cut(metric=1)]
 

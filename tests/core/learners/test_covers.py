@@ -49,6 +49,13 @@ def test_agrees_with_the_literal_machine_rule_for_rule(name, seed):
     assert_agrees_with_twin(trainer, prepared, fold=seed % 3 - 1)
 
 
+@pytest.mark.parametrize("levels", [12, 1000])
+def test_long_walks_agree_with_the_literal_machine(levels):
+    trainer = learner("scm1", p=[0.4, 1, 3], v=4, max_centers=8)
+    prepared = problem(trainer, *gridded(1, rows=200, levels=levels, text=False))
+    assert_agrees_with_twin(trainer, prepared, fold=-1)
+
+
 @pytest.mark.parametrize("name", ["scm2", "stumps"])
 @pytest.mark.parametrize("l_star", [[7, 5], [9]])
 def test_fine_cuts_agree_with_the_literal_machine(name, l_star):
@@ -183,7 +190,7 @@ def test_an_inferred_positive_class_is_paid_for_once(name):
 
 
 @pytest.mark.parametrize("metric", METRICS)
-@pytest.mark.parametrize("rows", [1, 2, 37])
+@pytest.mark.parametrize("rows", [1, 2, 37, 4100])
 def test_compiled_and_numpy_distances_equal_the_literal_ones_to_the_bit(metric, rows):
     x = np.random.default_rng(rows).integers(0, 7, (rows, 40)) / 7
     categorical = np.arange(40) % 9 == 0
