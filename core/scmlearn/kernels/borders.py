@@ -13,6 +13,7 @@ import numpy as np
 
 from scmlearn.arrays import Array, BoolArray, FloatArray, IntArray
 from scmlearn.kernels import compiled, helper
+from scmlearn.kernels.utility import utility_of
 
 # A row's state. The last two are positives that are not covered.
 COVERED, NEGATIVE, POSITIVE, KEPT = range(4)
@@ -38,7 +39,7 @@ def _walk(
             positives += kind >= POSITIVE
             closed |= kind == KEPT
         if positives:
-            most = _utility(q + negatives, r, p)
+            most = utility_of(q + negatives, r, p)
             if most >= best[0]:
                 best, most = _weigh(order, backward, first, end, state, center, q, r, p, best)
             ceiling, r = max(ceiling, most), r + positives
@@ -62,11 +63,6 @@ def _stretch(order: Array, backward: bool, done: int, stride: int) -> tuple[int,
         while order[end - 1] & 1:
             end += 1
     return first, end
-
-
-@helper
-def _utility(q: int, r: int, p: float) -> float:
-    return q - p * r if r else float(q)
 
 
 @helper
@@ -100,7 +96,7 @@ def _weigh(
             continue
         if tied_r:
             if q > 0:
-                utility, new_rows = _utility(q, r, p), border_cost + int(state[center] != KEPT)
+                utility, new_rows = utility_of(q, r, p), border_cost + int(state[center] != KEPT)
                 ceiling, choice = max(ceiling, utility), (utility, -new_rows, -r, -center, -border)
                 if choice > best:
                     best = choice

@@ -11,21 +11,12 @@ import numpy as np
 
 from scmlearn.arrays import Array, IntArray
 from scmlearn.kernels import helper
-from scmlearn.kernels.lanes import (
-    Lanes,
-    as_bits,
-    filled,
-    highest,
-    lane,
-    load,
-    lowest_bit,
-    where,
-)
+from scmlearn.kernels.lanes import Lanes, as_bits, filled, highest, lane, load, lowest_bit, where
 from scmlearn.kernels.tallies import Cuts
+from scmlearn.kernels.utility import utility_of
 
 Choice = tuple[float, int, int, int, int, int]  # utility, −bits, −positives, −rank, −step, −probe
 NO_CHOICE = (-math.inf, 0, 0, 0, 0, 1)
-
 
 TIE_ROOM = 16  # more than any cut's bits
 STEEP = 8.0  # a penalty beyond this may be scored as less than it is
@@ -101,7 +92,7 @@ def judge(
             hopeful &= hopeful - 1
             positives: Any = np.int64(lane(r, j))
             probe = first_probe + j
-            utility = lane(q, j) - (scoring.p * positives if positives else 0.0)
+            utility = utility_of(lane(q, j), positives, scoring.p)
             if utility >= best[0] and utility > -np.inf:
                 choice = (utility, -bits, -positives, -rank[probe], -step, -probe)
                 if choice > best:

@@ -47,9 +47,9 @@ def greedy_paths(
     bins = work.cuts.bin[: _count_all_rows(offer, levels[0], work)]
     for i in range(len(levels)):
         level, shift = levels[i], levels[max(i - 1, 0)] - levels[i]
-        for tally in (ROOT, START):
-            if shift:
-                tallies.coarsen(work.counts[tally], bins, shift)
+        if shift:
+            tallies.coarsen(work.counts[ROOT], bins, shift)
+            tallies.coarsen(work.counts[START], bins, shift)
         count = tallies.distinct_cuts(bins, shift, level, work.cuts)
         bins = work.cuts.bin[:count]
         cuts = Cuts(bins, work.cuts.step, work.cuts.bits)

@@ -7,7 +7,7 @@ import numpy as np
 from scmlearn.arrays import LANES, Array, BoolArray, IntArray
 from scmlearn.grid import Grid
 from scmlearn.learner import Mismatch
-from scmlearn.learners.cover import CoverSettings
+from scmlearn.learners.cover import CoverSettings, to_cover
 from scmlearn.problem import Sample, Shape
 
 PROBE, STEP, BITS = range(3)
@@ -59,15 +59,21 @@ def grow_paths(probes: Probes, sample: Sample, block: Grid, settings: CoverSetti
     axes = (len(block["kind"]), len(probes.bins), len(levels), len(penalties), settings.v)
     rules, newly_covered = np.full((*axes, 3), -1, np.int32), np.zeros((*axes, 7), np.int32)
     groups, finest = _as_words(sample.groups == np.arange(7)[:, None]), max(settings.l_star)
+    sides = [_sides(sample, kind) for kind in block["kind"]]
     for j, bins in enumerate(probes.bins):
         transpose(bins, work.by_row)
-        for i, kind in enumerate(block["kind"]):
-            signs.ravel()[:count] = np.where(probes.inside[i], 1, -1)
-            sides = groups[[1, 0] if kind == "conjunction" else [0, 1]]
-            offer = Offer(bins, finest, signs, probes.rank, probes.centers, sides, groups)
+        for i, inside in enumerate(probes.inside):
+            signs.ravel()[:count] = np.where(inside, 1, -1)
+            offer = Offer(bins, finest, signs, probes.rank, probes.centers, sides[i], groups)
             greedy_paths(offer, levels, penalties, work, rules[i, j], newly_covered[i, j])
     as_listed = [list(levels).index(level) for level in block["l_star"]]
     return Paths(rules[:, :, as_listed], newly_covered[:, :, as_listed])
+
+
+def _sides(sample: Sample, kind: str) -> IntArray:
+    """The training rows to spare, and those to cover."""
+    negative, training = to_cover(sample.y, kind), np.arange(len(sample.y)) < sample.m
+    return _as_words(training & np.array([~negative, negative]))
 
 
 def _as_words(sets: BoolArray) -> IntArray:
