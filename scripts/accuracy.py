@@ -13,13 +13,13 @@ import pandas as pd
 from tabulate import tabulate
 from tqdm import tqdm
 
-from scmlearn.fitting import fit
-from scmlearn.learner import Row
+from scmlearn.data.rows import RawRows
+from scmlearn.data.splits import Draw, chosen
 from scmlearn.learners import LEARNERS
-from scmlearn.preparing import Examples, Protocol, prepare
-from scmlearn.rows import RawRows
-from scmlearn.selection import BoundSelector
-from scmlearn.splits import Draw, chosen
+from scmlearn.learners.protocol import Row
+from scmlearn.search.in_memory import fit
+from scmlearn.search.problem import Examples, Protocol, prepare
+from scmlearn.search.selection import BoundSelector
 
 # Laviolette, Marchand and Shah, Table 1.
 TEST_ROWS = {

@@ -20,15 +20,20 @@ from scipy.special import expit
 from tabulate import tabulate
 
 from scmlearn import bounds
-from scmlearn.arrays import Column, FloatArray, Words
-from scmlearn.fitting import Table, numbers, path_to
-from scmlearn.learner import AnyLearner
-from scmlearn.preparing import Examples, prepare
-from scmlearn.problem import Problem
-from scmlearn.rows import RawRows
-from scmlearn.selection import BoundSelector, class_certificates, lowest, within_one_standard_error
-from scmlearn.splits import ALL_ROWS
-from scmlearn.training import train_block
+from scmlearn.basics.arrays import Column, FloatArray, Words
+from scmlearn.data.rows import RawRows
+from scmlearn.data.sample import Problem
+from scmlearn.data.splits import ALL_ROWS
+from scmlearn.learners.protocol import AnyLearner
+from scmlearn.search.in_memory import Table, numbers, path_to
+from scmlearn.search.problem import Examples, prepare
+from scmlearn.search.selection import (
+    BoundSelector,
+    class_certificates,
+    lowest,
+    within_one_standard_error,
+)
+from scmlearn.search.table import train_block
 from scmsweep.configuration.config import Config
 
 CONFIG = Config.from_settings(

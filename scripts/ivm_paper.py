@@ -19,15 +19,15 @@ from scipy.special import ndtr, ndtri
 from tabulate import tabulate
 from tqdm import tqdm
 
-from scmlearn.arrays import BoolArray, FloatArray, IntArray
-from scmlearn.fitting import numbers, train_grid
+from scmlearn.basics.arrays import BoolArray, FloatArray, IntArray
+from scmlearn.data.preprocessing import Declarations
+from scmlearn.data.rows import RawRows
 from scmlearn.learners.ivm import Ivm, IvmSettings
 from scmlearn.learners.ivm.covariance import Kernel
 from scmlearn.learners.ivm.posterior import Posterior
-from scmlearn.preparing import Examples, Protocol, prepare
-from scmlearn.preprocessing import Declarations
-from scmlearn.rows import RawRows
-from scmlearn.selection import BoundSelector
+from scmlearn.search.in_memory import numbers, train_grid
+from scmlearn.search.problem import Examples, Protocol, prepare
+from scmlearn.search.selection import BoundSelector
 
 M = 200
 BLUE, ORANGE = "#0072b2", "#d55e00"

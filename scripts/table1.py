@@ -17,7 +17,7 @@ from scmsweep.cli.interrupts import resumable
 from scmsweep.comparison.exports import as_markdown
 from scmsweep.comparison.methods import ALL_DATASETS, BEST, with_methods
 from scmsweep.configuration.settings import merged, parse_assignments, read_sweep_file
-from scmsweep.safe_text import for_terminal
+from scmsweep.text.escaping import for_terminal
 
 SWEEP_FILE = Path(__file__).parent.parent / "conf" / "table1.toml"
 METHODS = {

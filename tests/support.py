@@ -12,8 +12,8 @@ from click.testing import CliRunner
 
 from scmsweep.cli import main
 from scmsweep.configuration.settings import merged, nested
-from scmsweep.runs import Run
-from scmsweep.sweep import Sweep
+from scmsweep.results.run import Run
+from scmsweep.sweeping.sweep import Sweep
 
 ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "scmsweep"]

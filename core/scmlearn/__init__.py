@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from scmlearn.lazy import lazy_exports
+from scmlearn.basics.lazy import lazy_exports
 
 if TYPE_CHECKING:
     from scmlearn import bounds

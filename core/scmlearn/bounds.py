@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import xlogy
 
-from scmlearn.arrays import Array, FloatArray, IntArray
-from scmlearn.priors import log_choose
+from scmlearn.basics.arrays import Array, FloatArray, IntArray
+from scmlearn.basics.counting import log_choose
 
 __all__ = ["binomial", "exp", "hoeffding", "holdout", "linear", "stable"]
 

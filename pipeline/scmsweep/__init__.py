@@ -2,16 +2,16 @@
 
 from typing import TYPE_CHECKING
 
-from scmlearn.lazy import lazy_exports
+from scmlearn.basics.lazy import lazy_exports
 from scmsweep.errors import IncompleteRunError, InputError, SweepError
 
 if TYPE_CHECKING:
+    from scmsweep.api import run
     from scmsweep.comparison.results import Comparison, open_comparison
     from scmsweep.comparison.study import compare
     from scmsweep.models.model import Model, load_model
     from scmsweep.report import figures
-    from scmsweep.runs import Run, Selection, open_run
-    from scmsweep.sweep import run
+    from scmsweep.results.run import Run, Selection, open_run
 
 __version__ = "0.1.0"
 __all__ = [
@@ -34,14 +34,14 @@ __all__ = [
 _MODULES = {
     "Comparison": "comparison.results",
     "Model": "models.model",
-    "Run": "runs",
-    "Selection": "runs",
+    "Run": "results.run",
+    "Selection": "results.run",
     "compare": "comparison.study",
     "figures": "report",
     "load_model": "models.model",
     "open_comparison": "comparison.results",
-    "open_run": "runs",
-    "run": "sweep",
+    "open_run": "results.run",
+    "run": "api",
 }
 __getattr__ = lazy_exports(__name__, _MODULES)
 

@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 from measuring import Figure, noisy_table
 
-from scmlearn.splits import Role
-from scmsweep.runs import open_run
-from scmsweep.sweep import Sweep
+from scmlearn.data.splits import Role
+from scmsweep.results.run import open_run
+from scmsweep.sweeping.sweep import Sweep
 
 # pyscm has no p = ∞, so a penalty that no gain can outweigh stands in for it.
 _PYSCM = """

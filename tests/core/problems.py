@@ -3,13 +3,13 @@
 import numpy as np
 import pandas as pd
 
-from scmlearn.arrays import Words
-from scmlearn.fitting import path_to, train_grid
+from scmlearn.basics.arrays import Words
+from scmlearn.data.preprocessing import Declarations
+from scmlearn.data.rows import RawRows
+from scmlearn.data.splits import ALL_ROWS
 from scmlearn.learners import LEARNERS
-from scmlearn.preparing import Examples, Protocol, prepare
-from scmlearn.preprocessing import Declarations
-from scmlearn.rows import RawRows
-from scmlearn.splits import ALL_ROWS
+from scmlearn.search.in_memory import path_to, train_grid
+from scmlearn.search.problem import Examples, Protocol, prepare
 
 
 def learner(name, **settings):

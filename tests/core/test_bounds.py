@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scmlearn import bounds
-from scmlearn.plain_bounds import plain_binomial, plain_stable
+from scmlearn.certificates.plain_bounds import plain_binomial, plain_stable
 
 # Computed in high precision: n, k, total nats, and the binomial, exp and linear bounds.
 KNOWN = [

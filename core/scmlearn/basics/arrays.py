@@ -11,6 +11,7 @@ Array = NDArray[Any]
 BoolArray = NDArray[np.bool_]
 FloatArray = NDArray[np.float64]
 IntArray = NDArray[np.integer[Any]]
+Value = float | str | None  # one cell: a number, a category, or missing
 
 LANES = 32  # entries that a kernel takes at a time, and bits that it uses of a word
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context, Decimal
 
-from scmlearn.rows import Value
+from scmlearn.basics.arrays import Value
 
 _BARE = re.compile(r"[-+.,\d]+|.|yes|no|true|false", re.IGNORECASE)
 

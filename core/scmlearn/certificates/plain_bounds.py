@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy.special import logsumexp
 
-from scmlearn.priors import log_choose
+from scmlearn.basics.counting import log_choose
 
 
 def plain_binomial(n: int, k: int, total_nats: float) -> float:

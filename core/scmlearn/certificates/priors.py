@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import gammaln
 
-from scmlearn.arrays import FloatArray
+from scmlearn.basics.arrays import FloatArray
+from scmlearn.basics.counting import log_choose
 
 LOG_2 = math.log(2)
 LOG_ZETA_0 = math.log(6 / math.pi**2)
@@ -15,15 +15,6 @@ LOG_ZETA_0 = math.log(6 / math.pi**2)
 def log_zeta(a: ArrayLike) -> FloatArray:
     """Log of the prior 6 / (π² (a + 1)²) on the naturals (Laviolette et al., Eq. 10)."""
     return np.asarray(LOG_ZETA_0 - 2 * np.log1p(np.asarray(a, np.float64)))
-
-
-def log_factorial(n: ArrayLike) -> FloatArray:
-    return np.asarray(gammaln(np.asarray(n, np.float64) + 1))
-
-
-def log_choose(n: ArrayLike, k: ArrayLike) -> FloatArray:
-    """ln C(n, k), for 0 ≤ k ≤ n."""
-    return np.asarray(log_factorial(n) - log_factorial(k) - log_factorial(np.subtract(n, k)))
 
 
 def subset_nats(total: ArrayLike, chosen: ArrayLike) -> FloatArray:

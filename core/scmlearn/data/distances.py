@@ -9,7 +9,7 @@ from typing import Literal
 
 import numpy as np
 
-from scmlearn.arrays import BoolArray, FloatArray, sum_down
+from scmlearn.basics.arrays import BoolArray, FloatArray, sum_down
 
 Metric = Literal["l2", "l1", "linf"]
 

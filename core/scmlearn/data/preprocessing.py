@@ -8,9 +8,9 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import Field
 
-from scmlearn.arrays import BoolArray, FloatArray
-from scmlearn.record import Record
-from scmlearn.rows import RawRows, category_code
+from scmlearn.basics.arrays import BoolArray, FloatArray
+from scmlearn.basics.record import Record
+from scmlearn.data.rows import RawRows, category_code
 
 Scaling = Literal["reference", "declared", "none", "train"]
 

@@ -12,9 +12,7 @@ from typing import Self
 
 import numpy as np
 
-from scmlearn.arrays import Column, FloatArray, IntArray, Words
-
-Value = float | str | None
+from scmlearn.basics.arrays import Column, FloatArray, IntArray, Value, Words
 
 
 def category_code(text: str) -> float:

@@ -6,11 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from scmlearn.arrays import BoolArray, FloatArray, IntArray
-from scmlearn.preprocessing import Preprocessing
-from scmlearn.record import Record
-from scmlearn.rows import RawRows, Value
-from scmlearn.splits import ALL_ROWS, Role, Split
+from scmlearn.basics.arrays import BoolArray, FloatArray, IntArray, Value
+from scmlearn.basics.record import Record
+from scmlearn.data.preprocessing import Preprocessing
+from scmlearn.data.rows import RawRows
+from scmlearn.data.splits import ALL_ROWS, Role, Split
 
 
 class Part(IntEnum):

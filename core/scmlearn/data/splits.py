@@ -9,7 +9,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from scmlearn.arrays import BoolArray, IntArray
+from scmlearn.basics.arrays import BoolArray, IntArray
 
 ALL_ROWS = -1  # the fold of classifiers that are trained on all m rows
 

@@ -9,16 +9,16 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, check_is_fitted, check_X_y, validate_data
 
-from scmlearn.arrays import Array, FloatArray
+from scmlearn.basics.arrays import Array, FloatArray
+from scmlearn.basics.record import Record
+from scmlearn.basics.wording import ClassNames, percent_above
+from scmlearn.data.preprocessing import Declarations, Scaling
+from scmlearn.data.splits import Role
 from scmlearn.estimators.inputs import categorical_columns, raw_rows
-from scmlearn.fitting import fit
-from scmlearn.learner import AnyLearner
-from scmlearn.preparing import Examples, Protocol, prepare
-from scmlearn.preprocessing import Declarations, Scaling
-from scmlearn.record import Record
-from scmlearn.selection import BoundSelector, class_certificates
-from scmlearn.splits import Role
-from scmlearn.wording import ClassNames, percent_above
+from scmlearn.learners.protocol import AnyLearner
+from scmlearn.search.in_memory import fit
+from scmlearn.search.problem import Examples, Protocol, prepare
+from scmlearn.search.selection import BoundSelector, class_certificates
 
 
 class _Common(Record):

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from sklearn.utils.validation import check_array
 
-from scmlearn.arrays import Column, Words
-from scmlearn.rows import RawRows
+from scmlearn.basics.arrays import Column, Words
+from scmlearn.data.rows import RawRows
 
 LARGEST_VALUE = 1e100
 

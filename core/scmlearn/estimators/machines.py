@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from scmlearn.arrays import FloatArray
+from scmlearn.basics.arrays import FloatArray
 from scmlearn.estimators.base import CertifiedClassifier
-from scmlearn.learner import AnyLearner
-from scmlearn.learners.cover import CoverSettings
+from scmlearn.learners.cover.family import CoverSettings
+from scmlearn.learners.cover.scm1 import Scm1
+from scmlearn.learners.cover.scm2 import Scm2
+from scmlearn.learners.cover.stumps import Stumps
 from scmlearn.learners.ivm import Ivm, IvmSettings
-from scmlearn.learners.scm1 import Scm1
-from scmlearn.learners.scm2 import Scm2
-from scmlearn.learners.stumps import Stumps
+from scmlearn.learners.protocol import AnyLearner
 
 _GRID, _IVM = CoverSettings(), IvmSettings()
 _COVERS = {learner.name: learner for learner in (Scm2, Scm1, Stumps)}

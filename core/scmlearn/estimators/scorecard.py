@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from scmlearn.estimators.base import CertifiedClassifier
-from scmlearn.learner import AnyLearner
+from scmlearn.learners.protocol import AnyLearner
 from scmlearn.learners.scorecard import Scorecards, ScorecardSettings
 
 _DEFAULTS = ScorecardSettings()

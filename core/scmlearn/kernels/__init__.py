@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -11,10 +12,13 @@ from numba.core import event
 from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-_SOURCES = [
-    hashlib.sha256(file.read_bytes()).digest()
-    for file in sorted(Path(__file__).parent.glob("*.py"))
-]
+
+
+@cache
+def _sources(folder: Path) -> list[bytes]:
+    """The hashes of all that a kernel can call: its own folder, and this one."""
+    files = {*folder.glob("*.py"), *Path(__file__).parent.glob("*.py")}
+    return [hashlib.sha256(file.read_bytes()).digest() for file in sorted(files)]
 
 
 def compiled(function: Function) -> Function:
@@ -25,7 +29,9 @@ def compiled(function: Function) -> Function:
         return cast(Function, numba.njit(nogil=True, error_model="numpy")(function))
     # numba watches only the kernel's own file, and would miss a change in one that it calls.
     with suppress(AttributeError):  # a private hook, which only an edited checkout needs
-        kernel._cache._cache_file._source_stamp = _SOURCES
+        kernel._cache._cache_file._source_stamp = _sources(
+            Path(function.__code__.co_filename).parent
+        )
     return cast(Function, kernel)
 
 

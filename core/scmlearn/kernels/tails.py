@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from scmlearn.arrays import FloatArray, IntArray
+from scmlearn.basics.arrays import FloatArray, IntArray
 from scmlearn.kernels import compiled, helper
 
 NEGLIGIBLE = 1e-17

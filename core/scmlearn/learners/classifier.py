@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from scmlearn.arrays import BoolArray, FloatArray
-from scmlearn.preprocessing import Preprocessing
-from scmlearn.problem import StoredRow
-from scmlearn.record import Record
-from scmlearn.rows import coded
-from scmlearn.wording import ClassNames
+from scmlearn.basics.arrays import BoolArray, FloatArray
+from scmlearn.basics.record import Record
+from scmlearn.basics.wording import ClassNames
+from scmlearn.data.preprocessing import Preprocessing
+from scmlearn.data.rows import coded
+from scmlearn.data.sample import StoredRow
 
 
 class Classifier(Record, ABC):

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from scmlearn.arrays import Column, IntArray, Words, spans
+from scmlearn.basics.arrays import Column, IntArray, Words, spans
 
 # For each axis that a block does not take whole: the first position, and the one after the last.
 Cuts = Mapping[str, tuple[int, int]]

@@ -8,13 +8,13 @@ from typing import Any, ClassVar, Generic, TypeVar
 import numpy as np
 
 from scmlearn import bounds
-from scmlearn.arrays import Column, FloatArray, IntArray
-from scmlearn.classifier import Classifier
-from scmlearn.grid import Block, Grid
-from scmlearn.plain_bounds import plain_binomial
-from scmlearn.preprocessing import Scaling
-from scmlearn.problem import Sample, Shape, Terms
-from scmlearn.record import Record
+from scmlearn.basics.arrays import Column, FloatArray, IntArray
+from scmlearn.basics.record import Record
+from scmlearn.certificates.plain_bounds import plain_binomial
+from scmlearn.data.preprocessing import Scaling
+from scmlearn.data.sample import Sample, Shape, Terms
+from scmlearn.learners.classifier import Classifier
+from scmlearn.learners.grid import Block, Grid
 
 SettingsT = TypeVar("SettingsT", bound=Record)
 ClassifierT = TypeVar("ClassifierT", bound=Classifier)

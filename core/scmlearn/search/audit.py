@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from scmlearn.arrays import IntArray
-from scmlearn.classifier import Classifier
-from scmlearn.learner import AnyLearner, Evidence, Mismatch
-from scmlearn.problem import Part, Sample
+from scmlearn.basics.arrays import IntArray
+from scmlearn.data.sample import Part, Sample
+from scmlearn.learners.classifier import Classifier
+from scmlearn.learners.protocol import AnyLearner, Evidence, Mismatch
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,13 @@ from functools import partial
 
 import numpy as np
 
-from scmlearn.arrays import Array, Column, Words
-from scmlearn.classifier import Classifier
-from scmlearn.learner import AnyLearner, Row
-from scmlearn.problem import Problem
-from scmlearn.selection import BoundSelector, lowest
-from scmlearn.splits import ALL_ROWS
-from scmlearn.training import table_columns, train_block
+from scmlearn.basics.arrays import Array, Column, Words
+from scmlearn.data.sample import Problem
+from scmlearn.data.splits import ALL_ROWS
+from scmlearn.learners.classifier import Classifier
+from scmlearn.learners.protocol import AnyLearner, Row
+from scmlearn.search.selection import BoundSelector, lowest
+from scmlearn.search.table import table_columns, train_block
 
 Table = Mapping[str, Column]
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from scmlearn.arrays import BoolArray, IntArray
-from scmlearn.learner import AnyLearner
-from scmlearn.preprocessing import Declarations
-from scmlearn.problem import Problem, Terms, fitting_rows
-from scmlearn.rows import RawRows
-from scmlearn.splits import default_reference_rows, draw_split
+from scmlearn.basics.arrays import BoolArray, IntArray
+from scmlearn.data.preprocessing import Declarations
+from scmlearn.data.rows import RawRows
+from scmlearn.data.sample import Problem, Terms, fitting_rows
+from scmlearn.data.splits import default_reference_rows, draw_split
+from scmlearn.learners.protocol import AnyLearner
 
 
 @dataclass(frozen=True)

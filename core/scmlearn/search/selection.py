@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from scmlearn import bounds
-from scmlearn.arrays import Array, FloatArray
-from scmlearn.learner import AnyLearner
-from scmlearn.problem import Terms
-from scmlearn.training import BOUNDS
+from scmlearn.basics.arrays import Array, FloatArray
+from scmlearn.data.sample import Terms
+from scmlearn.learners.protocol import AnyLearner
+from scmlearn.search.table import BOUNDS
 
 # Gives a column of some whole paths of one learner, in grid order, with NaN for null.
 Columns = Callable[[str], Array]

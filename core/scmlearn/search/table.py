@@ -6,11 +6,11 @@ from collections.abc import Iterable
 import numpy as np
 
 from scmlearn import bounds
-from scmlearn.arrays import Column, Words
-from scmlearn.grid import Cuts
-from scmlearn.learner import AnyLearner, Evidence, Trained
-from scmlearn.problem import Part, Problem, Sample, Shape
-from scmlearn.splits import ALL_ROWS
+from scmlearn.basics.arrays import Column, Words
+from scmlearn.data.sample import Part, Problem, Sample, Shape
+from scmlearn.data.splits import ALL_ROWS
+from scmlearn.learners.grid import Cuts
+from scmlearn.learners.protocol import AnyLearner, Evidence, Trained
 
 ERROR_COLUMNS = ("errors", "false_positives", "false_negatives")
 BOUNDS = ("binomial", "exp", "linear", "hoeffding", "stable")

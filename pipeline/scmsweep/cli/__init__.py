@@ -21,7 +21,7 @@ from scmsweep.cli import (
 )
 from scmsweep.cli.interrupts import INTERRUPTED
 from scmsweep.errors import SweepError
-from scmsweep.safe_text import for_terminal
+from scmsweep.text.escaping import for_terminal
 
 
 class _Commands(click.Group):

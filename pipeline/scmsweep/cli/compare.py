@@ -42,8 +42,8 @@ def command(
     with resumable():
         from scmsweep.comparison.study import Study
         from scmsweep.configuration.settings import merged, nested
-        from scmsweep.console import Console
         from scmsweep.execution.jobs import Placement
+        from scmsweep.text.console import Console
 
         placement = Placement(cpus, address)
         settings = options.gather_settings(sweep_file, **flags)
@@ -59,7 +59,7 @@ def command(
 
 def _show_plan(study: "Study", folder: "Folder", placement: "Placement", as_json: bool) -> None:
     from scmsweep.comparison.remaining import estimate
-    from scmsweep.console import Console
+    from scmsweep.text.console import Console
 
     remaining = study.survey(folder, placement, Console())
     if as_json:
@@ -73,7 +73,7 @@ def _show_results(comparison: "Comparison", as_json: bool) -> None:
     from scmsweep.comparison.exports import as_text
     from scmsweep.comparison.methods import ALL_DATASETS
     from scmsweep.comparison.results import RESULTS
-    from scmsweep.summary import command
+    from scmsweep.results.summary import command
 
     summary, differences = comparison.summary(), comparison.differences()
     if as_json:

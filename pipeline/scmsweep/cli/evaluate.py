@@ -13,7 +13,7 @@ from scmsweep.cli.output import note, show, show_json
 @options.as_json
 def command(model_file: str, file: str, assignments: Sequence[str], as_json: bool) -> None:
     """Show the confusion counts on FILE, and the test-set bound that they give."""
-    from scmlearn.wording import aligned, percent_above
+    from scmlearn.basics.wording import aligned, percent_above
     from scmsweep.models.evaluation import evaluate
     from scmsweep.models.predictor import Predictor
     from scmsweep.models.verdict import confidence

@@ -5,7 +5,7 @@ import click
 
 from scmsweep.cli import options
 from scmsweep.cli.output import note, show, show_json
-from scmsweep.safe_text import for_terminal
+from scmsweep.text.escaping import for_terminal
 
 if TYPE_CHECKING:
     from scmsweep.reading.inspection import Inspection
@@ -41,8 +41,8 @@ def command(
 
 
 def _lines(file: str, found: "Inspection") -> Iterator[str]:
-    from scmlearn.wording import aligned, counted
-    from scmsweep.reading.phrases import listed_counts, quoted, shortened
+    from scmlearn.basics.wording import aligned, counted
+    from scmsweep.text.phrases import listed_counts, quoted, shortened
 
     size = f"{counted(found.rows, 'row')}, {counted(len(found.features), 'feature')}"
     groups = "" if found.groups is None else f", {counted(found.groups, 'group')}"

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 import click
 
-from scmsweep.safe_text import for_terminal
+from scmsweep.text.escaping import for_terminal
 
 
 def show(lines: Iterable[str]) -> None:

@@ -9,7 +9,7 @@ import click
 from scmsweep.cli import options
 from scmsweep.cli.output import note
 from scmsweep.errors import InputError
-from scmsweep.safe_text import for_csv, for_terminal
+from scmsweep.text.escaping import for_csv, for_terminal
 
 Columns = dict[str, list[Any]]
 

@@ -17,8 +17,8 @@ def command(folder: str, out: str | None, as_json: bool) -> None:
     If the best model holds rows of your data, so does the page.
     """
     from scmsweep.report import make_page
+    from scmsweep.results.summary import saved
     from scmsweep.storage.folder import save_file
-    from scmsweep.summary import saved
 
     if out is not None and "://" in out:
         raise InputError("--out must be a local file, not a URI. Upload the page afterwards.")

@@ -8,9 +8,9 @@ from scmsweep.cli.output import show, show_json
 
 if TYPE_CHECKING:
     from scmsweep.execution.jobs import Placement
-    from scmsweep.runs import Run
+    from scmsweep.results.run import Run
     from scmsweep.storage.folder import Folder
-    from scmsweep.sweep import Sweep
+    from scmsweep.sweeping.sweep import Sweep
 
 
 @click.command("run", short_help="Sweep a table, or resume a sweep, and show the winners.")
@@ -34,24 +34,25 @@ def command(
     Running the same command again resumes a sweep that was cut short.
     """
     with resumable():
-        from scmsweep.console import Console
         from scmsweep.execution.jobs import Placement
-        from scmsweep.sweep import Sweep
+        from scmsweep.results.run import Run
+        from scmsweep.sweeping.sweep import Sweep
+        from scmsweep.text.console import Console
 
         placement = Placement(cpus, address)
         sweep = Sweep.from_settings(options.gather_settings(sweep_file, **flags), data)
         if dry_run:
             _show_plan(sweep, sweep.folder(out), placement, as_json)
         else:
-            _show_winners(sweep.run(sweep.folder(out), placement, Console()), as_json)
+            _show_winners(Run(sweep.run(sweep.folder(out), placement, Console())), as_json)
 
 
 def _show_plan(sweep: "Sweep", folder: "Folder", placement: "Placement", as_json: bool) -> None:
     from tabulate import tabulate
 
-    from scmsweep.console import Console, duration
     from scmsweep.execution.resources import in_gib
-    from scmsweep.sweep import estimate
+    from scmsweep.sweeping.sweep import estimate
+    from scmsweep.text.console import Console, duration
 
     for line in sweep.prepared.remarks:
         Console().say(line)
@@ -84,7 +85,7 @@ def _show_plan(sweep: "Sweep", folder: "Folder", placement: "Placement", as_json
 
 
 def _show_winners(run: "Run", as_json: bool) -> None:
-    from scmsweep import summary
+    from scmsweep.results import summary
 
     store = run._store
     selections = summary.usual_selections(run)

@@ -28,8 +28,8 @@ def command(
     as_json: bool,
 ) -> None:
     """Choose each learner's winner, and the best of them. Nothing is trained again."""
-    from scmsweep import summary
-    from scmsweep.runs import open_run
+    from scmsweep.results import summary
+    from scmsweep.results.run import open_run
 
     run = open_run(folder)
     selection = run.select(by, learner=learner, per_class=per_class, partial=partial)

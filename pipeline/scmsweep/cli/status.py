@@ -6,7 +6,7 @@ from scmsweep.cli import options
 from scmsweep.cli.output import show, show_json
 
 if TYPE_CHECKING:
-    from scmsweep.status import Status
+    from scmsweep.results.status import Status
 
 _ERRORS_SHOWN = 10
 
@@ -18,7 +18,7 @@ def command(folder: str, as_json: bool) -> None:
     """Show how far a sweep or a comparison has come. It works while that runs."""
     from scmsweep.comparison.results import is_comparison
     from scmsweep.comparison.status import comparison_status
-    from scmsweep.status import run_status
+    from scmsweep.results.status import run_status
     from scmsweep.storage.folder import Folder
     from scmsweep.storage.run_store import RunStore
 
@@ -31,7 +31,7 @@ def command(folder: str, as_json: bool) -> None:
 
 
 def _lines(status: "Status") -> list[str]:
-    from scmsweep.console import duration
+    from scmsweep.text.console import duration
 
     lines = [
         f"{status.run}: {status.done:,} of {status.tasks:,} tasks done, {status.failed:,} failed, "

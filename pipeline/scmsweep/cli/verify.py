@@ -15,7 +15,7 @@ def command(model_file: str, file: str, as_json: bool) -> None:
 
     The exit status is 0 if all agrees, and 1 if not.
     """
-    from scmlearn.wording import percent_above
+    from scmlearn.basics.wording import percent_above
     from scmsweep.models.verification import verify
 
     found = verify(model_file, file)

@@ -5,12 +5,12 @@ import time
 from dataclasses import dataclass
 from functools import partial
 
-from scmlearn.preprocessing import Declarations
-from scmlearn.problem import Problem
+from scmlearn.data.preprocessing import Declarations
+from scmlearn.data.sample import Problem
 from scmsweep.comparison.baselines import BASELINES, Outcome
-from scmsweep.documents import dump_document, load_document
 from scmsweep.errors import InputError
 from scmsweep.execution.jobs import Job
+from scmsweep.storage.documents import dump_document, load_document
 from scmsweep.storage.folder import Folder
 from scmsweep.storage.run_store import FAILURES, RunStore
 

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from scmlearn.arrays import BoolArray, IntArray
-from scmlearn.plain_bounds import plain_binomial
-from scmlearn.preprocessing import Declarations
-from scmlearn.problem import Problem
-from scmlearn.record import Record
-from scmlearn.splits import ALL_ROWS, Draw, Role, chosen, draw_split
+from scmlearn.basics.arrays import BoolArray, IntArray
+from scmlearn.basics.record import Record
+from scmlearn.certificates.plain_bounds import plain_binomial
+from scmlearn.data.preprocessing import Declarations
+from scmlearn.data.sample import Problem
+from scmlearn.data.splits import ALL_ROWS, Draw, Role, chosen, draw_split
 from scmsweep.comparison.svm import TunedSvm, bytes_to_tune, seconds_to_tune, tuned_svm
-from scmsweep.planning import WORKER_BYTES
+from scmsweep.sweeping.planning import WORKER_BYTES
 
 PAPER_FOLDS = 5
 

@@ -6,19 +6,19 @@ from dataclasses import dataclass, field
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from scmlearn.learner import AnyLearner
-from scmlearn.splits import ALL_ROWS
-from scmlearn.training import parameter_columns, table_columns
+from scmlearn.data.splits import ALL_ROWS
+from scmlearn.learners.protocol import AnyLearner
+from scmlearn.search.table import parameter_columns, table_columns
 from scmsweep.comparison.baseline_tasks import stored_outcome
 from scmsweep.comparison.config import Selector
 from scmsweep.comparison.index import ListedRun
 from scmsweep.comparison.methods import BASELINE, BEST
 from scmsweep.errors import IncompleteRunError
-from scmsweep.planning import Task
-from scmsweep.runs import Run, Selection
-from scmsweep.selecting.collector import Collector, TableRow
-from scmsweep.selecting.scoring import parse_selector
+from scmsweep.results.collector import Collector, TableRow
+from scmsweep.results.run import Run, Selection
+from scmsweep.results.user_selectors import parse_selector
 from scmsweep.storage.run_store import RunStore
+from scmsweep.storage.tasks import Task
 
 _ARROW_TYPES = {int: pa.int64(), float: pa.float64(), str: pa.string(), bool: pa.bool_()}
 _COLUMNS: dict[str, type] = {

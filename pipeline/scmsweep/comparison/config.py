@@ -9,17 +9,17 @@ from typing import Annotated, Any, Self
 import pandas as pd
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from scmlearn.record import Record
-from scmlearn.selection import BoundSelector
-from scmlearn.settings import Axis, Count, Number
+from scmlearn.basics.field_types import Axis, Count, Number
+from scmlearn.basics.record import Record
+from scmlearn.search.selection import BoundSelector
 from scmsweep.comparison.baselines import BASELINES
 from scmsweep.configuration.checking import checked, unknown
 from scmsweep.configuration.config import PATH_KEYS, Config, DataConfig
 from scmsweep.configuration.settings import Settings, merged
-from scmsweep.documents import digest
 from scmsweep.errors import InputError
 from scmsweep.reading import Source
-from scmsweep.selecting.scoring import UserScore, parse_selector, selector_name
+from scmsweep.results.user_selectors import UserScore, parse_selector, selector_name
+from scmsweep.storage.documents import digest
 
 Selector = str | UserScore
 Sources = Source | Sequence[Source] | Mapping[str, Source]

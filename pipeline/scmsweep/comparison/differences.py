@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
-from scmlearn.arrays import FloatArray
+from scmlearn.basics.arrays import FloatArray
 from scmsweep.comparison.methods import ALL_DATASETS, BASELINE, BEST, method_name, with_methods
 from scmsweep.configuration.checking import unknown
 from scmsweep.errors import InputError

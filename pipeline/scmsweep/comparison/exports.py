@@ -7,7 +7,7 @@ import pandas as pd
 from tabulate import tabulate
 
 from scmsweep.comparison.results import Comparison
-from scmsweep.safe_text import for_csv, for_terminal
+from scmsweep.text.escaping import for_csv, for_terminal
 
 _TEXT_COLUMNS = ("dataset", "method", "baseline")
 # Each numeric column's heading, and how its values are written.

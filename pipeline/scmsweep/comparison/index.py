@@ -3,11 +3,11 @@
 import re
 from typing import Self
 
-from scmlearn.record import Record
+from scmlearn.basics.record import Record
 from scmsweep.comparison.exports import EXPORTS
 from scmsweep.comparison.results import INDEX, RESULTS
-from scmsweep.documents import digest, dump_document, load_record
 from scmsweep.storage.claims import claim
+from scmsweep.storage.documents import digest, dump_document, load_record
 from scmsweep.storage.folder import Folder
 
 

@@ -9,7 +9,7 @@ from scmsweep.comparison.config import ComparisonConfig, Dataset, blaming
 from scmsweep.comparison.index import ListedRun
 from scmsweep.comparison.methods import ALL_DATASETS
 from scmsweep.errors import InputError
-from scmsweep.sweep import Sweep
+from scmsweep.sweeping.sweep import Sweep
 
 
 @dataclass(frozen=True)

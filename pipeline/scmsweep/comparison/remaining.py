@@ -10,9 +10,9 @@ from scmsweep.comparison.planning import PlannedRun
 from scmsweep.errors import InputError
 from scmsweep.execution import resources
 from scmsweep.execution.jobs import Job, Placement
-from scmsweep.planning import Task
 from scmsweep.storage.folder import Folder
 from scmsweep.storage.run_store import MANIFEST, RunStore
+from scmsweep.storage.tasks import Task
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ import pyarrow as pa
 
 from scmsweep.comparison.differences import paired_differences
 from scmsweep.comparison.summary import summarise
-from scmsweep.documents import load_document
 from scmsweep.errors import IncompleteRunError, InputError
+from scmsweep.storage.documents import load_document
 from scmsweep.storage.folder import Folder, Location
 from scmsweep.storage.sealing import read_table
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from scmsweep.comparison.baseline_tasks import stored_outcome
 from scmsweep.comparison.index import Index, ListedRun
 from scmsweep.comparison.results import RESULTS
-from scmsweep.status import Status, run_status
+from scmsweep.results.status import Status, run_status
 from scmsweep.storage.folder import Folder
 from scmsweep.storage.run_store import MANIFEST, RunStore
 

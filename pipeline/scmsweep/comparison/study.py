@@ -9,7 +9,7 @@ from typing import Any, Self
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from scmlearn.wording import counted
+from scmlearn.basics.wording import counted
 from scmsweep.comparison.collecting import RunResults, results_table
 from scmsweep.comparison.config import ComparisonConfig, Selector, Sources, blaming
 from scmsweep.comparison.exports import exported
@@ -18,13 +18,13 @@ from scmsweep.comparison.planning import PlannedRun, plan_runs
 from scmsweep.comparison.remaining import Remaining, estimate
 from scmsweep.comparison.results import RESULTS, Comparison
 from scmsweep.configuration.settings import merged, nested, read_sweep_file
-from scmsweep.console import Console, duration
 from scmsweep.execution.driver import execute
 from scmsweep.execution.jobs import Job, Placement
 from scmsweep.execution.resources import in_gib
 from scmsweep.storage.folder import Folder, Location
 from scmsweep.storage.run_store import RunStore
-from scmsweep.sweep import logged
+from scmsweep.sweeping.sweep import logged
+from scmsweep.text.console import Console, duration
 
 
 def compare(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from scmlearn.arrays import BoolArray, FloatArray, IntArray
+from scmlearn.basics.arrays import BoolArray, FloatArray, IntArray
 
 # Even steps in the logarithm, round the values in the paper's Table 1. Ties go to the earlier pair,
 # which is the smoother one.

@@ -6,16 +6,16 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
-from scmlearn.learner import AnyLearner
+from scmlearn.basics.field_types import Axis, Count, Number
+from scmlearn.basics.record import Record
+from scmlearn.data.preprocessing import Declarations, Scaling
 from scmlearn.learners import LEARNERS
-from scmlearn.preparing import Protocol
-from scmlearn.preprocessing import Declarations, Scaling
-from scmlearn.record import Record
-from scmlearn.settings import Axis, Count, Number
-from scmsweep import builtin
+from scmlearn.learners.protocol import AnyLearner
+from scmlearn.search.problem import Protocol
 from scmsweep.configuration.checking import checked, unknown
 from scmsweep.configuration.settings import Settings, merged
 from scmsweep.errors import InputError
+from scmsweep.reading import builtin
 from scmsweep.reading.options import ReadOptions, Texts
 
 PATH_KEYS = {"path", "test"}

@@ -4,8 +4,8 @@ import json
 
 from pydantic import BaseModel
 
-from scmsweep import builtin
 from scmsweep.configuration.config import DataConfig, SweepConfig, section_types
+from scmsweep.reading import builtin
 
 _HEADING = f"""\
 # A sweep file: run it with `scmsweep run FILE`. Each "# key = value" shows a default.

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from contextlib import closing
 
-from scmsweep.console import Console, Progress
 from scmsweep.errors import SweepError
 from scmsweep.execution.jobs import Job, Placement
+from scmsweep.text.console import Console, Progress
 
 _FAILURES_SHOWN = 3
 

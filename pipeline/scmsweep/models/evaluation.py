@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from scmlearn.plain_bounds import plain_binomial
+from scmlearn.certificates.plain_bounds import plain_binomial
 from scmsweep.errors import InputError
-from scmsweep.examples import RowHash
 from scmsweep.models.predictor import Predictor
 from scmsweep.reading import ReadOptions, Source
+from scmsweep.reading.raw_rows import RowHash
 
 
 @dataclass(frozen=True)

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from scmlearn.arrays import Array, FloatArray
-from scmlearn.rows import RawRows
-from scmsweep.documents import dump_document
+from scmlearn.basics.arrays import Array, FloatArray
+from scmlearn.data.rows import RawRows
 from scmsweep.models.predictor import Predictor
 from scmsweep.reading import Source
-from scmsweep.safe_text import for_terminal
+from scmsweep.storage.documents import dump_document
 from scmsweep.storage.folder import Location, save_file
+from scmsweep.text.escaping import for_terminal
 
 
 def load_model(path: Location) -> "Model":

@@ -5,14 +5,14 @@ from typing import Any
 
 from pydantic import Field
 
-from scmlearn.classifier import Classifier
+from scmlearn.basics.record import Record
 from scmlearn.learners import LEARNERS
-from scmlearn.record import Record
+from scmlearn.learners.classifier import Classifier
 from scmsweep.configuration.checking import checked, unknown
-from scmsweep.documents import load_document
 from scmsweep.errors import InputError
-from scmsweep.provenance import Provenance
+from scmsweep.storage.documents import load_document
 from scmsweep.storage.folder import Location
+from scmsweep.storage.provenance import Provenance
 
 MOST_BYTES = 256 * 2**20
 

@@ -7,20 +7,20 @@ from typing import Self
 
 import numpy as np
 
-from scmlearn.arrays import BoolArray, FloatArray
-from scmlearn.classifier import Classifier
-from scmlearn.learner import Row
-from scmlearn.rows import RawRows
-from scmlearn.training import ERROR_COLUMNS, parameter_columns
+from scmlearn.basics.arrays import BoolArray, FloatArray
+from scmlearn.data.rows import RawRows
+from scmlearn.learners.classifier import Classifier
+from scmlearn.learners.protocol import Row
+from scmlearn.search.table import ERROR_COLUMNS, parameter_columns
 from scmsweep.errors import InputError
-from scmsweep.examples import raw_rows
 from scmsweep.models.model_file import Certificate, ModelFile, damaged, read_model_file
 from scmsweep.models.verdict import verdict
-from scmsweep.provenance import Provenance
 from scmsweep.reading import Batch, ReadOptions, Source, read_batches
-from scmsweep.reading.phrases import quoted
+from scmsweep.reading.raw_rows import raw_rows
 from scmsweep.storage.folder import Location
+from scmsweep.storage.provenance import Provenance
 from scmsweep.storage.run_store import RunStore
+from scmsweep.text.phrases import quoted
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """What a certificate means, in one plain sentence."""
 
-from scmlearn.wording import percent_above
-from scmsweep.provenance import Provenance
+from scmlearn.basics.wording import percent_above
+from scmsweep.storage.provenance import Provenance
 
 
 def confidence(delta: float) -> str:

@@ -2,19 +2,19 @@
 
 from dataclasses import dataclass
 
-from scmlearn.auditing import audit, require_same
-from scmlearn.classifier import Classifier
-from scmlearn.learner import Mismatch
-from scmlearn.problem import Part
-from scmlearn.training import ERROR_COLUMNS
-from scmlearn.wording import counted
+from scmlearn.basics.wording import counted
+from scmlearn.data.sample import Part
+from scmlearn.learners.classifier import Classifier
+from scmlearn.learners.protocol import Mismatch
+from scmlearn.search.audit import audit, require_same
+from scmlearn.search.table import ERROR_COLUMNS
 from scmsweep.configuration.config import Config
 from scmsweep.errors import InputError
 from scmsweep.models.model_file import ModelFile, damaged, read_model_file
-from scmsweep.preparation import Prepared, prepare_rows
 from scmsweep.reading import Source
 from scmsweep.reading.classes import class_key
 from scmsweep.storage.folder import Location
+from scmsweep.sweeping.preparation import Prepared, prepare_rows
 
 TOLERANCE = 1e-9  # between the compiled bounds and the plain ones
 

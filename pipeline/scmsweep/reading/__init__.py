@@ -8,7 +8,7 @@ Names are imported on first use, so that the configuration can use `options` wit
 
 from typing import TYPE_CHECKING
 
-from scmlearn.lazy import lazy_exports
+from scmlearn.basics.lazy import lazy_exports
 
 if TYPE_CHECKING:
     from scmsweep.reading.batches import Batch, read_batches

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from scmlearn.wording import counted
+from scmlearn.basics.wording import counted
 from scmsweep.reading.cells import as_categories, as_text
 from scmsweep.reading.decimal_marks import decide_marks
 from scmsweep.reading.features import Values

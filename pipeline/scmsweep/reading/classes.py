@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict
 
 from scmsweep.errors import InputError
-from scmsweep.reading.phrases import listed_counts, quoted
+from scmsweep.text.phrases import listed_counts, quoted
 
 ClassKey = str | Decimal
 

@@ -7,14 +7,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from scmlearn.wording import counted
+from scmlearn.basics.wording import counted
 from scmsweep.errors import InputError
 from scmsweep.reading.cells import counts_of
 from scmsweep.reading.options import ReadOptions
-from scmsweep.reading.phrases import listed, listed_counts, quoted, setting
 from scmsweep.reading.schema import Schema
 from scmsweep.reading.source import Source
 from scmsweep.reading.survey import Survey, survey
+from scmsweep.text.phrases import listed, listed_counts, quoted, setting
 
 _MOST_MESSAGES = 10
 

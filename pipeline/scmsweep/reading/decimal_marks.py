@@ -6,9 +6,9 @@ from scmsweep.errors import InputError
 from scmsweep.reading.cells import matches
 from scmsweep.reading.numbers import Numerals
 from scmsweep.reading.options import DecimalMark
-from scmsweep.reading.phrases import quoted, setting
 from scmsweep.reading.schema import Schema
 from scmsweep.reading.table import Table
+from scmsweep.text.phrases import quoted, setting
 
 
 def decide_marks(

@@ -10,8 +10,8 @@ import pyarrow.compute as pc
 from scmsweep.reading.cells import counts_of, is_missing, matches
 from scmsweep.reading.names import name_key
 from scmsweep.reading.numbers import Numerals
-from scmsweep.reading.phrases import listed_names, quoted, setting
 from scmsweep.reading.table import TEXT, Column
+from scmsweep.text.phrases import listed_names, quoted, setting
 
 _NUMBER_WITH_UNIT = (
     r"^(?:[<>~$€£¥] ?[-+]?[0-9][0-9.,]*|[-+]?[0-9][0-9.,]* ?[\pL°%$€£¥][\pL/²³]{0,7})$"

@@ -14,9 +14,9 @@ from scmsweep.reading.decimal_marks import decide_marks
 from scmsweep.reading.leaving_out import Reason
 from scmsweep.reading.numbers import Numerals, with_evident_unit
 from scmsweep.reading.options import DecimalMark, ReadOptions
-from scmsweep.reading.phrases import listed_names
 from scmsweep.reading.schema import Kind
 from scmsweep.reading.table import Column, Table
+from scmsweep.text.phrases import listed_names
 
 Values = NDArray[np.float64] | pd.Categorical
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pandas as pd
 
-from scmlearn.wording import counted
+from scmlearn.basics.wording import counted
 from scmsweep.reading.cells import as_categories, counts_of
 from scmsweep.reading.classes import class_key
 from scmsweep.reading.leaving_out import FEW_VALUES, is_named_for_a_person
-from scmsweep.reading.phrases import quoted, setting
 from scmsweep.reading.table import Column
+from scmsweep.text.phrases import quoted, setting
 
 _MANY_DUPLICATES = 0.1
 _MOST_COPY_VALUES = 10

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from scmlearn.wording import counted
+from scmlearn.basics.wording import counted
 from scmsweep.reading.cells import counts_of
 from scmsweep.reading.classes import Classes, choose_classes
 from scmsweep.reading.features import Values
 from scmsweep.reading.leaving_out import Reason
 from scmsweep.reading.options import Format, ReadOptions
-from scmsweep.reading.phrases import listed, shortened
 from scmsweep.reading.schema import Kind
 from scmsweep.reading.source import Source
 from scmsweep.reading.survey import survey
+from scmsweep.text.phrases import listed, shortened
 
 
 @dataclass(frozen=True)

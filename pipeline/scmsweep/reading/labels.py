@@ -8,8 +8,8 @@ import pandas as pd
 from scmsweep.errors import InputError
 from scmsweep.reading.cells import categorical, counts_of, is_missing, recoded
 from scmsweep.reading.classes import ClassKey, class_key, class_order, find_class
-from scmsweep.reading.phrases import listed_counts, quoted
 from scmsweep.reading.table import Column
+from scmsweep.text.phrases import listed_counts, quoted
 
 
 def read_labels(

@@ -3,15 +3,15 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from scmlearn.wording import counted
+from scmlearn.basics.wording import counted
 from scmsweep.errors import InputError
 from scmsweep.reading.formats import libsvm
 from scmsweep.reading.names import Names, unique_names
 from scmsweep.reading.options import ReadOptions
-from scmsweep.reading.phrases import listed_names, quoted, setting
 from scmsweep.reading.schema import Schema
 from scmsweep.reading.table import Chunk, Table
 from scmsweep.reading.whole_table import is_blank
+from scmsweep.text.phrases import listed_names, quoted, setting
 
 
 def names_in(table: Table, first: Chunk | None, schema: Schema, options: ReadOptions) -> Names:

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from scmsweep.errors import InputError
-from scmsweep.reading.phrases import listed_names, quoted, setting
 from scmsweep.reading.table import Table
+from scmsweep.text.phrases import listed_names, quoted, setting
 
 _POSITION = re.compile(r"first|last|[0-9]{1,9}")
 

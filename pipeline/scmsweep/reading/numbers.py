@@ -10,14 +10,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from scmlearn.wording import counted
+from scmlearn.basics.wording import counted
 from scmsweep.errors import InputError
 from scmsweep.reading import limits
 from scmsweep.reading.cells import NO_NUMBER, as_text, matches
 from scmsweep.reading.notation import AMBIGUOUS, GROUP_MARKS, INFINITE, NUMBER, UNITS
 from scmsweep.reading.options import DecimalMark
-from scmsweep.reading.phrases import quoted, setting
 from scmsweep.reading.table import TEXT, Cells, Column
+from scmsweep.text.phrases import quoted, setting
 
 _GLANCE = 256
 _NO_NUMBER = pa.array(sorted(NO_NUMBER), TEXT)

@@ -6,8 +6,8 @@ import json
 import numpy as np
 import pandas as pd
 
-from scmlearn.arrays import BoolArray, Column, Words
-from scmlearn.rows import RawRows
+from scmlearn.basics.arrays import BoolArray, Column, Words
+from scmlearn.data.rows import RawRows
 
 
 def raw_rows(features: pd.DataFrame) -> RawRows:

@@ -8,15 +8,14 @@ from typing import TypeAlias
 
 import pandas as pd
 
-from scmsweep import builtin
 from scmsweep.errors import InputError
-from scmsweep.reading import limits
+from scmsweep.reading import builtin, limits
 from scmsweep.reading.formats import arff, columnar, delimited, excel, libsvm
 from scmsweep.reading.formats.header import Expectation
 from scmsweep.reading.formats.text_file import open_text
 from scmsweep.reading.options import Format, ReadOptions
 from scmsweep.reading.table import Table
-from scmsweep.safe_text import for_terminal
+from scmsweep.text.escaping import for_terminal
 
 Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame
 

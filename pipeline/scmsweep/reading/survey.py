@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from scmlearn.wording import counted
+from scmlearn.basics.wording import counted
 from scmsweep.errors import InputError
 from scmsweep.reading import hazards
 from scmsweep.reading.cells import as_categories, counts_of
@@ -16,11 +16,11 @@ from scmsweep.reading.labels import check_classes, literal_labels, read_labels
 from scmsweep.reading.leaving_out import Reason, is_named_identifier
 from scmsweep.reading.names import Names
 from scmsweep.reading.options import ReadOptions
-from scmsweep.reading.phrases import listed, listed_names, quoted, setting
 from scmsweep.reading.schema import Kind
 from scmsweep.reading.source import Source
 from scmsweep.reading.table import Column, Table
 from scmsweep.reading.whole_table import read_whole
+from scmsweep.text.phrases import listed, listed_names, quoted, setting
 
 _LEFT_OUT_AS: dict[Reason, str] = {
     "identifier": "like an identifier",

@@ -3,7 +3,7 @@
 import numpy as np
 import pyarrow as pa
 
-from scmlearn.wording import counted
+from scmlearn.basics.wording import counted
 from scmsweep.errors import InputError
 from scmsweep.reading import limits
 from scmsweep.reading.cells import as_text, matches

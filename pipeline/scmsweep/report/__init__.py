@@ -10,7 +10,7 @@ from scmsweep.report.comparison_page import comparison_page
 from scmsweep.report.page import Page
 from scmsweep.report.run_figures import run_figures
 from scmsweep.report.run_page import run_page
-from scmsweep.runs import Run, open_run
+from scmsweep.results.run import Run, open_run
 from scmsweep.storage.folder import Folder
 
 # The page is the same whatever the user's matplotlibrc says, and each time that it is made.

@@ -4,10 +4,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from scmlearn.learner import AnyLearner, Evidence
-from scmlearn.priors import subset_nats
-from scmlearn.problem import Terms
-from scmsweep.selecting.collector import TableRow
+from scmlearn.certificates.priors import subset_nats
+from scmlearn.data.sample import Terms
+from scmlearn.learners.protocol import AnyLearner, Evidence
+from scmsweep.results.collector import TableRow
 
 PARTS = ("errors", "chance", "compression set", "message")
 

@@ -5,7 +5,7 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from scmsweep.safe_text import for_terminal
+from scmsweep.text.escaping import for_terminal
 
 INK, GREY, FAINT = "#1f2933", "#66727f", "#e6e9ed"
 # From Okabe and Ito's palette, which colour-blind readers can tell apart.

@@ -5,12 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from scmlearn.arrays import FloatArray
-from scmlearn.grid import Grid
-from scmlearn.learner import AnyLearner
-from scmlearn.splits import ALL_ROWS
-from scmsweep.runs import Run
-from scmsweep.selecting.collector import Collector, TableRow
+from scmlearn.basics.arrays import FloatArray
+from scmlearn.data.splits import ALL_ROWS
+from scmlearn.learners.grid import Grid
+from scmlearn.learners.protocol import AnyLearner
+from scmsweep.results.collector import Collector, TableRow
+from scmsweep.results.run import Run
 
 
 @dataclass(frozen=True)

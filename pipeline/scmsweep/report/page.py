@@ -9,9 +9,9 @@ from typing import Any
 import jinja2
 from matplotlib.figure import Figure
 
-from scmlearn.wording import counted
+from scmlearn.basics.wording import counted
 from scmsweep import __version__
-from scmsweep.safe_text import for_terminal
+from scmsweep.text.escaping import for_terminal
 
 
 @dataclass(frozen=True)

@@ -9,13 +9,13 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from scmlearn.arrays import FloatArray, IntArray
-from scmlearn.wording import counted, percent_above
+from scmlearn.basics.arrays import FloatArray, IntArray
+from scmlearn.basics.wording import counted, percent_above
 from scmsweep.report import drawing
 from scmsweep.report.breakdown import PARTS, certificate_parts
 from scmsweep.report.drawing import BLUE, FAINT, GREEN, GREY, INK, ORANGE, RED, SKY, TEXT_SIZE
 from scmsweep.report.landscape import Landscape
-from scmsweep.runs import Run, Selection
+from scmsweep.results.run import Run, Selection
 
 # Each map's name, and the axes of its rows and columns.
 _MAPS = {"margin": ("l_star", "v"), "radius": ("p", "R")}

@@ -4,12 +4,12 @@ import json
 from dataclasses import dataclass
 from itertools import groupby
 
-from scmsweep import summary
-from scmsweep.provenance import ClassCounts
 from scmsweep.report.page import Page, render
 from scmsweep.report.run_figures import run_figures
-from scmsweep.runs import Run, decode_cell
-from scmsweep.selecting.collector import TableRow
+from scmsweep.results import summary
+from scmsweep.results.collector import TableRow
+from scmsweep.results.run import Run, decode_cell
+from scmsweep.storage.provenance import ClassCounts
 
 # A model on thousands of columns prints as megabytes.
 _MOST_LINES, _MOST_CHARACTERS = 150, 1500

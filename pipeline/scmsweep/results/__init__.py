@@ -1,1 +1,1 @@
-"""Choose among the classifiers in a run folder."""
+"""Read a run folder: its progress, its table and its winners."""

@@ -8,16 +8,16 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from scmlearn.arrays import Array, FloatArray, IntArray
-from scmlearn.learner import AnyLearner
-from scmlearn.selection import BoundSelector, lowest, within_one_standard_error
-from scmlearn.splits import ALL_ROWS
-from scmlearn.wording import counted
+from scmlearn.basics.arrays import Array, FloatArray, IntArray
+from scmlearn.basics.wording import counted
+from scmlearn.data.splits import ALL_ROWS
+from scmlearn.learners.protocol import AnyLearner
+from scmlearn.search.selection import BoundSelector, lowest, within_one_standard_error
 from scmsweep.errors import IncompleteRunError, InputError
-from scmsweep.planning import Task
-from scmsweep.selecting.scoring import UserScore, parse_selector, selector_name, user_scores
+from scmsweep.results.user_selectors import UserScore, parse_selector, selector_name, user_scores
 from scmsweep.storage.run_store import RunStore
 from scmsweep.storage.shards import Shard
+from scmsweep.storage.tasks import Task
 
 TableRow = dict[str, Any]
 

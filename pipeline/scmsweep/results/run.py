@@ -9,14 +9,14 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from scmlearn.selection import BoundSelector, class_certificates
-from scmlearn.training import table_columns
+from scmlearn.search.selection import BoundSelector, class_certificates
+from scmlearn.search.table import table_columns
 from scmsweep.configuration.checking import unknown
 from scmsweep.errors import InputError
 from scmsweep.models.model import Model
 from scmsweep.models.predictor import Predictor
-from scmsweep.selecting.collector import Candidate, Collector, TableRow
-from scmsweep.selecting.scoring import UserScore, parse_selector, selector_name
+from scmsweep.results.collector import Candidate, Collector, TableRow
+from scmsweep.results.user_selectors import UserScore, parse_selector, selector_name
 from scmsweep.storage.folder import Folder, Location
 from scmsweep.storage.run_store import RunStore
 

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from tabulate import tabulate
 
-from scmlearn.training import parameter_columns
-from scmlearn.wording import counted, percent_above
+from scmlearn.basics.wording import counted, percent_above
+from scmlearn.search.table import parameter_columns
 from scmsweep.models.verdict import confidence
-from scmsweep.runs import Run, Selection, decode_cell
-from scmsweep.selecting.collector import TableRow
+from scmsweep.results.collector import TableRow
+from scmsweep.results.run import Run, Selection, decode_cell
 from scmsweep.storage.manifest import Manifest
 from scmsweep.storage.run_store import RunStore
 

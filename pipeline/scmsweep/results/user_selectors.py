@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from scmlearn.arrays import FloatArray
-from scmlearn.selection import BoundSelector
+from scmlearn.basics.arrays import FloatArray
+from scmlearn.search.selection import BoundSelector
 from scmsweep.errors import InputError
 
 UserScore = Callable[[pd.DataFrame], Any]

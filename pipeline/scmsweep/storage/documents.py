@@ -4,7 +4,7 @@ import hashlib
 import json
 from typing import Any
 
-from scmlearn.record import Record
+from scmlearn.basics.record import Record
 from scmsweep import __version__
 from scmsweep.configuration.checking import Checked, checked
 from scmsweep.errors import InputError

@@ -7,9 +7,9 @@ from typing import Self
 
 from scmsweep import __version__
 from scmsweep.configuration.config import Config
-from scmsweep.documents import digest, load_record
-from scmsweep.planning import Task
-from scmsweep.provenance import Provenance
+from scmsweep.storage.documents import digest, load_record
+from scmsweep.storage.provenance import Provenance
+from scmsweep.storage.tasks import Task
 
 _PACKAGES = ("numba", "numpy", "pandas", "pyarrow", "ray", "scipy")
 

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from scmlearn.preprocessing import Preprocessing
-from scmlearn.problem import Terms
-from scmlearn.record import Record
-from scmlearn.wording import ClassNames
+from scmlearn.basics.record import Record
+from scmlearn.basics.wording import ClassNames
+from scmlearn.data.preprocessing import Preprocessing
+from scmlearn.data.sample import Terms
 from scmsweep.reading.classes import Classes
 from scmsweep.reading.schema import Schema
 

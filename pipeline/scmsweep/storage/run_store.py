@@ -8,16 +8,16 @@ from typing import Self
 
 import pyarrow as pa
 
-from scmlearn.problem import Problem
+from scmlearn.data.sample import Problem
 from scmsweep.configuration.config import Config
-from scmsweep.documents import dump_document
 from scmsweep.errors import IncompleteRunError, InputError
-from scmsweep.planning import Task
 from scmsweep.storage import sealing, stored_rows
 from scmsweep.storage.claims import claim
+from scmsweep.storage.documents import dump_document
 from scmsweep.storage.folder import Folder
 from scmsweep.storage.manifest import Manifest
 from scmsweep.storage.shards import Shard
+from scmsweep.storage.tasks import Task
 
 MANIFEST, SHARDS, FAILURES = "run.json", "classifiers", "failures"
 _READERS = 4  # an object store answers each read slowly, but many at once

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from scmlearn.arrays import Array, BoolArray, Column, Words
+from scmlearn.basics.arrays import Array, BoolArray, Column, Words
 from scmsweep.storage import sealing
 
 _ARROW_TYPES = {int: pa.int32(), float: pa.float64(), str: pa.dictionary(pa.int32(), pa.string())}

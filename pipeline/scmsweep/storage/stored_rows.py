@@ -3,12 +3,12 @@
 import numpy as np
 import pyarrow as pa
 
-from scmlearn.arrays import Column, Words
-from scmlearn.problem import Problem
-from scmlearn.rows import RawRows
-from scmlearn.splits import ALL_ROWS, Role, Split
-from scmsweep.provenance import Provenance
+from scmlearn.basics.arrays import Column, Words
+from scmlearn.data.rows import RawRows
+from scmlearn.data.sample import Problem
+from scmlearn.data.splits import ALL_ROWS, Role, Split
 from scmsweep.storage import sealing
+from scmsweep.storage.provenance import Provenance
 
 ROWS, VALUES = "data/rows.parquet", "data/values.parquet"
 _ROLES = [role.name.lower() for role in Role]

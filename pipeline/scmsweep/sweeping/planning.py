@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from scmlearn.grid import Block, Grid
-from scmlearn.learner import AnyLearner
-from scmlearn.problem import Shape
-from scmlearn.record import Record
-from scmlearn.splits import ALL_ROWS
+from scmlearn.data.sample import Shape
+from scmlearn.data.splits import ALL_ROWS
+from scmlearn.learners.grid import Block, Grid
+from scmlearn.learners.protocol import AnyLearner
 from scmsweep.errors import InputError
+from scmsweep.storage.tasks import Task
 
 MOST_TABLE_ROWS = 500_000_000
 MOST_TASKS = 200_000
@@ -15,29 +15,6 @@ WORKER_BYTES = 300 * 2**20  # Python with numba and Arrow loaded
 BYTES_PER_TABLE_ROW = 800
 SECONDS_PER_TABLE_ROW = 2e-6  # for its bounds and its encoding
 SECONDS_PER_TASK = 0.005
-
-
-class Task(Record):
-    """One block of one learner's grid, on one fold."""
-
-    learner: str
-    fold: int
-    block: int
-    cuts: dict[str, tuple[int, int]]
-    first_cell: int
-    last_cell: int
-    rows: int
-    seconds: float  # a guess
-    memory: int  # bytes, a guess
-
-    @property
-    def name(self) -> str:
-        fold = "all" if self.fold == ALL_ROWS else f"fold{self.fold}"
-        return f"{self.learner}-{fold}-{self.block:05d}"
-
-    def __str__(self) -> str:
-        rows = "all rows" if self.fold == ALL_ROWS else f"fold {self.fold}"
-        return f"{self.name} ({self.learner} cells {self.first_cell} to {self.last_cell}, {rows})"
 
 
 def plan(learners: Sequence[AnyLearner], shape: Shape, folds: int) -> tuple[Task, ...]:

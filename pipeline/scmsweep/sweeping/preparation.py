@@ -6,16 +6,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from scmlearn.arrays import BoolArray, IntArray
-from scmlearn.preparing import Examples, prepare
-from scmlearn.preprocessing import flat_in_reference
-from scmlearn.problem import Problem
-from scmlearn.splits import Draw, Role, chosen, one_per_group
-from scmlearn.wording import counted
+from scmlearn.basics.arrays import BoolArray, IntArray
+from scmlearn.basics.wording import counted
+from scmlearn.data.preprocessing import flat_in_reference
+from scmlearn.data.sample import Problem
+from scmlearn.data.splits import Draw, Role, chosen, one_per_group
+from scmlearn.search.problem import Examples, prepare
 from scmsweep.configuration.config import Config, DataConfig
 from scmsweep.errors import InputError
-from scmsweep.examples import RowHash, raw_rows
-from scmsweep.provenance import ClassCounts, Fingerprint, LabelValue, Provenance
 from scmsweep.reading import (
     Batch,
     Classes,
@@ -25,7 +23,9 @@ from scmsweep.reading import (
     read_batches,
     read_dataset,
 )
-from scmsweep.reading.phrases import listed, quoted
+from scmsweep.reading.raw_rows import RowHash, raw_rows
+from scmsweep.storage.provenance import ClassCounts, Fingerprint, LabelValue, Provenance
+from scmsweep.text.phrases import listed, quoted
 
 _WHY_POSITIVE = {"given": "as given", "conventional": "by convention", "rarer": "the rarer one"}
 

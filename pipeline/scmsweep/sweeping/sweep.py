@@ -11,55 +11,25 @@ from typing import Any, Self
 
 import pandas as pd
 
-from scmlearn.training import compile_kernels, table_columns
-from scmlearn.wording import counted
-from scmsweep import builtin
+from scmlearn.basics.wording import counted
+from scmlearn.search.table import compile_kernels, table_columns
 from scmsweep.configuration.config import Config
-from scmsweep.configuration.settings import merged, nested, read_sweep_file
-from scmsweep.console import Console, duration
-from scmsweep.documents import digest
+from scmsweep.configuration.settings import merged, nested
 from scmsweep.errors import InputError
 from scmsweep.execution import resources
 from scmsweep.execution.driver import execute
 from scmsweep.execution.jobs import Job, Placement
-from scmsweep.planning import Task, plan
-from scmsweep.preparation import Prepared, prepare_rows
-from scmsweep.reading import Source
-from scmsweep.runs import Run
+from scmsweep.reading import Source, builtin
+from scmsweep.storage.documents import digest
 from scmsweep.storage.folder import Folder, Location, StorageError
 from scmsweep.storage.log import Log
 from scmsweep.storage.manifest import Manifest
 from scmsweep.storage.run_store import MANIFEST, RunStore
-from scmsweep.tasks import TrainShard
-
-
-def run(
-    sweep: str | os.PathLike[str] | None = None,
-    *,
-    data: Source | None = None,
-    label: str | int | None = None,
-    positive: object = None,
-    drop: Sequence[str] | None = None,
-    test: Source | None = None,
-    learners: Sequence[str] | None = None,
-    settings: Mapping[str, Any] | None = None,
-    out: Location | None = None,
-    cpus: int | None = None,
-    address: str | None = None,
-    quiet: bool = False,
-) -> Run:
-    """Run or resume a sweep. The arguments are those of `scmsweep run`.
-
-    `data` and `test` are paths or DataFrames. `settings` overrides the sweep file, as
-    {"grid.v": 5} or {"grid": {"v": 5}}. `quiet` keeps progress and warnings off stderr.
-    """
-    flags = {"data.label": label, "data.positive": positive, "data.drop": drop}
-    given = merged(
-        read_sweep_file(sweep), nested(flags | {"sweep.learners": learners}), nested(settings or {})
-    )
-    placement = Placement(cpus, address)
-    planned = Sweep.from_settings(given, data, test)
-    return planned.run(planned.folder(out), placement, Console(quiet))
+from scmsweep.storage.tasks import Task
+from scmsweep.sweeping.planning import plan
+from scmsweep.sweeping.preparation import Prepared, prepare_rows
+from scmsweep.sweeping.worker import TrainShard
+from scmsweep.text.console import Console, duration
 
 
 @dataclass(frozen=True)
@@ -93,7 +63,7 @@ class Sweep:
         default = f"runs/{self.manifest.data_name}-{digest(self.manifest.config)[:8]}"
         return Folder(default if out is None else out)
 
-    def run(self, folder: Folder, placement: Placement, console: Console) -> Run:
+    def run(self, folder: Folder, placement: Placement, console: Console) -> RunStore:
         for line in self.prepared.remarks:
             console.say(line)
         if folder.read(MANIFEST) is None:  # a refusal then leaves no folder behind
@@ -106,7 +76,7 @@ class Sweep:
             if tasks:
                 self.compile(placement, console)
             execute(self.jobs(store, tasks), placement, console)
-        return Run(store)
+        return store
 
     def open(self, folder: Folder) -> RunStore:
         return RunStore.open_or_create(folder, self.manifest, self.prepared.problem)

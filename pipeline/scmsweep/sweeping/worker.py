@@ -8,10 +8,10 @@ from pathlib import Path
 from filelock import FileLock
 
 import scmlearn
-from scmlearn.grid import Cuts
-from scmlearn.learner import AnyLearner
-from scmlearn.problem import Problem
-from scmlearn.training import compile_kernels, train_block
+from scmlearn.data.sample import Problem
+from scmlearn.learners.grid import Cuts
+from scmlearn.learners.protocol import AnyLearner
+from scmlearn.search.table import compile_kernels, train_block
 from scmsweep.storage import shards
 
 _loaded: set[str] = set()

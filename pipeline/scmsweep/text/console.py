@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from tqdm import tqdm
 
-from scmsweep.safe_text import for_terminal
+from scmsweep.text.escaping import for_terminal
 
 _SECONDS_BETWEEN_LINES = 10
 

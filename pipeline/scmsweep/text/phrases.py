@@ -4,7 +4,7 @@ import json
 import shlex
 from collections.abc import Mapping, Sequence
 
-from scmsweep.safe_text import for_terminal
+from scmsweep.text.escaping import for_terminal
 
 _LONGEST_VALUE = 60
 

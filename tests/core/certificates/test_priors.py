@@ -7,12 +7,12 @@ import math
 import numpy as np
 import pytest
 
-from scmlearn.arrays import Words
-from scmlearn.learner import Mismatch
-from scmlearn.learners.balls import Ball, Balls
-from scmlearn.learners.stumps import Stump, StumpCover
-from scmlearn.priors import dyadic_nats, subset_nats
-from tests.core.learners.literal import dyadic_points, zeta
+from scmlearn.basics.arrays import Words
+from scmlearn.certificates.priors import dyadic_nats, subset_nats
+from scmlearn.learners.cover.balls import Ball, Balls
+from scmlearn.learners.cover.stumps import Stump, StumpCover
+from scmlearn.learners.protocol import Mismatch
+from tests.core.learners.cover.literal import dyadic_points, zeta
 from tests.core.problems import learner, paths, problem
 
 X, Y = {"x": np.array([0.1, 0.35, 0.6, 0.97])}, [True, False, True, True]

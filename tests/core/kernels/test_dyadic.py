@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 import scmlearn
-from scmlearn.learners import dyadic
+from scmlearn.learners.cover import dyadic
 from tests.core.problems import learner, problem
 
 PENALTIES = [1e-9, 1 / 3, 0.5, 1, 1.25, math.pi, 8, 9.5, 1e6, 1e100, math.inf]

@@ -8,7 +8,7 @@ import pytest
 from scipy.optimize import brentq
 from scipy.special import rel_entr
 
-from scmlearn.kernels.scorecards import Charges, Rows, _risk, rate_moves
+from scmlearn.kernels.scorecard.moves import Charges, Rows, _risk, rate_moves
 from scmlearn.learners.scorecard.thresholds import REACH, ladder
 
 OFFSETS, MASSES = (part.tolist() for part in ladder())

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from scmlearn.arrays import Words
-from scmlearn.preprocessing import Declarations, flat_in_reference
-from scmlearn.rows import RawRows
-from scmlearn.splits import Draw, Role, default_reference_rows, one_per_group, shuffled
+from scmlearn.basics.arrays import Words
+from scmlearn.data.preprocessing import Declarations, flat_in_reference
+from scmlearn.data.rows import RawRows
+from scmlearn.data.splits import Draw, Role, default_reference_rows, one_per_group, shuffled
 from tests.core.problems import gridded, learner, problem
 
 ROWS = RawRows.from_columns(

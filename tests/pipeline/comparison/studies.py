@@ -2,8 +2,8 @@
 
 from scmsweep.comparison.study import Study
 from scmsweep.configuration.settings import merged, nested
-from scmsweep.console import Console
 from scmsweep.execution.jobs import Placement
+from scmsweep.text.console import Console
 from tests.support import SMALL_GRID
 
 SMALL = SMALL_GRID | {

@@ -7,8 +7,8 @@ from sklearn.model_selection import GridSearchCV, PredefinedSplit
 from sklearn.preprocessing import MinMaxScaler
 from sklearn.svm import SVC
 
-from scmlearn.preprocessing import Declarations
-from scmlearn.splits import Draw, Role, chosen
+from scmlearn.data.preprocessing import Declarations
+from scmlearn.data.splits import Draw, Role, chosen
 from scmsweep.comparison.baselines import majority, svm_cv, svm_holdout
 from scmsweep.comparison.svm import C_VALUES, GAMMA_VALUES
 from tests.pipeline.comparison.studies import planned

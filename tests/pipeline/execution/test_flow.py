@@ -10,7 +10,7 @@ PROGRAM = f"""
 import json, os, sys, psutil, ray
 from functools import partial
 from pathlib import Path
-from scmsweep.console import Console
+from scmsweep.text.console import Console
 from scmsweep.execution.driver import execute
 from scmsweep.execution.jobs import Job, Placement
 

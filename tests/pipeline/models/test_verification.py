@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from scmlearn.learners import LEARNERS
-from scmsweep.documents import digest
+from scmsweep.storage.documents import digest
 from tests.support import cli, patients, run_without_ray
 
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from scmsweep.errors import InputError
 from scmsweep.reading import ReadOptions, read_batches, read_dataset
-from scmsweep.safe_text import for_terminal
+from scmsweep.text.escaping import for_terminal
 from tests.pipeline.reading.forms import FORMS, text
 
 seeded = settings(

@@ -11,9 +11,9 @@ import pytest
 
 import scmsweep
 from scmlearn.learners import LEARNERS
-from scmsweep import preparation, sweep
 from scmsweep.execution import resources
 from scmsweep.storage import stored_rows
+from scmsweep.sweeping import preparation, sweep
 from tests.support import SMALL_GRID, cli, patients, read_classifiers, run_without_ray, set_flags
 
 IVM = {"sweep.learners": ["ivm"]}

@@ -8,7 +8,7 @@ import pandas as pd
 from sklearn.datasets import load_breast_cancer
 
 from scmlearn.learners import LEARNERS
-from scmsweep import builtin
+from scmsweep.reading import builtin
 from tests.support import COMMAND, SMALL_GRID, cli, read_classifiers, set_flags, shared_data
 
 

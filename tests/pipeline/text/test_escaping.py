@@ -1,6 +1,6 @@
 import pytest
 
-from scmsweep.safe_text import for_csv, for_terminal
+from scmsweep.text.escaping import for_csv, for_terminal
 
 
 def test_controls_and_bidi_marks_become_visible():

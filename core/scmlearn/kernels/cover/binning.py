@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from scmlearn.arrays import LANES, Array, FloatArray
+from scmlearn.basics.arrays import LANES, Array, FloatArray
 from scmlearn.kernels import compiled
 
 

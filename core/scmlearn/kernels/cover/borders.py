@@ -11,9 +11,9 @@ A walk only counts the rows of each short stretch, unless a border in it could w
 
 import numpy as np
 
-from scmlearn.arrays import Array, BoolArray, FloatArray, IntArray
+from scmlearn.basics.arrays import Array, BoolArray, FloatArray, IntArray
 from scmlearn.kernels import compiled, helper
-from scmlearn.kernels.utility import utility_of
+from scmlearn.kernels.cover.utility import utility_of
 
 # A row's state. The last two are positives that are not covered.
 COVERED, NEGATIVE, POSITIVE, KEPT = range(4)

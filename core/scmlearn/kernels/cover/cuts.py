@@ -9,11 +9,20 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from scmlearn.arrays import Array, IntArray
+from scmlearn.basics.arrays import Array, IntArray
 from scmlearn.kernels import helper
-from scmlearn.kernels.lanes import Lanes, as_bits, filled, highest, lane, load, lowest_bit, where
-from scmlearn.kernels.tallies import Cuts
-from scmlearn.kernels.utility import utility_of
+from scmlearn.kernels.cover.lanes import (
+    Lanes,
+    as_bits,
+    filled,
+    highest,
+    lane,
+    load,
+    lowest_bit,
+    where,
+)
+from scmlearn.kernels.cover.tallies import Cuts
+from scmlearn.kernels.cover.utility import utility_of
 
 Choice = tuple[float, int, int, int, int, int]  # utility, −bits, −positives, −rank, −step, −probe
 NO_CHOICE = (-math.inf, 0, 0, 0, 0, 1)

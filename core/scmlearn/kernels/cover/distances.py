@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from scmlearn.arrays import BoolArray, FloatArray, IntArray
+from scmlearn.basics.arrays import BoolArray, FloatArray, IntArray
 from scmlearn.kernels import compiled, helper
 
 L2, L1, LINF = range(3)

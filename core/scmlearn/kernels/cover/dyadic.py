@@ -10,12 +10,19 @@ value, so the rule (probe, step) covers a row when (bin < step) == inside[probe]
 
 from typing import NamedTuple
 
-from scmlearn.arrays import LANES, Array, FloatArray, IntArray
+from scmlearn.basics.arrays import LANES, Array, FloatArray, IntArray
 from scmlearn.kernels import compiled, helper, tallies
-from scmlearn.kernels.cuts import NO_CHOICE, Choice, judge, score_needed, scoring_for, top_score
-from scmlearn.kernels.lanes import as_bits, count_bits, load, store
-from scmlearn.kernels.tallies import Cuts
-from scmlearn.kernels.workspace import NOW, ROOT, START, Workspace
+from scmlearn.kernels.cover.cuts import (
+    NO_CHOICE,
+    Choice,
+    judge,
+    score_needed,
+    scoring_for,
+    top_score,
+)
+from scmlearn.kernels.cover.lanes import as_bits, count_bits, load, store
+from scmlearn.kernels.cover.tallies import Cuts
+from scmlearn.kernels.cover.workspace import NOW, ROOT, START, Workspace
 
 
 class Offer(NamedTuple):

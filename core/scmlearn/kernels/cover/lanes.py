@@ -13,7 +13,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 
-from scmlearn.arrays import LANES
+from scmlearn.basics.arrays import LANES
 
 Lanes = Any
 _Emit = Callable[..., ir.Value]

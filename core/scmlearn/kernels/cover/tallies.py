@@ -8,9 +8,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scmlearn.arrays import LANES, Array, IntArray
+from scmlearn.basics.arrays import LANES, Array, IntArray
 from scmlearn.kernels import helper
-from scmlearn.kernels.lanes import as_bits, count_bits, filled, load, lowest_bit, prefetch, store
+from scmlearn.kernels.cover.lanes import (
+    as_bits,
+    count_bits,
+    filled,
+    load,
+    lowest_bit,
+    prefetch,
+    store,
+)
 
 BATCH = 128  # rows counted at a time: their number must fit in a byte
 FEW_BINS = 100  # below this, comparing rows with each bin was measured to beat scattering them

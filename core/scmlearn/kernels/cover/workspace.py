@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scmlearn.arrays import LANES, Array, IntArray
-from scmlearn.kernels.tallies import BATCH, Cuts, Moves
+from scmlearn.basics.arrays import LANES, Array, IntArray
+from scmlearn.kernels.cover.tallies import BATCH, Cuts, Moves
 
 # The tallies: of all the rows, of those that a path's first search left, and of those left now.
 ROOT, START, NOW = TALLIES = range(3)

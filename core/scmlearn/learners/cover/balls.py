@@ -7,15 +7,22 @@ from typing import Any, Literal
 
 import numpy as np
 
-from scmlearn.arrays import BoolArray, FloatArray, IntArray, spans
-from scmlearn.classifier import scale_stored
-from scmlearn.distances import Metric, distances
-from scmlearn.learner import Mismatch
-from scmlearn.learners.cover import Cover, CoverSettings, Rule, require_in_grid, shares, to_cover
-from scmlearn.preprocessing import Preprocessing
-from scmlearn.problem import Sample, Shape
-from scmlearn.splits import Draw, chosen
-from scmlearn.wording import aligned, rounded_between, written
+from scmlearn.basics.arrays import BoolArray, FloatArray, IntArray, spans
+from scmlearn.basics.wording import aligned, rounded_between, written
+from scmlearn.data.distances import Metric, distances
+from scmlearn.data.preprocessing import Preprocessing
+from scmlearn.data.sample import Sample, Shape
+from scmlearn.data.splits import Draw, chosen
+from scmlearn.learners.classifier import scale_stored
+from scmlearn.learners.cover.family import (
+    Cover,
+    CoverSettings,
+    Rule,
+    require_in_grid,
+    shares,
+    to_cover,
+)
+from scmlearn.learners.protocol import Mismatch
 
 _HOW_MEASURED = {
     "l2": "the root of the sum of their squares",
@@ -137,7 +144,7 @@ def distance_batches(
     x: FloatArray, categorical: BoolArray, centers: IntArray, metric: str
 ) -> Iterator[tuple[slice, FloatArray]]:
     """distances[centre, row] for a few centres at a time, so that they are never all held."""
-    from scmlearn.kernels.distances import METRICS, from_centers
+    from scmlearn.kernels.cover.distances import METRICS, from_centers
 
     columns = np.ascontiguousarray(x.T)
     # A batch stays in the cache if it can, or else shares the cost of reading the columns.

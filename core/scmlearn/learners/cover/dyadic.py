@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from scmlearn.arrays import LANES, Array, BoolArray, IntArray
-from scmlearn.grid import Grid
-from scmlearn.learner import Mismatch
-from scmlearn.learners.cover import CoverSettings, to_cover
-from scmlearn.problem import Sample, Shape
+from scmlearn.basics.arrays import LANES, Array, BoolArray, IntArray
+from scmlearn.data.sample import Sample, Shape
+from scmlearn.learners.cover.family import CoverSettings, to_cover
+from scmlearn.learners.grid import Grid
+from scmlearn.learners.protocol import Mismatch
 
 PROBE, STEP, BITS = range(3)
 # Up to here, 16 bits hold a count times 4, which keeps the default penalties' scores exact.
@@ -48,9 +48,9 @@ class Paths:
 
 
 def grow_paths(probes: Probes, sample: Sample, block: Grid, settings: CoverSettings) -> Paths:
-    from scmlearn.kernels.binning import transpose
-    from scmlearn.kernels.dyadic import Offer, greedy_paths
-    from scmlearn.kernels.workspace import workspace
+    from scmlearn.kernels.cover.binning import transpose
+    from scmlearn.kernels.cover.dyadic import Offer, greedy_paths
+    from scmlearn.kernels.cover.workspace import workspace
 
     count, narrow = probes.bins.shape[1], sample.problem.shape.m <= MOST_ROWS_IN_16_BITS
     signs = np.zeros((count // LANES + 1, LANES), np.int16 if narrow else np.int32)

@@ -12,16 +12,16 @@ from typing import Annotated, Generic, Literal, TypeVar
 import numpy as np
 from pydantic import Field
 
-from scmlearn.arrays import BoolArray, FloatArray, IntArray
-from scmlearn.classifier import Classifier
-from scmlearn.distances import Metric
-from scmlearn.learner import Mismatch
-from scmlearn.preprocessing import Preprocessing
-from scmlearn.priors import LOG_2
-from scmlearn.problem import Sample, Terms
-from scmlearn.record import Record
-from scmlearn.settings import Axis, Count, Number, Penalty
-from scmlearn.wording import ClassNames, aligned
+from scmlearn.basics.arrays import BoolArray, FloatArray, IntArray
+from scmlearn.basics.field_types import Axis, Count, Number, Penalty
+from scmlearn.basics.record import Record
+from scmlearn.basics.wording import ClassNames, aligned
+from scmlearn.certificates.priors import LOG_2
+from scmlearn.data.distances import Metric
+from scmlearn.data.preprocessing import Preprocessing
+from scmlearn.data.sample import Sample, Terms
+from scmlearn.learners.classifier import Classifier
+from scmlearn.learners.protocol import Mismatch
 
 Kind = Literal["conjunction", "disjunction"]
 MOST_BITS = 12

@@ -10,14 +10,14 @@ from typing import ClassVar
 
 import numpy as np
 
-from scmlearn.arrays import Array, FloatArray, IntArray
-from scmlearn.grid import Block, Grid
-from scmlearn.learner import Learner, Mismatch, Row, Trained
-from scmlearn.learners import balls
-from scmlearn.learners.balls import Ball, BallBuilder, Balls
-from scmlearn.learners.cover import CoverSettings, cover_errors, to_cover
-from scmlearn.priors import subset_nats
-from scmlearn.problem import Sample, Shape
+from scmlearn.basics.arrays import Array, FloatArray, IntArray
+from scmlearn.certificates.priors import subset_nats
+from scmlearn.data.sample import Sample, Shape
+from scmlearn.learners.cover import balls
+from scmlearn.learners.cover.balls import Ball, BallBuilder, Balls
+from scmlearn.learners.cover.family import CoverSettings, cover_errors, to_cover
+from scmlearn.learners.grid import Block, Grid
+from scmlearn.learners.protocol import Learner, Mismatch, Row, Trained
 
 
 class Scm1(Learner[CoverSettings, Balls]):
@@ -42,7 +42,7 @@ class Scm1(Learner[CoverSettings, Balls]):
         return [Block(cuts, seconds, 4 * pairs) for cuts in self.grid(shape).cut(metric=1)]
 
     def train(self, sample: Sample, block: Grid) -> Trained:
-        from scmlearn.kernels.borders import greedy_path
+        from scmlearn.kernels.cover.borders import greedy_path
 
         (metric,), depth = block["metric"], self.settings.v
         centers = balls.candidate_centers(sample, self.settings)

@@ -6,16 +6,16 @@ from typing import ClassVar
 
 import numpy as np
 
-from scmlearn.arrays import BoolArray, Column, IntArray
-from scmlearn.distances import cube_diameter
-from scmlearn.grid import Block, Grid
-from scmlearn.learner import Learner, Mismatch, Row, Trained
-from scmlearn.learners import balls, dyadic
-from scmlearn.learners.balls import Ball, BallBuilder, Balls
-from scmlearn.learners.cover import CoverSettings, cover_errors, require_in_grid, to_cover
-from scmlearn.preprocessing import Scaling
-from scmlearn.priors import dyadic_nats, subset_nats
-from scmlearn.problem import Sample, Shape
+from scmlearn.basics.arrays import BoolArray, Column, IntArray
+from scmlearn.certificates.priors import dyadic_nats, subset_nats
+from scmlearn.data.distances import cube_diameter
+from scmlearn.data.preprocessing import Scaling
+from scmlearn.data.sample import Sample, Shape
+from scmlearn.learners.cover import balls, dyadic
+from scmlearn.learners.cover.balls import Ball, BallBuilder, Balls
+from scmlearn.learners.cover.family import CoverSettings, cover_errors, require_in_grid, to_cover
+from scmlearn.learners.grid import Block, Grid
+from scmlearn.learners.protocol import Learner, Mismatch, Row, Trained
 
 BLOCK_SECONDS = 0.5
 BLOCK_BYTES = 200 * 2**20
@@ -74,7 +74,7 @@ class Scm2(Learner[CoverSettings, Balls]):
         return blocks
 
     def train(self, sample: Sample, block: Grid) -> Trained:
-        from scmlearn.kernels.binning import fill_bins
+        from scmlearn.kernels.cover.binning import fill_bins
 
         s, (metric,) = self.settings, block["metric"]
         scales = np.array(self._scales(sample, metric))[np.array(block["R"]) - 1]

@@ -8,11 +8,15 @@ from typing import ClassVar, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from scmlearn.arrays import Array, BoolArray, Column, FloatArray, IntArray, Words
-from scmlearn.grid import Block, Grid
-from scmlearn.learner import Learner, Mismatch, Row, Trained
-from scmlearn.learners import dyadic
-from scmlearn.learners.cover import (
+from scmlearn.basics.arrays import Array, BoolArray, Column, FloatArray, IntArray, Words
+from scmlearn.basics.counting import log_factorial
+from scmlearn.basics.wording import rounded_between, written
+from scmlearn.certificates.priors import dyadic_nats, log_zeta
+from scmlearn.data.preprocessing import Preprocessing
+from scmlearn.data.rows import category_code
+from scmlearn.data.sample import Sample, Shape
+from scmlearn.learners.cover import dyadic
+from scmlearn.learners.cover.family import (
     Cover,
     CoverSettings,
     Rule,
@@ -20,11 +24,8 @@ from scmlearn.learners.cover import (
     require_in_grid,
     shares,
 )
-from scmlearn.preprocessing import Preprocessing
-from scmlearn.priors import dyadic_nats, log_factorial, log_zeta
-from scmlearn.problem import Sample, Shape
-from scmlearn.rows import category_code
-from scmlearn.wording import rounded_between, written
+from scmlearn.learners.grid import Block, Grid
+from scmlearn.learners.protocol import Learner, Mismatch, Row, Trained
 
 Test = Literal["<=", ">", "is", "is not"]
 TESTS: tuple[Test, ...] = ("<=", ">", "is", "is not")
@@ -128,7 +129,7 @@ class Stumps(Learner[CoverSettings, StumpCover]):
         )
 
     def _bins(self, sample: Sample) -> Array:
-        from scmlearn.kernels.binning import fill_bins
+        from scmlearn.kernels.cover.binning import fill_bins
 
         coordinates, steps = sample.preprocessing.coordinates(), dyadic.finest_steps(self.settings)
         bins = dyadic.empty_bins((2 * len(coordinates), len(sample.x)), self.settings)

@@ -6,8 +6,8 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
-from scmlearn.arrays import FloatArray, sum_down
-from scmlearn.record import Record
+from scmlearn.basics.arrays import FloatArray, sum_down
+from scmlearn.basics.record import Record
 
 _PARAMETERS = {"linear": (), "affine": ("a",), "rbf": ("a", "gamma")}
 MOST_ROWS_FOR_WIDTH = 1000

@@ -9,19 +9,19 @@ from numpy.typing import ArrayLike
 from pydantic import AfterValidator, Field
 
 from scmlearn import bounds
-from scmlearn.arrays import BoolArray, FloatArray, spans
-from scmlearn.classifier import Classifier, scale_stored
-from scmlearn.grid import Block, Grid
-from scmlearn.learner import Evidence, Learner, Mismatch, Row, Trained
+from scmlearn.basics.arrays import BoolArray, FloatArray, spans
+from scmlearn.basics.field_types import Axis, Count
+from scmlearn.basics.record import Record
+from scmlearn.basics.wording import ClassNames, aligned, counted, written
+from scmlearn.certificates.plain_bounds import plain_stable
+from scmlearn.certificates.priors import subset_nats
+from scmlearn.data.preprocessing import Preprocessing
+from scmlearn.data.sample import Sample, Shape, Terms
+from scmlearn.learners.classifier import Classifier, scale_stored
+from scmlearn.learners.grid import Block, Grid
 from scmlearn.learners.ivm.covariance import Kernel
 from scmlearn.learners.ivm.posterior import Posterior
-from scmlearn.plain_bounds import plain_stable
-from scmlearn.preprocessing import Preprocessing
-from scmlearn.priors import subset_nats
-from scmlearn.problem import Sample, Shape, Terms
-from scmlearn.record import Record
-from scmlearn.settings import Axis, Count
-from scmlearn.wording import ClassNames, aligned, counted, written
+from scmlearn.learners.protocol import Evidence, Learner, Mismatch, Row, Trained
 
 PREDICTED_AT_ONCE = 8192
 

@@ -10,7 +10,7 @@ import math
 import numpy as np
 from scipy.special import log_ndtr, ndtr
 
-from scmlearn.arrays import BoolArray, FloatArray, spans, sum_down
+from scmlearn.basics.arrays import BoolArray, FloatArray, spans, sum_down
 from scmlearn.learners.ivm.covariance import Kernel
 
 LOG_ROOT_2_PI = 0.5 * math.log(2 * math.pi)

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from scmlearn.arrays import BoolArray, FloatArray
-from scmlearn.classifier import Classifier
-from scmlearn.preprocessing import Indicator, Preprocessing
-from scmlearn.record import Record
-from scmlearn.rows import category_code
-from scmlearn.wording import ClassNames, aligned, written
+from scmlearn.basics.arrays import BoolArray, FloatArray
+from scmlearn.basics.record import Record
+from scmlearn.basics.wording import ClassNames, aligned, written
+from scmlearn.data.preprocessing import Indicator, Preprocessing
+from scmlearn.data.rows import category_code
+from scmlearn.learners.classifier import Classifier
 
 # A total this near the threshold, relative to its terms, equals it. That covers the rounding in
 # scaling, unscaling and adding, so a tie on paper is a tie here.

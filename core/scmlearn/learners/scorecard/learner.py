@@ -9,17 +9,17 @@ import numpy as np
 from pydantic import Field
 
 from scmlearn import bounds
-from scmlearn.arrays import FloatArray, IntArray, Words
-from scmlearn.grid import Block, Grid
-from scmlearn.learner import Learner, Mismatch, Row, Trained
+from scmlearn.basics.arrays import FloatArray, IntArray, Words
+from scmlearn.basics.field_types import Axis, Count, Number
+from scmlearn.basics.record import Record
+from scmlearn.data.sample import Part, Sample, Shape
+from scmlearn.learners.grid import Block, Grid
+from scmlearn.learners.protocol import Learner, Mismatch, Row, Trained
 from scmlearn.learners.scorecard.card import Card
 from scmlearn.learners.scorecard.offer import Offer, Weights
 from scmlearn.learners.scorecard.prior import MOST_EXCESS, WeightPrior
 from scmlearn.learners.scorecard.search import SHORTLIST, THRIFT, Search, Shortlist
 from scmlearn.learners.scorecard.thresholds import offered_thresholds
-from scmlearn.problem import Part, Sample, Shape
-from scmlearn.record import Record
-from scmlearn.settings import Axis, Count, Number
 
 ONE_TASK_UP_TO = 5000  # rows; with more, each class weighting is a task of its own
 

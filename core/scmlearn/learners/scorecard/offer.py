@@ -10,9 +10,9 @@ from typing import Self
 
 import numpy as np
 
-from scmlearn.arrays import BoolArray, FloatArray, sum_down
+from scmlearn.basics.arrays import BoolArray, FloatArray, sum_down
+from scmlearn.data.preprocessing import Indicator, Preprocessing
 from scmlearn.learners.scorecard.card import Term, unscaled
-from scmlearn.preprocessing import Indicator, Preprocessing
 
 POINTS_PER_DEVIATION = 10.0
 TRIMMED = 20  # one reference value in this many, at each end, is pulled in to its neighbour

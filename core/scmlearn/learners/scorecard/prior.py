@@ -11,7 +11,7 @@ from typing import Self
 import numpy as np
 from scipy.special import log_ndtr, softmax
 
-from scmlearn.arrays import FloatArray, IntArray
+from scmlearn.basics.arrays import FloatArray, IntArray
 from scmlearn.learners.scorecard.offer import Offer
 
 CONSTANT_SHARE = 0.1  # of the prior, for the two scorecards with no terms

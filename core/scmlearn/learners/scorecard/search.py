@@ -7,12 +7,12 @@ from typing import Self
 
 import numpy as np
 
-from scmlearn.arrays import FloatArray, IntArray, spans
+from scmlearn.basics.arrays import FloatArray, IntArray, spans
+from scmlearn.data.sample import Sample
 from scmlearn.learners.scorecard import thresholds
 from scmlearn.learners.scorecard.card import unscaled
 from scmlearn.learners.scorecard.offer import Offer, Weights, correlations
 from scmlearn.learners.scorecard.prior import WeightPrior
-from scmlearn.problem import Sample
 
 SHORTLIST = 64  # the most coordinates that are searched
 PATIENCE = 8  # steps with no better card, after which the search stops
@@ -83,7 +83,7 @@ class Search:
 
     def _steps(self, stakes: FloatArray) -> Iterator[tuple[IntArray, FloatArray]]:
         """Each step's new cards and their ratings, best first."""
-        from scmlearn.kernels.scorecards import Charges, Rows, rate_moves
+        from scmlearn.kernels.scorecard.moves import Charges, Rows, rate_moves
 
         training = Rows(self.shortlist.training, stakes)
         reference = Rows(self.shortlist.reference, self.offer.signs)

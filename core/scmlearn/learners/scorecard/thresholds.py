@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from scmlearn.arrays import FloatArray, sum_down
+from scmlearn.basics.arrays import FloatArray, sum_down
 from scmlearn.learners.scorecard.offer import Offer, Weights
 
 LEVELS = 7  # of halving, which give 2^7 − 1 thresholds

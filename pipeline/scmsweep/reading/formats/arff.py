@@ -7,13 +7,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from scmlearn.wording import counted
+from scmlearn.basics.wording import counted
 from scmsweep.errors import InputError
 from scmsweep.reading import limits
 from scmsweep.reading.formats.records import Record, chunks_of
 from scmsweep.reading.formats.text_file import TextFile
-from scmsweep.reading.phrases import quoted
 from scmsweep.reading.table import Origin, Table
+from scmsweep.text.phrases import quoted
 
 # All quantifiers are possessive, so that matching takes linear time on any line.
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""

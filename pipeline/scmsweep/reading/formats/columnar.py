@@ -14,8 +14,8 @@ from scmsweep.errors import InputError
 from scmsweep.reading import limits
 from scmsweep.reading.formats.records import first_too_long, spelt, text_array
 from scmsweep.reading.options import DecimalMark, ReadOptions
-from scmsweep.reading.phrases import cause_of
 from scmsweep.reading.table import TEXT, Cells, Chunk, Origin, Table, rows_per_chunk
+from scmsweep.text.phrases import cause_of
 
 
 def open_parquet(path: Path, name: str, files: ExitStack) -> Table:

@@ -20,8 +20,8 @@ from scmsweep.reading.formats.text_file import TextFile
 from scmsweep.reading.names import name_key
 from scmsweep.reading.notation import looks_numeric
 from scmsweep.reading.options import ReadOptions
-from scmsweep.reading.phrases import quoted, setting
 from scmsweep.reading.table import Origin, Table
+from scmsweep.text.phrases import quoted, setting
 
 _WHITESPACE = " "
 # Of two that fit equally well, the earlier is the less likely to be part of a value.

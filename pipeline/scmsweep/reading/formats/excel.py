@@ -18,8 +18,8 @@ from scmsweep.reading.formats.header import Expectation, used_width
 from scmsweep.reading.formats.records import Record, spelt
 from scmsweep.reading.names import name_key
 from scmsweep.reading.options import DecimalMark, ReadOptions
-from scmsweep.reading.phrases import cause_of, listed_names, quoted, setting
 from scmsweep.reading.table import Origin, Table
+from scmsweep.text.phrases import cause_of, listed_names, quoted, setting
 
 XLSX_SIGNATURE = b"PK\x03\x04"
 XLS_SIGNATURE = b"\xd0\xcf\x11\xe0"

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
 
-from scmlearn.wording import counted
+from scmlearn.basics.wording import counted
 from scmsweep.errors import InputError
 from scmsweep.reading import limits
 from scmsweep.reading.formats.header import Expectation, Layout, find_layout, used_width
 from scmsweep.reading.formats.records import Record, chunks_of
 from scmsweep.reading.options import DecimalMark, Format, ReadOptions
-from scmsweep.reading.phrases import quoted, setting
 from scmsweep.reading.table import Origin, Table
+from scmsweep.text.phrases import quoted, setting
 
 _SAMPLE_ROWS = 200
 _SAMPLE_CELLS = 100_000

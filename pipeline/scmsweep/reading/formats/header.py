@@ -3,14 +3,14 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from scmlearn.wording import counted
+from scmlearn.basics.wording import counted
 from scmsweep.errors import InputError
 from scmsweep.reading.cells import means_no_number
 from scmsweep.reading.formats.records import Record
 from scmsweep.reading.names import name_key
 from scmsweep.reading.notation import looks_numeric
-from scmsweep.reading.phrases import quoted, setting
 from scmsweep.reading.table import Origin
+from scmsweep.text.phrases import quoted, setting
 
 _MOST_TITLES = 100
 

@@ -12,8 +12,8 @@ from scmsweep.reading import limits
 from scmsweep.reading.formats.header import Expectation
 from scmsweep.reading.formats.records import Record, chunks_of
 from scmsweep.reading.formats.text_file import TextFile
-from scmsweep.reading.phrases import quoted
 from scmsweep.reading.table import Table
+from scmsweep.text.phrases import quoted
 
 FEATURE = re.compile(r"feature([0-9]{1,9})")
 _PAIR = re.compile(r"([0-9]{1,18}):([^\s:,;]+)")

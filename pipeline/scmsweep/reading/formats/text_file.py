@@ -13,8 +13,8 @@ from pathlib import Path
 
 from scmsweep.errors import InputError
 from scmsweep.reading import limits
-from scmsweep.reading.phrases import cause_of, setting
 from scmsweep.reading.table import Origin
+from scmsweep.text.phrases import cause_of, setting
 
 _BLOCK_BYTES = 2**20
 _GZIP_SIGNATURE = b"\x1f\x8b"

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, field
 
-from scmlearn.rows import category_code
+from scmlearn.data.rows import category_code
 
 
 def distance(a, b, categorical, metric):

@@ -3,13 +3,13 @@ import math
 import numpy as np
 import pytest
 
-from scmlearn.auditing import audit
-from scmlearn.distances import distances
-from scmlearn.kernels.distances import METRICS, from_centers
-from scmlearn.learners import dyadic
-from scmlearn.learners.balls import candidate_centers
-from scmlearn.wording import ClassNames
-from tests.core.learners import literal
+from scmlearn.basics.wording import ClassNames
+from scmlearn.data.distances import distances
+from scmlearn.kernels.cover.distances import METRICS, from_centers
+from scmlearn.learners.cover import dyadic
+from scmlearn.learners.cover.balls import candidate_centers
+from scmlearn.search.audit import audit
+from tests.core.learners.cover import literal
 from tests.core.problems import gridded, learner, paths, problem, table
 
 TWINS = {"scm2": literal.Scm2, "scm1": literal.Scm1, "stumps": literal.Stumps}

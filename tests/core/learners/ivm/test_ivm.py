@@ -5,12 +5,12 @@ import pytest
 from scipy.stats import norm
 
 from scmlearn import bounds
-from scmlearn.auditing import audit
-from scmlearn.learner import Mismatch
+from scmlearn.data.preprocessing import Declarations
+from scmlearn.data.sample import Problem
+from scmlearn.data.splits import Role, Split
 from scmlearn.learners.ivm.covariance import Kernel
-from scmlearn.preprocessing import Declarations
-from scmlearn.problem import Problem
-from scmlearn.splits import Role, Split
+from scmlearn.learners.protocol import Mismatch
+from scmlearn.search.audit import audit
 from tests.core.problems import gridded, learner, paths, problem, table
 
 KERNELS = ["linear", "affine(a=10)", "rbf(a=10, gamma=1)", "rbf(a=1, gamma=50)"]

@@ -7,12 +7,12 @@ import math
 import numpy as np
 import pytest
 
-from scmlearn.arrays import Words
+from scmlearn.basics.arrays import Words
+from scmlearn.data.splits import Role
 from scmlearn.learners.scorecard.card import Card
 from scmlearn.learners.scorecard.offer import Offer
 from scmlearn.learners.scorecard.prior import WeightPrior
 from scmlearn.learners.scorecard.thresholds import offered_thresholds
-from scmlearn.splits import Role
 from tests.core.problems import gridded, learner, problem
 
 SCORECARD = learner("scorecard")

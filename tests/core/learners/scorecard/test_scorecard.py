@@ -12,14 +12,14 @@ from sklearn.datasets import load_breast_cancer
 from sklearn.utils.estimator_checks import check_estimator
 
 from scmlearn import Scorecard
-from scmlearn.arrays import Words
-from scmlearn.auditing import audit
-from scmlearn.fitting import fit
-from scmlearn.learner import Mismatch
+from scmlearn.basics.arrays import Words
+from scmlearn.basics.wording import ClassNames
+from scmlearn.data.sample import Part
+from scmlearn.learners.protocol import Mismatch
 from scmlearn.learners.scorecard.card import Card, Term
-from scmlearn.problem import Part
-from scmlearn.selection import BoundSelector
-from scmlearn.wording import ClassNames
+from scmlearn.search.audit import audit
+from scmlearn.search.in_memory import fit
+from scmlearn.search.selection import BoundSelector
 from tests.core.problems import gridded, learner, paths, problem, table
 
 SCORECARD = learner("scorecard", v=4)
@@ -236,7 +236,7 @@ def test_predicting_does_not_import_numba():
     script = """
 import sys, numpy
 from scmlearn.learners.scorecard.card import Card
-from scmlearn.preprocessing import NumericFeature, Preprocessing
+from scmlearn.data.preprocessing import NumericFeature, Preprocessing
 features = Preprocessing(features=[NumericFeature(name="x", low=10, span=2, fill=0)])
 card = Card(terms=[{"column": "x", "weight": 1, "points": 1}], threshold=11)
 assert card.predict(numpy.array([[0.5], [0.6]]), features).tolist() == [False, True]

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scmlearn.arrays import FloatArray, IntArray
+from scmlearn.basics.arrays import FloatArray, IntArray
 from scmlearn.kernels import compiled, helper
 
 

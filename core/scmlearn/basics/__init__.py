@@ -1,0 +1,1 @@
+"""What every stage uses: array types, checked records and plain wording."""

@@ -1,0 +1,1 @@
+"""The Set Covering Machines' compiled searches."""

@@ -1,0 +1,1 @@
+"""The Set Covering Machines: `scm2`, `scm1` and `stumps`."""

@@ -1,0 +1,1 @@
+"""From settings and a table to a finished run folder."""

@@ -1,0 +1,1 @@
+"""Words for people: the console, escaping, and phrases that messages share."""
