@@ -1,1 +1,1 @@
-"""Run jobs on Ray and hand their results to whoever stores them."""
+"""Run jobs in this process or on Ray, and hand their results to whoever stores them."""

@@ -46,11 +46,6 @@ _ENVIRONMENT = {"RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0", "RAY_USAGE_STATS_ENABLED":
 RuntimeEnv = dict[str, Any] | None
 
 
-def is_running() -> bool:
-    """Whether the calling program has started or joined a Ray of its own."""
-    return ray.is_initialized()
-
-
 def outcomes(
     jobs: Sequence[Job], placement: Placement, waiting: Callable[[str | None], None]
 ) -> Generator[Outcome, None, None]:
@@ -182,7 +177,7 @@ def _live_nodes(head: GcsClient) -> list[Any]:
 
 def connected(placement: Placement) -> AbstractContextManager[RuntimeEnv]:
     """It gives what tasks must add to the runtime environment in order to find our code."""
-    if is_running():
+    if ray.is_initialized():
         return _borrowed()
     return _joined(placement.address) if placement.address else _private(placement.local_cpus)
 

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from contextlib import closing
 
 from scmsweep.errors import SweepError
-from scmsweep.execution.jobs import Job, Placement
+from scmsweep.execution import in_process
+from scmsweep.execution.jobs import Job, Placement, program_has_ray
 from scmsweep.text.console import Console, Progress
 
 _FAILURES_SHOWN = 3
@@ -14,8 +15,6 @@ def execute(jobs: Sequence[Job], placement: Placement, console: Console) -> None
     """One failure stops no other job. It is raised once they have all had their turn."""
     if not jobs:
         return
-    from scmsweep.execution import cluster
-
     failures: list[str] = []
     last_obstacle: str | None = None
     progress = Progress(console, len(jobs), sum(job.seconds for job in jobs))
@@ -27,9 +26,15 @@ def execute(jobs: Sequence[Job], placement: Placement, console: Console) -> None
             console.say(f"note: {obstacle}")
         last_obstacle = obstacle
 
-    if cluster.is_running() and placement != Placement():
-        console.say("note: this program's own Ray is used, so `cpus` and `address` are ignored")
-    with closing(progress), closing(cluster.outcomes(jobs, placement, waiting)) as outcomes:
+    if placement.in_process:
+        outcomes = in_process.outcomes(jobs, progress.refresh)
+    else:
+        from scmsweep.execution import cluster
+
+        if program_has_ray() and placement != Placement():
+            console.say("note: this program's own Ray is used, so `cpus` and `address` are ignored")
+        outcomes = cluster.outcomes(jobs, placement, waiting)
+    with closing(progress), closing(outcomes):
         for outcome in outcomes:
             if outcome.result is not None:
                 outcome.job.store(outcome.result)

@@ -34,7 +34,7 @@ def store(result):
 
 shared = Shared()
 jobs = [Job(str(n), partial(work, n), shared, 1, 12345678, store, print) for n in range({JOBS})]
-execute(jobs, Placement(cpus=1), Console())
+execute(jobs, Placement(cpus=2), Console())
 print(json.dumps([own_memory, max(ahead), Shared.sent, list(declared)]))
 """
 
@@ -44,5 +44,5 @@ def test_few_jobs_are_in_flight_the_rows_go_once_and_the_driver_keeps_no_result(
         memory, in_flight, times_sent, declared = json.loads(driver.ends_with(0).stdout)
     assert len(memory) == JOBS
     assert max(memory) - memory[5] < RESULT_BYTES * JOBS / 10
-    assert in_flight <= 4
+    assert in_flight <= 6
     assert (times_sent, declared) == (1, [12345678])

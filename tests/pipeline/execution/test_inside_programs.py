@@ -14,7 +14,7 @@ data, out, settings = sys.argv[1], sys.argv[2], eval(sys.argv[3])
 ray.init(address="local", num_cpus=1, include_dashboard=False)
 
 kept = ray.put("the program's own")
-scmsweep.run(data=data, out=out, settings=settings, cpus=1)
+scmsweep.run(data=data, out=out, settings=settings, cpus=2)
 assert ray.is_initialized()
 print(ray.get(ray.remote(lambda text: text.upper()).remote(kept)))
 """
@@ -35,9 +35,9 @@ threading.Thread(target=watch).start()
 def test_notebook_that_imported_ray_runs_two_sweeps_and_is_left_as_it_was(
     data, undisturbed, tmp_path
 ):
-    sweep = f"scmsweep.run(data={str(data)!r}, settings={SETTINGS!r}, cpus=1, out=out)"
+    sweep = f"scmsweep.run(data={str(data)!r}, settings={SETTINGS!r}, cpus=2, out=out)"
     cells = [
-        "import contextlib, os, signal, threading, psutil, ray, scmsweep.sweep",
+        "import contextlib, os, signal, threading, psutil, ray, scmsweep.api",
         "caught = []; signal.signal(signal.SIGTERM, lambda *_: caught.append(True))",
         f"before = {STATE}",
         WATCH,

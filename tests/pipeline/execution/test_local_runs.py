@@ -58,14 +58,14 @@ def test_run_that_loses_a_worker_and_then_its_driver_thrice_equals_undisturbed_r
 ):
     out, kept = tmp_path / "run", {}
     signals = random.sample([signal.SIGINT, signal.SIGTERM, signal.SIGKILL], 3)
-    for number, cpus in zip(signals, (2, 1, 2), strict=True):
+    for number, cpus in zip(signals, (2, 3, 2), strict=True):
         target, program = len(kept) + random.randint(1, 6), held_back(8, tmp_path / "never")
         with Driver(*run_flags(data, out), "--cpus", cpus, program=program) as driver:
             driver.until(lambda target=target: len(shards(out)) >= target)
             interrupt(driver, number)
         assert kept.items() <= shards(out).items()
         kept = shards(out)
-    with Driver(*run_flags(data, out), "--cpus", 1) as driver:
+    with Driver(*run_flags(data, out), "--cpus", 2) as driver:
         worker = driver.until(lambda: freeze_a_busy_worker(driver.processes()))
         status = json.loads(cli("status", out, "--json").stdout)
         assert status["done"] >= len(kept) and not status["complete"]
@@ -89,7 +89,7 @@ def test_driver_interrupted_while_ray_starts_leaves_no_process(data, tmp_path):
 
 def test_death_of_ray_under_the_driver_is_reported(data, tmp_path):
     out, release = tmp_path / "run", tmp_path / "go"
-    with Driver(*run_flags(data, out), "--cpus", 1, program=held_back(1, release)) as driver:
+    with Driver(*run_flags(data, out), "--cpus", 2, program=held_back(1, release)) as driver:
         driver.until(lambda: shards(out))
         next(process for process in driver.processes() if process.name() == "raylet").kill()
         release.touch()
@@ -190,9 +190,10 @@ LEARNERS["ivm"] = Flawed
 """)
 
 
-def test_task_that_always_raises_is_named_and_stops_no_other(data, undisturbed, tmp_path):
+@pytest.mark.parametrize("cpus", [1, 2])
+def test_task_that_always_raises_is_named_and_stops_no_other(cpus, data, undisturbed, tmp_path):
     out, task = tmp_path / "run", "ivm-all-00001 (ivm cells 8 to 15, all rows)"
-    with Driver(*run_flags(data, out), "--cpus", 1, program=FLAWED) as run:
+    with Driver(*run_flags(data, out), "--cpus", cpus, program=FLAWED) as run:
         message = run.ends_with(1).stderr.partition("error: ")[2]
     assert f"1 of {TASKS} tasks failed" in message
     assert f"{task}: ZeroDivisionError: a flaw" in message
