@@ -9,6 +9,8 @@ best utility can rise only by p for each positive that gets covered, so most cen
 A walk only counts the rows of each short stretch, unless a border in it could win.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from scmlearn.basics.arrays import Array, BoolArray, FloatArray, IntArray
@@ -19,7 +21,23 @@ from scmlearn.kernels.cover.utility import utility_of
 COVERED, NEGATIVE, POSITIVE, KEPT = range(4)
 SLACK = 1e-6  # far above rounding in a utility, so that a ceiling is never too low
 
-Choice = tuple[float, int, int, int, int]  # utility, −new rows, −positives, −centre, −border
+
+class Choice(NamedTuple):
+    """A ball that a step could add. The fields after its utility settle ties, lowest first."""
+
+    utility: float
+    new_rows: int  # that it adds to the compression set
+    positives: int  # that it newly covers
+    center: int
+    border: int
+
+
+NO_CHOICE = Choice(utility=-np.inf, new_rows=0, positives=0, center=-1, border=-1)
+
+
+@helper
+def _beats(one: Choice, other: Choice) -> bool:
+    return one.utility > other.utility or (one.utility == other.utility and one[1:] < other[1:])
 
 
 @helper
@@ -40,12 +58,12 @@ def _walk(
             closed |= kind == KEPT
         if positives:
             most = utility_of(q + negatives, r, p)
-            if most >= best[0]:
+            if most >= best.utility:
                 best, most = _weigh(order, backward, first, end, state, center, q, r, p, best)
             ceiling, r = max(ceiling, most), r + positives
             if closed or p == np.inf:
                 break
-            if left - p * r < best[0]:
+            if left - p * r < best.utility:
                 return best, max(ceiling, left - p * r)
         q += negatives
     return best, ceiling
@@ -97,8 +115,9 @@ def _weigh(
         if tied_r:
             if q > 0:
                 utility, new_rows = utility_of(q, r, p), border_cost + int(state[center] != KEPT)
-                ceiling, choice = max(ceiling, utility), (utility, -new_rows, -r, -center, -border)
-                if choice > best:
+                ceiling = max(ceiling, utility)
+                choice = Choice(utility, new_rows, r, center, border)
+                if _beats(choice, best):
                     best = choice
             if closed or p == np.inf:
                 break
@@ -135,19 +154,19 @@ def greedy_path(
     ceilings: FloatArray = np.full(len(centers), np.inf)
     for v in range(depth):
         left = np.sum(state == NEGATIVE)
-        best, winner = (-np.inf, 0, 0, 1, 1), -1
+        best, winner = NO_CHOICE, -1
         for i in np.argsort(-ceilings):
             center = centers[i]
-            if left == 0 or ceilings[i] == -np.inf or ceilings[i] + SLACK < best[0]:
+            if left == 0 or ceilings[i] == -np.inf or ceilings[i] + SLACK < best.utility:
                 break
             if negative[center] or state[center] != COVERED:
                 best, ceilings[i] = _walk(
                     order[i], not negative[center], state, center, left, p, best
                 )
-                winner = i if best[3] == -center else winner
+                winner = i if best.center == center else winner
         if winner < 0:
             break
-        center, border = -best[3], -best[4]
+        center, border = best.center, best.border
         rules[v, 0], rules[v, 1] = center, border
         positives = _cover(order[winner], not negative[center], border, state)
         if positives:

@@ -24,15 +24,31 @@ from scmlearn.kernels.cover.lanes import (
 from scmlearn.kernels.cover.tallies import Cuts
 from scmlearn.kernels.cover.utility import utility_of
 
-Choice = tuple[float, int, int, int, int, int]  # utility, −bits, −positives, −rank, −step, −probe
-NO_CHOICE = (-math.inf, 0, 0, 0, 0, 1)
-
 TIE_ROOM = 16  # more than any cut's bits
 STEEP = 8.0  # a penalty beyond this may be scored as less than it is
 
 
+class Choice(NamedTuple):
+    """A rule that a step could add. The fields after its utility settle ties, lowest first."""
+
+    utility: float
+    bits: int
+    positives: int  # that it newly covers
+    rank: int
+    step: int
+    probe: int
+
+
+NO_CHOICE = Choice(utility=-math.inf, bits=0, positives=0, rank=0, step=0, probe=-1)
+
+
+@helper
+def _beats(one: Choice, other: Choice) -> bool:
+    return one.utility > other.utility or (one.utility == other.utility and one[1:] < other[1:])
+
+
 class Scoring(NamedTuple):
-    """The score is q·gain − r·penalty. With a `unit` above 1, the cut's bits are taken off too."""
+    """A whole score for rules: q·gain − r·penalty, less the cut's bits if `unit` is above 1."""
 
     p: float
     gain: int
@@ -56,17 +72,17 @@ def scoring_for(p: float, positives: int, negatives: int, like: Array) -> Scorin
 
 @helper
 def score_needed(best: Choice, scoring: Scoring) -> int:
-    """A rule with a lower score cannot beat `best`."""
-    if best[0] == -np.inf:  # under p = ∞, every rule that is allowed has U ≥ 1
+    """The score below which a rule cannot beat `best`."""
+    if best.utility == -np.inf:  # under p = ∞, every rule that is allowed has U ≥ 1
         return scoring.gain - scoring.unit + 1 if scoring.p == np.inf else scoring.lowest
-    units = max(best[0] * scoring.gain, float(scoring.lowest)) / scoring.unit
-    bits = -best[1] if units == math.ceil(units) else TIE_ROOM
+    units = max(best.utility * scoring.gain, float(scoring.lowest)) / scoring.unit
+    bits = best.bits if units == math.ceil(units) else TIE_ROOM
     return max(math.ceil(units) * scoring.unit - min(bits, scoring.unit - 1), scoring.lowest)
 
 
 @helper
 def top_score(tile: Array, sign: Lanes, cuts: Cuts, scoring: Scoring) -> int:
-    """A lane's sign is 1 if it covers the rows below a cut, −1 if those above, and 0 if none."""
+    """The tile's highest score. Sign 1 covers the rows below a cut, −1 those above, 0 none."""
     everything = scoring.negatives * scoring.gain - scoring.positives * scoring.penalty
     score, top = where(sign < 0, filled(sign, everything), 0), filled(sign, scoring.lowest)
     gain, penalty, ties = sign * scoring.gain, sign * scoring.penalty, scoring.unit > 1
@@ -102,8 +118,8 @@ def judge(
             positives: Any = np.int64(lane(r, j))
             probe = first_probe + j
             utility = utility_of(lane(q, j), positives, scoring.p)
-            if utility >= best[0] and utility > -np.inf:
-                choice = (utility, -bits, -positives, -rank[probe], -step, -probe)
-                if choice > best:
+            if utility >= best.utility and utility > -np.inf:
+                choice = Choice(utility, bits, positives, rank[probe], step, probe)
+                if _beats(choice, best):
                     best, needed = choice, max(needed, score_needed(choice, scoring))
     return best

@@ -11,7 +11,8 @@ value, so the rule (probe, step) covers a row when (bin < step) == inside[probe]
 from typing import NamedTuple
 
 from scmlearn.basics.arrays import LANES, Array, FloatArray, IntArray
-from scmlearn.kernels import compiled, helper, tallies
+from scmlearn.kernels import compiled, helper
+from scmlearn.kernels.cover import tallies
 from scmlearn.kernels.cover.cuts import (
     NO_CHOICE,
     Choice,
@@ -67,7 +68,16 @@ def greedy_paths(
             _grow(offer, cuts, turn, work, rules[i, j], newly_covered[i, j])
 
 
+class _Route(NamedTuple):
+    """The tally that a search starts from, and the one that it leaves its counts in."""
+
+    source: int
+    target: int
+
+
 class _Turn(NamedTuple):
+    """The path that is being grown."""
+
     level: int
     p: float
     known: int  # rules that are already in the path
@@ -107,22 +117,20 @@ def _grow(
     source = target = START
     for v in range(len(path)):
         if v >= turn.known:
-            route = (source, target) if v else (ROOT, ROOT)
-            _, bits, _, _, step, probe = _best_rule(offer, cuts, turn, route, work)
+            route = _Route(source, target) if v else _Route(ROOT, ROOT)
+            best = _best_rule(offer, cuts, turn, route, work)
             if v:
                 source, target = target, NOW
-            if probe <= 0:
-                step <<= offer.finest - turn.level
-                path[v, 0], path[v, 1], path[v, 2] = -probe, -step, -bits
+            if best.probe >= 0:
+                step = best.step << (offer.finest - turn.level)
+                path[v, 0], path[v, 1], path[v, 2] = best.probe, step, best.bits
         if path[v, 0] < 0:
             break
         _apply(offer, path[v, 0], path[v, 1], work, newly_covered[v])
 
 
 @helper
-def _best_rule(
-    offer: Offer, cuts: Cuts, turn: _Turn, route: tuple[int, int], work: Workspace
-) -> Choice:
+def _best_rule(offer: Offer, cuts: Cuts, turn: _Turn, route: _Route, work: Workspace) -> Choice:
     """Bring a copy of one tally to the alive rows, scoring each tile while it is in the cache."""
     (source, target), positives, negatives = route, 0, 0
     for word in range(len(work.alive)):
