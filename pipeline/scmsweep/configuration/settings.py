@@ -34,7 +34,7 @@ def read_sweep_file(file: str | os.PathLike[str] | None) -> Settings:
     datasets = settings.get("datasets")
     tables = [settings.get("data"), *(datasets if isinstance(datasets, list) else [])]
     for table in (table for table in tables if isinstance(table, dict)):
-        for key in ("path", "test"):
+        for key in ("path", "test", "labels"):
             given = table.get(key)
             if isinstance(given, str) and not given.startswith(("builtin:", "~")):
                 table[key] = str(path.parent / given)

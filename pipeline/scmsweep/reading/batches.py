@@ -1,6 +1,6 @@
 """Stream a new table, reading each column as training did."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 
@@ -9,13 +9,14 @@ import pandas as pd
 import pyarrow as pa
 
 from scmlearn.basics.wording import counted
+from scmsweep.reading.cases import open_cases
 from scmsweep.reading.cells import as_categories, as_text
 from scmsweep.reading.decimal_marks import decide_marks
 from scmsweep.reading.features import Values
 from scmsweep.reading.formats.header import Expectation
 from scmsweep.reading.labels import read_labels
 from scmsweep.reading.matching import feature_indices, label_index, names_in
-from scmsweep.reading.names import Names, name_key
+from scmsweep.reading.names import Names, is_position, name_key
 from scmsweep.reading.numbers import Numerals
 from scmsweep.reading.options import DecimalMark, ReadOptions
 from scmsweep.reading.schema import Schema
@@ -25,7 +26,7 @@ from scmsweep.reading.table import TEXT, Chunk, Column
 
 @dataclass(frozen=True)
 class Batch:
-    features: pd.DataFrame  # as in a Dataset, in the schema's order
+    features: pd.DataFrame  # as in a Dataset, in the schema's order; only the needed ones
     labels: pd.Categorical | None
     kept: pd.DataFrame  # the text of the columns to keep, as it went in
     notices: tuple[str, ...] = ()  # those that no earlier batch has brought
@@ -37,22 +38,37 @@ def read_batches(
     *,
     labelled: bool = False,
     keep: Sequence[str] = (),
+    needed: Collection[str] | None = None,
     options: ReadOptions | None = None,
 ) -> Iterator[Batch]:
     """At least one batch, and one row for each data row, except unlabelled ones if `labelled`.
 
     Of the options, only those about the file's form count: the schema settles the columns.
+    Only the `needed` features, which are all by default, must be there and are read.
     """
-    options = options or ReadOptions()
+    wanted = set(schema.features if needed is None else needed)
+    features = [name for name in schema.features if name in wanted]
+    named = [name for name in keep if not is_position(name)]
     expected = Expectation(
-        names=frozenset(map(name_key, [*schema.features, schema.label])),
+        names=frozenset(map(name_key, [*schema.features, schema.label, *named])),
         columns=len(schema.columns),
         separator=schema.separator,
         encoding=schema.encoding,
         positional=schema.positional,
-        sole_feature=name_key(*schema.features) if len(schema.features) == 1 else None,
+        sole_feature=name_key(*features) if len(features) == 1 else None,
     )
-    with open_table(source, options, expected) as table:
+    options = options or ReadOptions()
+    turn = options.features_in_rows or (
+        schema.features_in_rows and not _has_features_in_columns(source, options, expected)
+    )
+    options = options.model_copy(
+        update={
+            "features_in_rows": turn,
+            "label": schema.label,
+            "labels": options.labels if labelled else None,
+        }
+    )
+    with open_cases(source, options, expected) as table:
         first = next(table.chunks, None)
         names = names_in(table, first, schema, options)
         reader = _ChunkReader(
@@ -60,7 +76,7 @@ def read_batches(
             schema=schema,
             missing=(*schema.missing, *options.missing),
             decimal=options.decimal,
-            features=feature_indices(names, schema),
+            features=feature_indices(names, schema, features),
             label=label_index(names, schema) if labelled else None,
             kept={name: names.resolve(name, "--keep") for name in keep},
         )
@@ -69,6 +85,14 @@ def read_batches(
         for following in chain(table.chunks, [None]):
             yield reader.batch(chunk, last=following is None)
             chunk = following or chunk
+
+
+def _has_features_in_columns(source: Source, options: ReadOptions, expected: Expectation) -> bool:
+    """A model that was trained on features in rows takes a new table either way round."""
+    with open_table(source, options, expected) as table:
+        return expected.names_in(table.header[1:]) > 0 or (
+            name_key(table.header[0]) == expected.sole_feature
+        )
 
 
 def _no_rows(width: int) -> Chunk:

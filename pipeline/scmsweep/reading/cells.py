@@ -44,6 +44,12 @@ def as_text(cells: Cells) -> Cells:
     return cells.cast(TEXT).fill_null("")
 
 
+def joined(parts: Sequence[Cells]) -> Cells:
+    if len({part.type for part in parts}) > 1:
+        parts = [as_text(part) for part in parts]
+    return pa.concat_arrays(parts)
+
+
 def recoded(cells: Cells, rename: Callable[[str], str]) -> pd.Categorical:
     """Sorted categories of the trimmed cells. `rename` sees each distinct cell once."""
     encoded = pc.dictionary_encode(cells, null_encoding="encode")

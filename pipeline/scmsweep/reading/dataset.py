@@ -60,6 +60,7 @@ def read_dataset(source: Source, options: ReadOptions) -> Dataset:
         units=features.units,
         missing=options.missing,
         literal_labels=labelling.literal,
+        features_in_rows=options.features_in_rows,
     )
     return Dataset(
         features=found.frame,

@@ -30,6 +30,7 @@ class Candidate:
     kept: bool  # the options overrule leaving it out
     first: bool
     unnamed: bool
+    unfit: Reason | None = None  # why the format says that it is no feature
 
 
 @dataclass
@@ -51,14 +52,19 @@ def infer_features(candidates: Sequence[Candidate], table: Table, options: ReadO
     numeric = {
         candidate.column.name: numerals
         for candidate in candidates
-        if (numerals := _as_numerals(candidate, options.missing)) is not None
+        if (candidate.kept or not candidate.unfit)
+        and (numerals := _as_numerals(candidate, options.missing)) is not None
     }
     marks = decide_marks(list(numeric.values()), table, options.decimal)
     features = Features()
     for candidate in candidates:
         name = candidate.column.name
+        if candidate.unfit and not candidate.kept:
+            features.left_out[name] = candidate.unfit
+            continue
         numerals = numeric.pop(name, None)
         values: Values
+        reason: Reason | None
         if numerals is None:
             values = as_categories(candidate.column.cells, options.missing)
             counts = {text: count for text, count in counts_of(values).items() if text}

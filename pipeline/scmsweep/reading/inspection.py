@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from scmlearn.basics.wording import counted
 from scmsweep.reading.cells import counts_of
 from scmsweep.reading.classes import Classes, choose_classes
 from scmsweep.reading.features import Values
@@ -42,13 +41,9 @@ def inspect_table(source: Source, options: ReadOptions) -> Inspection:
     found = survey(source, options, for_training=False)
     counts = {} if found.labelling is None else counts_of(found.labelling.labels)
     classes: Classes | None = None
-    if len(counts) == 2 or (len(counts) > 2 and options.positive is not None):
+    usable = found.labelling is not None and found.labelling.usable
+    if usable and (len(counts) == 2 or options.positive is not None):
         classes = choose_classes(counts, options.positive)
-    elif counts:
-        found.warnings.append(
-            f"The label has {counted(len(counts), 'value')}, and a run needs two. "
-            "Choose another with --label, or one class against the rest with --positive."
-        )
     features = found.features.values
     return Inspection(
         format=found.table.format,

@@ -1,15 +1,15 @@
 """Read the label column."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pandas as pd
 
-from scmsweep.errors import InputError
+from scmlearn.basics.wording import counted
 from scmsweep.reading.cells import categorical, counts_of, is_missing, recoded
-from scmsweep.reading.classes import ClassKey, class_key, class_order, find_class
+from scmsweep.reading.classes import ClassKey, class_key, class_order
 from scmsweep.reading.table import Column
-from scmsweep.text.phrases import listed_counts, quoted
+from scmsweep.text.phrases import quoted
 
 
 def read_labels(
@@ -49,24 +49,14 @@ def literal_labels(column: Column, missing: Sequence[str], positive: str | None)
     return tuple(t for t in written if class_key(t) in classes and is_missing(t, missing))
 
 
-def check_classes(labels: pd.Categorical, column: Column, positive: str | None) -> None:
-    """Refuse labels that do not make two classes. `column` has the same rows."""
-    counts = counts_of(labels)
-    subject = f"{column.origin.name}: the label column {quoted(column.name)}"
-    if len(counts) < 2:
-        has = f"has only one value: {listed_counts(counts)}" if counts else "is empty"
-        raise InputError(f"{subject} {has}. Choose a column with two classes with --label.")
-    if positive is not None:
-        try:
-            find_class(counts, positive)
-        except InputError as error:
-            raise InputError(f"{column.origin.name}: {error}") from None
-    elif len(counts) > 2:
-        commonest = dict(sorted(counts.items(), key=lambda item: -item[1]))
-        rarest = list(commonest)[-1]
-        line = column.lines[np.argmax(np.asarray(labels == rarest))]
-        raise InputError(
-            f"{subject} has {len(counts):,} values: {listed_counts(commonest)}. "
-            "Choose one with --positive VALUE to tell it from the rest, or correct the odd ones: "
-            f"{quoted(rarest)} is first in {column.origin.unit} {line}."
-        )
+def classes_read_as_missing(
+    column: Column, labels: pd.Categorical, missing: Sequence[str]
+) -> Iterator[str]:
+    """Among several classes, nothing tells the region NA, or the grade 0, from a missing label."""
+    dropped = counts_of(recoded(column.cells.filter(labels.codes < 0), str))
+    for text, rows in dropped.items():
+        subject = f"The label {quoted(text)}, in {counted(rows, 'row')}, is read as missing"
+        if not is_missing(text, ()) and is_missing(text, missing):
+            yield f"{subject}, as data.missing says. If it is a class, give that setting by column."
+        elif text.lower() in ("na", "null") and len(labels.categories) > 2:
+            yield f"{subject}. If it is a class, spell it otherwise."

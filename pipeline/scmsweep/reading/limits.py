@@ -8,6 +8,7 @@ MAX_CELLS = 250_000_000
 MAX_TABLE_BYTES = 8 * 2**30
 
 MAX_COLUMNS = 100_000
+MAX_CLASSES = 100
 MAX_CELL_LENGTH = 131_072  # the standard library's limit for a CSV field
 MAX_LINE_LENGTH = 16 * 2**20
 MAX_BLANK_RUN = 2**20  # an Excel sheet's height
@@ -20,6 +21,14 @@ def check_columns(count: int, place: str) -> None:
         raise InputError(
             f"{place}: {count:,} columns, and the limit is {MAX_COLUMNS:,}. "
             "Save a table with fewer columns, and one row for each example."
+        )
+
+
+def check_turned_features(count: int, place: str) -> None:
+    if count >= MAX_COLUMNS:
+        raise InputError(
+            f"{place}: {count:,} or more features, and the limit is {MAX_COLUMNS - 1:,} unless "
+            "all are two-valued. Save a table with fewer features."
         )
 
 

@@ -65,7 +65,7 @@ def _layout_by_width(table: Table, first: Chunk | None, schema: Schema) -> Seque
     )
 
 
-def feature_indices(names: Names, schema: Schema) -> dict[str, int]:
+def feature_indices(names: Names, schema: Schema, needed: Sequence[str]) -> dict[str, int]:
     found = {name: names.find(name) for name in schema.features}
     # The column "Age" may stand for "age", but not where the model has both.
     uses = Counter(found.values())
@@ -74,16 +74,16 @@ def feature_indices(names: Names, schema: Schema) -> dict[str, int]:
         for name, index in found.items()
         if index is not None and (uses[index] == 1 or names.names[index] == name)
     }
-    if absent := [name for name in schema.features if name not in indices]:
+    if absent := [name for name in needed if name not in indices]:
         raise InputError(
             f"{names.table.origin.name}: the model needs {counted(len(absent), 'column')} that "
             f"the table lacks: {listed_names(absent)}. {names.advice(absent[0])}"
         )
-    return indices
+    return {name: indices[name] for name in needed}
 
 
 def label_index(names: Names, schema: Schema) -> int:
-    index = 0 if names.table.format == "libsvm" else names.find(schema.label)
+    index = names.find(schema.label) if names.table.label is None else names.table.label
     if index is None:
         raise InputError(
             f"{names.table.origin.name}: the label column {quoted(schema.label)} is needed to "

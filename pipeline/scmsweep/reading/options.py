@@ -1,5 +1,6 @@
 """What a user can say about an input table. Every field is a key of the `[data]` section."""
 
+import os
 from typing import Annotated, Literal
 
 from pydantic import (
@@ -27,6 +28,10 @@ def _as_text(value: object) -> object:
 
 def _as_several(value: object) -> object:
     return (value,) if isinstance(value, str | int | float) else value
+
+
+def _as_path(value: object) -> object:
+    return os.fspath(value) if isinstance(value, os.PathLike) else value
 
 
 def _one_character(separator: str) -> str:
@@ -90,4 +95,14 @@ class ReadOptions(BaseModel):
     )
     missing: Texts = Field(
         default=(), description="Values that mean missing, besides the usual spellings."
+    )
+    features_in_rows: StrictBool = Field(
+        default=False, description="Whether each line is a feature and each column a case."
+    )
+    labels: Annotated[str, BeforeValidator(_as_path)] | None = Field(
+        default=None, description="A second table, with each case's name and label."
+    )
+    columns_from_rows: StrictBool | None = Field(
+        default=None,
+        description="Whether a feature is listed because some case has it, as k-mers are.",
     )

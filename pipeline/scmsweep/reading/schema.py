@@ -41,3 +41,6 @@ class Schema(BaseModel):
     literal_labels: tuple[str, ...] = Field(
         default=(), description='Classes that are spelt like a missing value, such as "NA".'
     )
+    features_in_rows: bool = Field(
+        default=False, description="Whether the training table had a feature on each line."
+    )

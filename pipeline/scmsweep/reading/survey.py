@@ -12,7 +12,9 @@ from scmsweep.errors import InputError
 from scmsweep.reading import hazards
 from scmsweep.reading.cells import as_categories, counts_of
 from scmsweep.reading.features import Candidate, Features, infer_features
-from scmsweep.reading.labels import check_classes, literal_labels, read_labels
+from scmsweep.reading.label_checks import check_classes, rare_classes
+from scmsweep.reading.labels import classes_read_as_missing, literal_labels, read_labels
+from scmsweep.reading.leaks import label_leaks
 from scmsweep.reading.leaving_out import Reason, is_named_identifier
 from scmsweep.reading.names import Names
 from scmsweep.reading.options import ReadOptions
@@ -27,6 +29,13 @@ _LEFT_OUT_AS: dict[Reason, str] = {
     "free text": "free text",
     "date": "a date or time",
     "empty": "empty",
+    "dropped": "marked so in the file",
+}
+_KINDS: dict[str | None, Kind] = {"numeric": "numeric", "categorical": "categorical"}
+_UNFIT: dict[str | None, Reason] = {
+    "date": "date",
+    "identifier": "identifier",
+    "ignored": "dropped",
 }
 
 
@@ -35,6 +44,7 @@ class Labelling:
     name: str
     labels: pd.Categorical
     literal: tuple[str, ...]
+    usable: bool = True  # whether a run would take the labels for classes
 
 
 @dataclass(frozen=True)
@@ -55,7 +65,7 @@ class Survey:
 
 
 def survey(source: Source, options: ReadOptions, *, for_training: bool) -> Survey:
-    """Unless it is `for_training`, a table needs neither a label nor two classes."""
+    """Unless it is `for_training`, a table needs neither a label nor classes."""
     table, columns = read_whole(source, options)
     names = Names([column.name for column in columns], table)
     input_rows = len(columns[0].lines)
@@ -65,24 +75,35 @@ def survey(source: Source, options: ReadOptions, *, for_training: bool) -> Surve
     roles = _roles(names, label, options)
 
     labelling, rows = None, np.arange(input_rows)
+    warnings: list[str] = []
     if label is not None:
         labelling, rows = _labelled_rows(columns[label], options, table)
         if len(rows) < input_rows:
             lines = columns[0].lines[rows]
             columns = [replace(c, cells=c.cells.take(rows), lines=lines) for c in columns]
-        if for_training or not len(rows):
-            check_classes(labelling.labels, columns[label], options.positive)
+        declared = table.declaration(label).type == "categorical" or label in {
+            names.resolve(reference, "data.categorical") for reference in options.categorical
+        }
+        try:
+            check_classes(labelling.labels, columns[label], options.positive, declared)
+        except InputError as error:
+            if for_training or not len(rows):
+                raise
+            warnings.append(f"A run would stop: {error}")
+            labelling = replace(labelling, usable=False)
+        else:
+            warnings += rare_classes(labelling.labels, columns[label], options.positive)
 
     features = infer_features(_candidates(columns, roles, table), table, options)
     table.notices[:0] = _left_out_notices(features.left_out)
     frame = pd.DataFrame(features.values, index=pd.RangeIndex(len(rows)))
     group = next((index for index, role in roles.items() if role == "group"), None)
     groups = None if group is None else _group_codes(columns[group], options)
-    warnings = [] if group is not None else _repeats(columns, features, options)
-    if labelling is not None and features.values:
+    warnings += [] if group is not None else _repeats(columns, features, options)
+    if labelling is not None and labelling.usable and features.values:
         if group is None:
             warnings += hazards.duplicate_rows(frame, labelling.labels)
-        warnings += hazards.label_copies(frame, labelling.labels, options.positive)
+        warnings += label_leaks(features.values, labelling.labels, options.positive)
     for index, role in roles.items():
         if role in ("drop", "group"):
             features.left_out[names.names[index]] = "dropped" if role == "drop" else "group"
@@ -92,14 +113,15 @@ def survey(source: Source, options: ReadOptions, *, for_training: bool) -> Surve
 
 
 def _label_index(names: Names, options: ReadOptions) -> int | None:
-    index = None if options.label is None else names.resolve(options.label, "--label")
-    if names.table.format != "libsvm":
-        return index
-    if index:
+    table = names.table
+    if options.label is None or options.labels is not None:
+        return table.label
+    index = names.resolve(options.label, "--label")
+    if table.format == "libsvm" and index:
         raise InputError(
-            f"{names.table.origin.name}: in a LIBSVM file the label comes first. Use --label first."
+            f"{table.origin.name}: in a LIBSVM file the label comes first. Use --label first."
         )
-    return 0
+    return index
 
 
 def _no_label(columns: Sequence[Column], table: Table) -> InputError:
@@ -150,6 +172,7 @@ def _labelled_rows(
             f"Dropped {counted(len(lines), 'row')} without a label "
             f"({table.origin.unit} {listed([str(line) for line in lines], most=5)})."
         )
+    table.notices.extend(classes_read_as_missing(column, labels, options.missing))
     return Labelling(column.name, labels[rows], literal), rows
 
 
@@ -159,13 +182,12 @@ def _candidates(columns: Sequence[Column], roles: dict[int, str], table: Table) 
         role = roles.get(index)
         if role in ("label", "group", "drop"):
             continue
-        kind: Kind | None = None
-        if role == "numeric" or (table.format == "libsvm" and role != "categorical"):
-            kind = "numeric"
-        elif role == "categorical" or index in table.categorical:
-            kind = "categorical"
+        declared = table.declaration(index).type
+        kind = _KINDS.get(role) or _KINDS.get(declared)
         unnamed = not table.header[index].strip()
-        candidates.append(Candidate(column, kind, role is not None, index == 0, unnamed))
+        candidates.append(
+            Candidate(column, kind, role is not None, index == 0, unnamed, _UNFIT.get(declared))
+        )
     return candidates
 
 

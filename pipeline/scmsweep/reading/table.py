@@ -1,8 +1,8 @@
 """What every format is read into: named columns of cells that are not yet interpreted."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -44,6 +44,14 @@ class Origin:
 
 
 @dataclass(frozen=True)
+class Declaration:
+    """What a file itself says of one of its columns."""
+
+    type: Literal["numeric", "categorical", "date", "identifier", "ignored"] | None = None
+    categories: tuple[str, ...] = ()  # these are values even if they are spelt like a missing one
+
+
+@dataclass(frozen=True)
 class Table:
     """An open table. Reading its chunks may add to its notices."""
 
@@ -53,11 +61,15 @@ class Table:
     header: list[str]  # as written: "" for a column without a name
     chunks: Iterator[Chunk]
     has_header: bool = True
-    categorical: frozenset[int] = frozenset()  # the columns that the format declares to be so
+    declared: Mapping[int, Declaration] = field(default_factory=dict)  # by column
     separator: str | None = None
     decimal: DecimalMark | None = None  # how stored numbers were spelt out among text cells
     rows: int | None = None  # if known beforehand; of delimited text, the lines
     notices: list[str] = field(default_factory=list)
+    label: int | None = None  # the label's column, if the file settles that
+
+    def declaration(self, column: int) -> Declaration:
+        return self.declared.get(column, Declaration())
 
 
 @dataclass(frozen=True)

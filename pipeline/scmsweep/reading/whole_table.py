@@ -1,23 +1,23 @@
 """Read a whole table into memory, within the limits."""
 
 import numpy as np
-import pyarrow as pa
 
 from scmlearn.basics.wording import counted
 from scmsweep.errors import InputError
 from scmsweep.reading import limits
-from scmsweep.reading.cells import as_text, matches
+from scmsweep.reading.cases import open_cases
+from scmsweep.reading.cells import as_text, joined, matches
 from scmsweep.reading.formats.header import Expectation
 from scmsweep.reading.names import is_position, name_key, unique_names
 from scmsweep.reading.options import ReadOptions
-from scmsweep.reading.source import Source, open_table
+from scmsweep.reading.source import Source
 from scmsweep.reading.table import Cells, Column, Table
 
 
 def read_whole(source: Source, options: ReadOptions) -> tuple[Table, list[Column]]:
     named = options.label is not None and not is_position(options.label)
     expected = Expectation(frozenset([name_key(str(options.label))] if named else []))
-    with open_table(source, options, expected) as table:
+    with open_cases(source, options, expected) as table:
         width, place = len(table.header), table.origin.name
         limits.check_training_size(table.rows or 0, width, 0, place)
         parts: list[list[Cells]] = [[] for _ in range(width)]
@@ -35,7 +35,7 @@ def read_whole(source: Source, options: ReadOptions) -> tuple[Table, list[Column
     lines = np.concatenate(line_parts)
     columns = []
     for name, part in zip(unique_names(table), parts, strict=True):
-        columns.append(Column(name, _joined(part), lines, table.origin))
+        columns.append(Column(name, joined(part), lines, table.origin))
         part.clear()  # so that the table is never held twice
     # Trailing separators make columns without a name or a value, which are nobody's "last".
     while len(columns) > 1 and not table.header[len(columns) - 1].strip():
@@ -49,9 +49,3 @@ def read_whole(source: Source, options: ReadOptions) -> tuple[Table, list[Column
 
 def is_blank(cells: Cells) -> bool:
     return not matches(as_text(cells), r"\S").any()
-
-
-def _joined(parts: list[Cells]) -> Cells:
-    if len({part.type for part in parts}) > 1:
-        parts = [as_text(part) for part in parts]
-    return pa.concat_arrays(parts)

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from decimal import Decimal
 
 import pandas as pd
 import pytest
@@ -34,6 +35,20 @@ def two_row_chunks(monkeypatch):
 def test_columns_match_by_name_and_keep_their_training_kind(batches):
     assert rows(batches("extra,Code,SIZE\nx,7,4\nx,99,5\n")) == [[4.0, "7"], [5.0, "99"]]
     assert rows(batches(pd.DataFrame({"code": [7.0], "size": ["4"]}))) == [[4.0, "7"]]
+
+
+def test_only_the_needed_columns_must_be_there_and_are_read(batches):
+    assert rows(batches("size,code\nbig,a\n", needed=["code"])) == [["a"]]
+    assert rows(batches("size\n1,5\n", needed=["size"])) == [[1.5]]
+    (batch,) = batches("id\n007\n008\n", needed=[], keep=["id"])
+    assert (batch.features.shape, list(batch.kept["id"])) == ((2, 0), ["007", "008"])
+
+
+def test_long_identifiers_are_kept_to_the_last_digit(batches):
+    ids = [2**63 - 1, 2**63 - 2]
+    frame = pd.DataFrame({"whole": ids, "decimal": list(map(Decimal, ids))})
+    (batch,) = batches(frame, needed=[], keep=["whole", "decimal"])
+    assert list(batch.kept["whole"]) == list(batch.kept["decimal"]) == list(map(str, ids))
 
 
 def test_missing_columns_are_all_named(batches):

@@ -43,7 +43,12 @@ def test_table_can_be_inspected_without_a_label(save):
     assert (found["label"], found["rows"], list(found["features"])) == (None, 4, ["city", "y"])
 
 
-def test_label_of_three_classes_is_shown_with_a_warning(save):
-    result = inspect(save("x,y\n1,a\n5,b\n2,c\n"), "--label", "y")
-    assert 'Label "y": a (1), b (1), c (1)' in result.stdout
-    assert "warning: The label has 3 values" in result.stderr
+def test_label_of_three_classes_has_no_positive_one(save):
+    result = inspect(save("x,y\n" + "1,a\n1,b\n2,c\n" * 10), "--label", "y")
+    assert 'Label "y": a (10), b (10), c (10)' in result.stdout
+    assert "Positive" not in result.stdout
+
+
+def test_label_that_a_run_would_refuse_is_shown_with_a_warning(save):
+    result = inspect(save("x,y\n" + "".join(f"1,{i}.5\n" for i in range(30))), "--label", "y")
+    assert "warning: A run would stop" in result.stderr

@@ -40,12 +40,34 @@ def test_declared_missing_value_drops_a_third_label(read):
     assert read(labelled(0, 1, 9), missing=[9]).classes == {"0": 1, "1": 1}
 
 
-def test_third_class_is_refused_with_counts_and_its_line(read, refusal):
-    content = labelled("I", "I", "II", "II", "III")
-    message = refusal(content)
-    assert "has 3 values: I (2), II (2), III (1). Choose one with --positive" in message
-    assert "line 6" in message
-    assert read(content, positive="ii").classes == {"I": 2, "II": 2, "III": 1}
+def test_rare_third_class_is_a_class_and_is_named_with_its_line(read):
+    content = labelled(*["I", "II"] * 10, "Il")
+    assert read(content).classes == {"I": 10, "II": 10, "Il": 1}
+    assert '"Il" (1 row, first in line 22)' in read(content).warnings[0]
+    assert read(content, positive="ii").warnings == ()
+
+
+@pytest.mark.parametrize(
+    ("labels", "reason"),
+    [
+        ([i % 11 + 0.5 for i in range(200)], "looks like a measurement"),
+        ([i % 21 for i in range(200)], "looks like a measurement"),
+        ([f"case {i}" for i in range(30)], "looks like an identifier"),
+        ([f"c{i % 101}" for i in range(999)], "The limit is 100 classes"),
+    ],
+)
+def test_label_whose_values_are_no_classes_is_refused(labels, reason, read, refusal):
+    assert reason in refusal(labelled(*labels))
+    assert len(read(labelled(*labels), positive=labels[0]).classes) == len(set(labels))
+
+
+def test_many_numbered_classes_can_be_declared(read):
+    assert len(read(labelled(*(i % 26 for i in range(260))), categorical="y").classes) == 26
+
+
+def test_one_of_several_classes_is_not_read_as_missing_in_silence(read):
+    assert '"NA", in 1 row, is read as' in read(labelled("EU", "AS", "AF", "NA")).notices[1]
+    assert '"0", in 1 row, is read as' in read(labelled(0, 1, 2, 3), missing=0).notices[1]
 
 
 def test_label_mistakes_say_what_there_is(refusal):

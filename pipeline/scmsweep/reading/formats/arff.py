@@ -12,7 +12,7 @@ from scmsweep.errors import InputError
 from scmsweep.reading import limits
 from scmsweep.reading.formats.records import Record, chunks_of
 from scmsweep.reading.formats.text_file import TextFile
-from scmsweep.reading.table import Origin, Table
+from scmsweep.reading.table import Declaration, Origin, Table
 from scmsweep.text.phrases import quoted
 
 # All quantifiers are possessive, so that matching takes linear time on any line.
@@ -45,7 +45,7 @@ def open_arff(text: TextFile) -> Table:
         description=text.describe("ARFF"),
         header=[attribute.name for attribute in attributes],
         chunks=chunks_of(_rows(statements, attributes, text.origin), len(attributes), text.origin),
-        categorical=frozenset(i for i, attribute in enumerate(attributes) if attribute.nominal),
+        declared={i: Declaration("categorical") for i, a in enumerate(attributes) if a.nominal},
         decimal=".",
         notices=text.notices,
     )

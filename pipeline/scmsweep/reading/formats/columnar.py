@@ -14,7 +14,7 @@ from scmsweep.errors import InputError
 from scmsweep.reading import limits
 from scmsweep.reading.formats.records import first_too_long, spelt, text_array
 from scmsweep.reading.options import DecimalMark, ReadOptions
-from scmsweep.reading.table import TEXT, Cells, Chunk, Origin, Table, rows_per_chunk
+from scmsweep.reading.table import TEXT, Cells, Chunk, Declaration, Origin, Table, rows_per_chunk
 from scmsweep.text.phrases import cause_of
 
 
@@ -42,7 +42,11 @@ def open_parquet(path: Path, name: str, files: ExitStack) -> Table:
         description="Parquet",
         header=header,
         chunks=_numbered(chunks(), origin, first=1),
-        categorical=frozenset(i for i, f in enumerate(fields) if pa.types.is_dictionary(f.type)),
+        declared={
+            i: Declaration("categorical")
+            for i, f in enumerate(fields)
+            if pa.types.is_dictionary(f.type)
+        },
         decimal=".",
         rows=file.metadata.num_rows,
     )
@@ -63,7 +67,9 @@ def open_frame(frame: pd.DataFrame, options: ReadOptions, name: str = "the DataF
         description="DataFrame",
         header=text_array([str(name) for name in frame.columns]).to_pylist(),
         chunks=_numbered(chunks, origin, first=0),
-        categorical=frozenset(i for i, column in enumerate(columns) if column.dtype == "category"),
+        declared={
+            i: Declaration("categorical") for i, c in enumerate(columns) if c.dtype == "category"
+        },
         decimal=options.decimal or ".",
         rows=len(frame),
     )
@@ -109,7 +115,7 @@ def _arrow_cells(array: pa.Array) -> Cells:
     kind = array.type
     if pa.types.is_integer(kind) or pa.types.is_float64(kind):
         return array
-    if pa.types.is_floating(kind) or pa.types.is_decimal(kind):
+    if pa.types.is_floating(kind) or (pa.types.is_decimal(kind) and kind.scale):
         # By way of text, a float32 0.1 becomes the same 0.1 as in a CSV file of the table.
         return array.cast(TEXT).cast(pa.float64())
     if pa.types.is_boolean(kind):

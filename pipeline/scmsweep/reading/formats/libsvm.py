@@ -12,7 +12,7 @@ from scmsweep.reading import limits
 from scmsweep.reading.formats.header import Expectation
 from scmsweep.reading.formats.records import Record, chunks_of
 from scmsweep.reading.formats.text_file import TextFile
-from scmsweep.reading.table import Table
+from scmsweep.reading.table import Declaration, Table
 from scmsweep.text.phrases import quoted
 
 FEATURE = re.compile(r"feature([0-9]{1,9})")
@@ -58,6 +58,8 @@ def open_libsvm(text: TextFile, expected: Expectation) -> Table:
         description=text.describe("LIBSVM"),
         header=header,
         chunks=chunks_of(records(), len(header), text.origin),
+        declared=dict.fromkeys(range(1, len(header)), Declaration("numeric")),
+        label=0,
         decimal=".",
         rows=rows,
         notices=text.notices,

@@ -1,0 +1,24 @@
+"""Open a source as a table with one row for each case, whichever way round it was saved."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from scmsweep.reading.formats.header import Expectation
+from scmsweep.reading.labels_file import read_labels_file, with_labels
+from scmsweep.reading.options import ReadOptions
+from scmsweep.reading.source import Source, open_table
+from scmsweep.reading.table import Table
+from scmsweep.reading.turning import turned
+
+
+@contextmanager
+def open_cases(source: Source, options: ReadOptions, expected: Expectation) -> Iterator[Table]:
+    """The table, turned under `data.features_in_rows` and joined to the file `data.labels`."""
+    labels = None if options.labels is None else read_labels_file(options.labels, options.label)
+    if options.features_in_rows:
+        # The header names the cases, often by numbers, and the expected names start later lines.
+        options = options.model_copy(update={"header": True}) if options.header is None else options
+        expected = Expectation(separator=expected.separator, encoding=expected.encoding)
+    with open_table(source, options, expected) as opened:
+        table = turned(opened) if options.features_in_rows else opened
+        yield table if labels is None else with_labels(table, labels)
