@@ -17,9 +17,9 @@ from scmlearn.data.rows import RawRows
 from scmlearn.data.splits import Draw, chosen
 from scmlearn.learners import LEARNERS
 from scmlearn.learners.protocol import Row
-from scmlearn.search.in_memory import fit
+from scmlearn.search.in_memory import MemorySweep
 from scmlearn.search.problem import Examples, Protocol, prepare
-from scmlearn.search.selection import BoundSelector
+from scmlearn.search.selectors import ByBound
 
 # Laviolette, Marchand and Shah, Table 1.
 TEST_ROWS = {
@@ -47,7 +47,9 @@ def winners(examples: Examples, names: Sequence[str], seed: int) -> dict[str, Ro
     """One run of these learners, which share δ."""
     learners = [LEARNERS[name](LEARNERS[name].settings_type()) for name in names]
     problem = prepare(examples, learners, Protocol(seed=seed))
-    return {each.name: fit(each, problem, BoundSelector("bound")).row for each in learners}
+    choice = MemorySweep(problem, learners).select(ByBound())
+    assert choice is not None
+    return dict(choice.winners)
 
 
 def measure(data_dir: Path, seeds: range) -> Iterator[dict[str, object]]:

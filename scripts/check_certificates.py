@@ -7,11 +7,9 @@ risk is the mean of the known P(error | x) over 20,000 other rows, so it is off 
 standard error). The exit status is 1 if any count passes δ, or if a wrong bound goes unnoticed.
 """
 
-import math
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
 
 import click
 import numpy as np
@@ -21,19 +19,13 @@ from tabulate import tabulate
 
 from scmlearn import bounds
 from scmlearn.basics.arrays import Column, FloatArray, Words
+from scmlearn.certificates.budget import Budget
 from scmlearn.data.rows import RawRows
-from scmlearn.data.sample import Problem
-from scmlearn.data.splits import ALL_ROWS
-from scmlearn.learners.protocol import AnyLearner
-from scmlearn.search.in_memory import Table, numbers, path_to
+from scmlearn.learners.protocol import AnyLearner, Row
+from scmlearn.search.in_memory import MemorySweep
 from scmlearn.search.problem import Examples, prepare
-from scmlearn.search.selection import (
-    BoundSelector,
-    class_certificates,
-    lowest,
-    within_one_standard_error,
-)
-from scmlearn.search.table import train_block
+from scmlearn.search.selection import Columns, Leader, Results, Selector, lowest
+from scmlearn.search.selectors import class_certificates, named_selector
 from scmsweep.configuration.config import Config
 
 CONFIG = Config.from_settings(
@@ -97,66 +89,57 @@ SOURCES = {
 }
 
 
+@dataclass(frozen=True)
+class Scoring(Selector):
+    """A selector of our own, as a user might write one."""
+
+    score: Callable[[Columns], FloatArray]
+
+    def leaders(self, results: Results, learners: Sequence[AnyLearner]) -> dict[str, Leader | None]:
+        return {each.name: lowest(results, each.name, (), self.score) for each in learners}
+
+
 def trials(name: str, draws: int) -> Iterator[dict[str, object]]:
     source, rng = SOURCES[name], np.random.default_rng(list(SOURCES).index(name))
     columns, chance = source.features(rng, POPULATION)
-    population = RawRows.from_columns(columns).values
+    population = RawRows.from_columns(columns)
     for draw in range(draws):
         columns, drawn = source.features(rng, source.rows)
         y, rows = rng.random(source.rows) < drawn, np.arange(source.rows)
-        examples = Examples(RawRows.from_columns(columns), y, rows < 0, rows)
-        problem = prepare(examples, CONFIG.learners, CONFIG.protocol)
-        x = problem.preprocessing.scale(population)
-        for learner in CONFIG.learners:
-            for selector, claim, risk in claims(learner, problem, x, chance):
-                place = {"source": name, "draw": draw, "learner": learner.name}
-                yield place | {"selector": selector, "claim": claim, "risk": risk}
+        examples = Examples(RawRows.from_columns(columns), y * 1, rows < 0, rows)
+        sweep = MemorySweep(prepare(examples, CONFIG.learners, CONFIG.protocol), CONFIG.learners)
+        for selector, winner, claim, risk in claims(sweep, population, chance):
+            place = {"source": name, "draw": draw, "learner": winner["learner"]}
+            yield place | {"selector": selector, "claim": claim, "risk": risk}
 
 
 def claims(
-    learner: AnyLearner, problem: Problem, x: FloatArray, chance: FloatArray
-) -> Iterator[tuple[str, float, float]]:
-    """For each selector, each bound that its winner comes with, and the truth."""
-    table, *folds = (whole_grid(learner, problem, fold) for fold in (ALL_ROWS, 0, 1))
-    column, terms, sample = partial(numbers, table), problem.terms, problem.sample()
+    sweep: MemorySweep, population: RawRows, chance: FloatArray
+) -> Iterator[tuple[str, Row, float, float]]:
+    """For each selector and learner: the winner, each bound that it comes with, and the truth."""
 
-    @cache
-    def rates(position: int) -> tuple[float, float, float]:
-        classifier = learner.decode(path_to(learner, table, position), sample)
-        says = classifier.predict(x, problem.preprocessing)
-        return (
-            float(np.abs(says - chance).mean()),
-            float(np.average(says, weights=1 - chance)),
-            float(np.average(~says, weights=chance)),
-        )
+    def rates(winner: Row) -> tuple[float, ...]:
+        says = sweep.classifier(winner).predict(population, sweep.problem.preprocessing)
+        errors = np.abs(says - chance).mean()
+        return errors, np.average(says, weights=1 - chance), np.average(1 - says, weights=chance)
 
-    def winner(scores: FloatArray) -> int:
-        return lowest(scores, column("size"), column("cell"))
+    def winners(selector: Selector | None) -> list[Row]:
+        choice = selector and sweep.select(selector)
+        return list(choice.winners.values()) if choice else []
 
-    def scores_by(name: str) -> FloatArray:
-        selector = BoundSelector.parse(name)
-        assert selector is not None
-        return selector.scores(column, learner, terms)
-
-    cv_errors = np.sum([numbers(fold, "valid_errors") for fold in folds], axis=0, dtype=float)
-    scores = {name: scores_by(name) for name in BY_BOUND}
-    scores |= {"cv": cv_errors, "cv-1se": within_one_standard_error(cv_errors, sample.m)}
-    scores["fewest training errors"] = column("train_errors") * 1.0
-    for name, score in scores.items():
-        if not np.isnan(score).all():
-            yield name, column("certificate")[winner(score)], rates(winner(score))[0]
-    best = winner(scores_by("balanced"))
-    by_class = class_certificates(lambda name: column(name)[best], terms).as_numbers()
-    for bound, rate in zip(by_class.values(), rates(best), strict=True):
-        yield "balanced", bound, rate
-    uncharged = math.log(terms.learners / terms.delta)
-    wrong = bounds.binomial(column("m") - column("d"), column("k"), uncharged)
-    yield WRONG, wrong[winner(wrong)], rates(winner(wrong))[0]
-
-
-def whole_grid(learner: AnyLearner, problem: Problem, fold: int) -> Table:
-    """The reduced grid has one metric and one kernel, so it can be trained as one block."""
-    return train_block(learner, problem, fold, {})
+    selectors = {name: named_selector(name) for name in (*BY_BOUND, "cv", "cv-1se")}
+    selectors["fewest training errors"] = Scoring(lambda column: column("train_errors") * 1.0)
+    for name, selector in selectors.items():
+        for winner in winners(selector):
+            yield name, winner, winner["certificate"], rates(winner)[0]
+    for winner in winners(named_selector("balanced")):
+        for bound, rate in zip(
+            class_certificates(winner, sweep.terms).values(), rates(winner), strict=True
+        ):
+            yield "balanced", winner, bound, rate
+    uncharged = Budget(sweep.terms).on_all_rows.nats
+    for winner in winners(Scoring(lambda c: bounds.binomial(c("m") - c("d"), c("k"), uncharged))):
+        yield WRONG, winner, winner["score"], rates(winner)[0]
 
 
 def summary(results: pd.DataFrame, by: str) -> pd.DataFrame:

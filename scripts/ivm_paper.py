@@ -27,7 +27,7 @@ from scmlearn.learners.ivm.covariance import Kernel
 from scmlearn.learners.ivm.posterior import Posterior
 from scmlearn.search.in_memory import numbers, train_grid
 from scmlearn.search.problem import Examples, Protocol, prepare
-from scmlearn.search.selection import BoundSelector
+from scmlearn.search.selectors import FirstRise
 
 M = 200
 BLUE, ORANGE = "#0072b2", "#d55e00"
@@ -102,11 +102,11 @@ def run_trial(experiment: Experiment, seed: int) -> Trial:
     x += np.where(y, 1, -1)[:, None] * experiment.mean
     learner = Ivm(IvmSettings(kernels=("linear",), v=M))
     raw = RawRows.from_columns({"x1": x[:, 0], "x2": x[:, 1]})
-    examples = Examples(raw, y, np.zeros(M, np.bool_), np.arange(M))
+    examples = Examples(raw, y * 1, np.zeros(M, np.bool_), np.arange(M))
     problem = prepare(examples, [learner], Protocol(Declarations(scaling="none")))
     (table,) = train_grid(learner, problem)
     column = partial(numbers, table)
-    stopping = BoundSelector("first-rise", "hoeffding").scores(column, learner, problem.terms)
+    stopping = FirstRise().scores(column("bound_hoeffding"), column)
     order = column("vector")
     return Trial(
         x=x,

@@ -1,5 +1,7 @@
 """Small problems, full of ties and duplicate rows, and their tables."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pandas as pd
 
@@ -8,8 +10,9 @@ from scmlearn.data.preprocessing import Declarations
 from scmlearn.data.rows import RawRows
 from scmlearn.data.splits import ALL_ROWS
 from scmlearn.learners import LEARNERS
-from scmlearn.search.in_memory import path_to, train_grid
+from scmlearn.search.in_memory import MemorySweep, path_to, train_grid
 from scmlearn.search.problem import Examples, Protocol, prepare
+from scmlearn.search.selectors import named_selector
 
 
 def learner(name, **settings):
@@ -44,3 +47,10 @@ def paths(trainer, prepared, fold=ALL_ROWS):
 def table(trainer, prepared, fold=ALL_ROWS):
     rows = [row for path in paths(trainer, prepared, fold) for row in path]
     return pd.DataFrame(rows).sort_values("cell", ignore_index=True)
+
+
+def winner(trainer, prepared, by="bound"):
+    """The chosen classifier, and its row of the table."""
+    sweep = MemorySweep(prepared, [trainer])
+    row = sweep.select(named_selector(by)).best
+    return SimpleNamespace(classifier=sweep.classifier(row), row=row)

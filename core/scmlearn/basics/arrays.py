@@ -1,6 +1,6 @@
 """Array types, and the one order in which sums are taken."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -26,6 +26,18 @@ class Words:
 
 # A column of the table. Numbers are null where they are masked.
 Column = Array | Words
+Table = Mapping[str, Column]
+
+
+def row_of(table: Table, position: int) -> dict[str, Any]:
+    """One row as Python values, with None for null."""
+
+    def cell(column: Column) -> Any:
+        if isinstance(column, Words):
+            return column.words[column.codes[position]] if column.codes[position] >= 0 else None
+        return column[position : position + 1].tolist()[0]
+
+    return {name: cell(column) for name, column in table.items()}
 
 
 def sum_down(terms: FloatArray) -> FloatArray:

@@ -13,12 +13,19 @@ _BARE = re.compile(r"[-+.,\d]+|.|yes|no|true|false", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class ClassNames:
-    positive: str
-    negative: str
+    names: tuple[str, ...]  # by class code. Of two, the negative one comes first.
     label: str | None = None  # the column's name
 
-    def of(self, positive: bool) -> str:
-        return self.positive if positive else self.negative
+    @property
+    def positive(self) -> str:
+        return self.names[1]
+
+    @property
+    def negative(self) -> str:
+        return self.names[0]
+
+    def of(self, code: int) -> str:
+        return self.names[code]
 
     def rule(self, condition: str) -> str:
         """A class such as 1 or "yes" says nothing without its column's name."""

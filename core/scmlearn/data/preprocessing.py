@@ -69,6 +69,10 @@ class Preprocessing(Record):
             scaled /= span
         return np.clip(scaled, -LARGEST_SCALED, LARGEST_SCALED, out=scaled)
 
+    def scaled(self, rows: RawRows) -> FloatArray:
+        """`scale`, for rows that may have other columns too."""
+        return self.scale(rows.only(self.names).values)
+
     def coordinates(self) -> list[Indicator]:
         return [
             Indicator(column, category)

@@ -47,6 +47,18 @@ class RawRows:
     def __len__(self) -> int:
         return len(self.values)
 
+    def column(self, name: str) -> FloatArray:
+        return self.values[:, self.names.index(name)]
+
+    def only(self, names: Sequence[str]) -> "RawRows":
+        """These columns, in this order."""
+        if tuple(names) == self.names:
+            return self
+        position = {name: i for i, name in enumerate(self.names)}
+        chosen = [position[name] for name in names]
+        categorical = tuple(self.categorical[i] for i in chosen)
+        return RawRows(tuple(names), categorical, self.values[:, chosen], self.texts)
+
     def take(self, rows: IntArray) -> "RawRows":
         return RawRows(self.names, self.categorical, self.values[rows], self.texts)
 

@@ -1,4 +1,4 @@
-"""Prepared rows, and the view of them that a learner gets for one fold."""
+"""The rows that a learner is handed. It cannot tell whether they are a fold, a half or all m."""
 
 from dataclasses import dataclass
 from enum import IntEnum
@@ -10,7 +10,8 @@ from scmlearn.basics.arrays import BoolArray, FloatArray, IntArray, Value
 from scmlearn.basics.record import Record
 from scmlearn.data.preprocessing import Preprocessing
 from scmlearn.data.rows import RawRows
-from scmlearn.data.splits import ALL_ROWS, Role, Split
+
+UNSEEN = -1  # the code of a label that is none of the classes, so no prediction matches it
 
 
 class Part(IntEnum):
@@ -29,15 +30,7 @@ class Shape:
     rows: int  # training and test rows
     columns: int
     coordinates: int  # numeric columns, plus one for each known category
-
-
-class Terms(Record):
-    """What a certificate is charged for, beyond its own classifier."""
-
-    delta: float
-    learners: int
-    certified: bool  # false if the preprocessing was fitted on the training rows
-    positive_inferred: bool  # true if the labels' counts chose the positive class
+    classes: int = 2
 
 
 class StoredRow(Record):
@@ -49,72 +42,44 @@ class StoredRow(Record):
 
 
 @dataclass(frozen=True)
-class Problem:
-    raw: RawRows
-    positive: BoolArray
-    ids: IntArray  # each row's number in the input, rising
-    split: Split
-    preprocessing: Preprocessing
-    terms: Terms
-    seed: int
-
-    @cached_property
-    def shape(self) -> Shape:
-        m, test = len(self.split.rows(Role.TRAIN)), len(self.split.rows(Role.TEST))
-        return Shape(m, m + test, len(self.raw.names), len(self.preprocessing.coordinates()))
-
-    def sample(self, fold: int = ALL_ROWS, most: int | None = None) -> "Sample":
-        """The rows for one fold. `most` cuts each part short, which is enough to compile on."""
-        train = self.split.rows(Role.TRAIN)
-        left_out = (self.split.fold[train] == fold) & (fold != ALL_ROWS)
-        parts = [train[~left_out], train[left_out], self.split.rows(Role.TEST)]
-        parts = [part[:most] for part in parts]
-        rows = np.concatenate(parts)
-        reference = fitting_rows(self.split, self.terms.certified)[:most]
-        return Sample(
-            problem=self,
-            rows=rows,
-            x=self.preprocessing.scale(self.raw.values[rows]),
-            y=self.positive[rows],
-            part=np.repeat(np.arange(len(Part), dtype=np.uint8), [len(part) for part in parts]),
-            m=len(parts[Part.TRAIN]),
-            reference_x=self.preprocessing.scale(self.raw.values[reference]),
-            reference_y=self.positive[reference],
-        )
-
-
-def fitting_rows(split: Split, certified: bool) -> IntArray:
-    return split.rows(Role.REFERENCE if certified else Role.TRAIN)
-
-
-@dataclass(frozen=True)
 class Sample:
-    """Scaled rows: first the m to train on, then those on which errors are only counted."""
+    """First the m rows to train on, then those on which errors are only counted."""
 
-    problem: Problem
-    rows: IntArray  # their positions in the problem
-    x: FloatArray  # [row, column]
-    y: BoolArray
+    raw: RawRows
+    labels: IntArray  # class codes. Of two classes, 1 is the positive one.
+    ids: IntArray  # each row's number in the input
     part: IntArray
     m: int
-    reference_x: FloatArray
-    reference_y: BoolArray
-
-    @property
-    def preprocessing(self) -> Preprocessing:
-        return self.problem.preprocessing
+    # The rows that priors and cut points may be fitted on. Their labels are None if they may not.
+    reference: RawRows
+    reference_labels: IntArray | None
+    preprocessing: Preprocessing
+    shape: Shape
+    seed: int
+    positive_inferred: bool  # if so, a prior that favours one class must pay ln 2
+    confidence_nats: float  # the ln(1/δ) that a search may steer by
 
     @cached_property
-    def ids(self) -> IntArray:
-        return self.problem.ids[self.rows]
+    def x(self) -> FloatArray:
+        """The scaled x[row, column]."""
+        return self.preprocessing.scale(self.raw.values)
+
+    @cached_property
+    def y(self) -> BoolArray:
+        """Whether each row is positive, for learners that know two classes."""
+        return np.asarray(self.labels == 1)
+
+    @property
+    def reference_x(self) -> FloatArray:
+        return self.preprocessing.scale(self.reference.values)
 
     @cached_property
     def groups(self) -> IntArray:
-        """2·part + class, the order in which errors are counted."""
+        """2·part + y, the order in which errors are counted."""
         return np.asarray(2 * self.part + self.y, np.uint8)
 
     def count(self, where: BoolArray | slice = slice(None)) -> IntArray:
-        """counts[part, class] of the chosen rows. Class 0 is negative."""
+        """counts[part, y] of the chosen rows. With more than two classes only their sum matters."""
         return np.bincount(self.groups[where], minlength=2 * len(Part)).reshape(-1, 2)
 
     def position(self, row_id: int) -> int:
@@ -125,6 +90,5 @@ class Sample:
         return int(found[0])
 
     def stored(self, position: int) -> StoredRow:
-        row = self.rows[position]
-        values = self.problem.raw.record(row)
-        return StoredRow(row=self.problem.ids[row], positive=bool(self.y[position]), values=values)
+        values = self.raw.record(position)
+        return StoredRow(row=self.ids[position], positive=bool(self.y[position]), values=values)

@@ -9,16 +9,17 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, check_is_fitted, check_X_y, validate_data
 
-from scmlearn.basics.arrays import Array, FloatArray
+from scmlearn.basics.arrays import Array
 from scmlearn.basics.record import Record
 from scmlearn.basics.wording import ClassNames, percent_above
 from scmlearn.data.preprocessing import Declarations, Scaling
+from scmlearn.data.rows import RawRows
 from scmlearn.data.splits import Role
 from scmlearn.estimators.inputs import categorical_columns, raw_rows
 from scmlearn.learners.protocol import AnyLearner
-from scmlearn.search.in_memory import fit
+from scmlearn.search.in_memory import MemorySweep
 from scmlearn.search.problem import Examples, Protocol, prepare
-from scmlearn.search.selection import BoundSelector, class_certificates
+from scmlearn.search.selectors import class_certificates, named_selector
 
 
 class _Common(Record):
@@ -46,8 +47,8 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[
 
     def fit(self, X: Any, y: Any) -> Self:
         common = _Common(**{name: getattr(self, name) for name in _Common.model_fields})
-        learner, selector = self._learner(), BoundSelector.parse(common.select)
-        if selector is None:
+        learner, selector = self._learner(), named_selector(common.select)
+        if selector is None or selector.needs_folds:
             raise ValueError('select must be "bound", "first-rise" or "balanced"')
         examples = self._examples(X, y)
         declarations = Declarations(common.scaling, common.ranges or {})
@@ -55,12 +56,14 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[
             declarations, common.reference_rows, delta=common.delta, seed=common.random_state
         )
         problem = prepare(examples, [learner], protocol)
-        winner = fit(learner, problem, selector)
-        self._classifier, self._preprocessing = winner.classifier, problem.preprocessing
+        sweep = MemorySweep(problem, [learner])
+        if (choice := sweep.select(selector)) is None:
+            raise ValueError(f"nothing qualifies: {learner.name} has no {common.select}")
+        self._classifier, self._preprocessing = sweep.classifier(choice.best), problem.preprocessing
         self._terms = problem.terms
-        self.winner_ = dict(winner.row)
-        self.certificate_ = winner.row["certificate"]
-        self.compression_rows_ = np.array([row.row for row in winner.classifier.compression], int)
+        self.winner_ = choice.best
+        self.certificate_ = choice.best["certificate"]
+        self.compression_rows_ = np.array([row.row for row in self._classifier.compression], int)
         self.reference_rows_ = problem.split.rows(Role.REFERENCE)
         return self
 
@@ -79,17 +82,17 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[
         count = self.n_features_in_
         names = list(getattr(self, "feature_names_in_", [f"x{i}" for i in range(count)]))
         raw = raw_rows(X, names, categorical_columns(X, count))
-        return Examples(raw, codes == 1, np.zeros(len(y), np.bool_), np.arange(len(y)))
+        return Examples(raw, codes, np.zeros(len(y), np.bool_), np.arange(len(y)))
 
-    def _scaled(self, X: Any) -> FloatArray:
+    def _rows(self, X: Any) -> RawRows:
         check_is_fitted(self, "winner_")
         X = _table(X)
         validate_data(self, X, reset=False, skip_check_array=True)
         fitted = self._preprocessing
-        return fitted.scale(raw_rows(X, fitted.names, fitted.categorical.tolist()).values)
+        return raw_rows(X, fitted.names, fitted.categorical.tolist())
 
     def predict(self, X: Any) -> Array:
-        x = self._scaled(X)
+        x = self._rows(X)
         return np.asarray(
             self.classes_[self._classifier.predict(x, self._preprocessing).astype(int)]
         )
@@ -99,12 +102,12 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[
         check_is_fitted(self, "winner_")
         if not self._terms.certified:
             raise ValueError('a model fitted with scaling="train" is not certified')
-        return class_certificates(lambda name: self.winner_[name], self._terms).as_numbers()
+        return class_certificates(self.winner_, self._terms)
 
     def __str__(self) -> str:
         if not hasattr(self, "winner_"):
             return repr(self)
-        names = ClassNames(positive=str(self.classes_[1]), negative=str(self.classes_[0]))
+        names = ClassNames(tuple(map(str, self.classes_)))
         promise = "Not certified: the scaling was fitted on the training rows."
         if self.certificate_ is not None:
             promise = (

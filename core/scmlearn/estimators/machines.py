@@ -94,6 +94,6 @@ class InformativeVectorMachine(CertifiedClassifier):
         return [stored.model_dump() for stored in self._classifier.compression]
 
     def predict_proba(self, X: Any) -> FloatArray:
-        x = self._scaled(X)
+        x = self._rows(X)
         positive = np.asarray(self._classifier.probability(x, self._preprocessing))
         return np.column_stack([1 - positive, positive])

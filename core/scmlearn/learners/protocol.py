@@ -3,16 +3,17 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, Self, TypeVar
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from scmlearn import bounds
-from scmlearn.basics.arrays import Column, FloatArray, IntArray
+from scmlearn.basics.arrays import Column, FloatArray, IntArray, Words
 from scmlearn.basics.record import Record
-from scmlearn.certificates.plain_bounds import plain_binomial
+from scmlearn.certificates.theorems import Compression
 from scmlearn.data.preprocessing import Scaling
-from scmlearn.data.sample import Sample, Shape, Terms
+from scmlearn.data.rows import RawRows
+from scmlearn.data.sample import Sample, Shape
 from scmlearn.learners.classifier import Classifier
 from scmlearn.learners.grid import Block, Grid
 
@@ -31,21 +32,26 @@ class Trained:
 
     size: IntArray
     nats: FloatArray
-    errors: IntArray  # [cell, part, class]: class 0's errors are the false positives
-    compression: IntArray | None = None  # [cell, class]: rows in the compression set
-    compression_errors: IntArray | None = None  # [cell, class]: errors on those rows
+    errors: IntArray  # [cell, part, y]: those with y = 0 are the false positives
+    compression: IntArray | None = None  # [cell, y]: rows in the compression set
+    compression_errors: IntArray | None = None  # [cell, y]: errors on those rows
     columns: Mapping[str, Column] = field(default_factory=dict)  # the learner's own
 
-
-@dataclass(frozen=True)
-class Evidence:
-    """The inputs of the bounds, for one classifier or for each of many."""
-
-    m: int
-    d: IntArray
-    k: IntArray
-    nats: FloatArray
-    train_errors: IntArray
+    @classmethod
+    def of(cls, classifiers: Sequence[Classifier], nats: ArrayLike, sample: Sample) -> Self:
+        """From one classifier for each cell, which the column `classifier` then holds as JSON."""
+        texts, first, codes = np.unique(
+            [each.model_dump_json(exclude_defaults=True) for each in classifiers],
+            return_index=True,
+            return_inverse=True,
+        )
+        said = (classifiers[i].predict(sample.raw, sample.preprocessing) for i in first)
+        return cls(
+            size=np.array([each.size for each in classifiers]),
+            nats=np.asarray(nats, np.float64),
+            errors=np.array([sample.count(labels != sample.labels) for labels in said])[codes],
+            columns={"classifier": Words(codes, tuple(texts.tolist()))},
+        )
 
 
 class Learner(ABC, Generic[SettingsT, ClassifierT]):
@@ -56,13 +62,12 @@ class Learner(ABC, Generic[SettingsT, ClassifierT]):
     classifier_type: type[ClassifierT]
     term: ClassVar[str] = "rule"  # what `size` counts
     # Its own table columns, and any grid axis beyond the common ones, each as int, float or str.
-    columns: ClassVar[Mapping[str, type]] = {}
-    bound_names: ClassVar[tuple[str, ...]] = ("binomial", "exp", "linear")  # and its `own_bounds`
+    columns: ClassVar[Mapping[str, type]] = {"classifier": str}
+    bound_names: ClassVar[tuple[str, ...]] = ("binomial", "exp", "linear")  # those of its theorem
     selection_bound: ClassVar[str] = "exp"
-    certificate_bound: ClassVar[str] = "binomial"
-    memory_setting: ClassVar[str] = "the number of rows or columns"  # what to lower if it is short
-    rebuilding: ClassVar[str] = "the classifier, rebuilt from its compression set and message"
+    memory_grows_with: ClassVar[str | None] = None  # a field of its settings
     uses_categories: ClassVar[bool] = True  # whether it needs each column's list of categories
+    many_classes: ClassVar[bool] = False  # whether it can tell more than two apart
 
     def __init__(self, settings: SettingsT) -> None:
         self.settings = settings
@@ -71,9 +76,13 @@ class Learner(ABC, Generic[SettingsT, ClassifierT]):
         """Whether it fits something of its own on the reference rows."""
         return False
 
-    def check_scaling(self, scaling: Scaling) -> None:
-        """Raise ValueError if the settings cannot work under this scaling."""
+    def check(self, columns: RawRows, scaling: Scaling, classes: int) -> None:
+        """Raise ValueError if the settings do not suit the data. `columns` has no rows."""
         return
+
+    def theorem(self, positive_inferred: bool) -> Compression:
+        """What certifies its classifiers on all m rows."""
+        return Compression()
 
     @abstractmethod
     def grid(self, shape: Shape) -> Grid: ...
@@ -85,9 +94,9 @@ class Learner(ABC, Generic[SettingsT, ClassifierT]):
     def train(self, sample: Sample, block: Grid) -> Trained:
         """Train a block of the grid on the sample's first m rows, and count errors on them all."""
 
-    @abstractmethod
     def decode(self, path: Sequence[Row], sample: Sample) -> ClassifierT:
         """The classifier of the last of these table rows, which are its path for v = 1, 2, …"""
+        return self.classifier_type.model_validate_json(path[-1]["classifier"])
 
     @abstractmethod
     def rebuild(self, claimed: ClassifierT, sample: Sample) -> tuple[ClassifierT, float]:
@@ -96,21 +105,5 @@ class Learner(ABC, Generic[SettingsT, ClassifierT]):
         It runs no search, and raises Mismatch if the message is not one that the prior pays for.
         """
 
-    def own_bounds(self, evidence: Evidence, terms: Terms) -> dict[str, FloatArray]:
-        """Bounds that hold for this learner only."""
-        return {}
-
-    def certificate(self, evidence: Evidence, terms: Terms) -> FloatArray:
-        return bounds.binomial(evidence.m - evidence.d, evidence.k, _total_nats(evidence, terms))
-
-    def plain_certificate(self, evidence: Evidence, terms: Terms) -> float:
-        """One classifier's certificate again, with no compiled code."""
-        n, k = evidence.m - int(evidence.d), int(evidence.k)
-        return plain_binomial(n, k, float(_total_nats(evidence, terms)))
-
 
 AnyLearner = Learner[Any, Any]
-
-
-def _total_nats(evidence: Evidence, terms: Terms) -> FloatArray:
-    return np.asarray(evidence.nats + np.log(terms.learners / terms.delta))

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from scmlearn.basics.arrays import IntArray
+from scmlearn.certificates.budget import Budget, Terms
+from scmlearn.certificates.theorems import Evidence
 from scmlearn.data.sample import Part, Sample
 from scmlearn.learners.classifier import Classifier
-from scmlearn.learners.protocol import AnyLearner, Evidence, Mismatch
+from scmlearn.learners.protocol import AnyLearner, Mismatch
 
 
 @dataclass(frozen=True)
@@ -17,14 +19,15 @@ class Audit:
     errors: IntArray  # [part, class]
 
 
-def audit(learner: AnyLearner, claimed: Classifier, sample: Sample) -> Audit:
+def audit(learner: AnyLearner, claimed: Classifier, sample: Sample, terms: Terms) -> Audit:
     """Raise Mismatch if the classifier is not the one that its compression set and message give."""
+    share = Budget(terms).on_all_rows
     try:
         rebuilt, nats = learner.rebuild(claimed, sample)
     except LookupError as error:
         raise Mismatch(str(error)) from error
     require_same("classifier", claimed.model_dump(), rebuilt.model_dump())
-    wrong = rebuilt.predict(sample.x, sample.preprocessing) != sample.y
+    wrong = rebuilt.predict(sample.raw, sample.preprocessing) != sample.labels
     kept = np.zeros(len(wrong), np.bool_)
     kept[[sample.position(stored.row) for stored in rebuilt.compression]] = True
     m, d, k = (sample.count(rows)[Part.TRAIN] for rows in (slice(None), kept, wrong & ~kept))
@@ -37,7 +40,7 @@ def audit(learner: AnyLearner, claimed: Classifier, sample: Sample) -> Audit:
             f"{name}_positives": int(count[1]) for name, count in zip("mdk", (m, d, k), strict=True)
         },
         "nats": nats,
-        "certificate": learner.plain_certificate(evidence, sample.problem.terms),
+        "certificate": learner.theorem(sample.positive_inferred).plain_certificate(evidence, share),
     }
     return Audit(figures, errors)
 

@@ -1,46 +1,70 @@
-"""Train a whole grid in this process and choose from it, for callers that need no run folder."""
+"""A whole sweep in this process, for callers that need no run folder."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
 
-from scmlearn.basics.arrays import Array, Column, Words
-from scmlearn.data.sample import Problem
+from scmlearn.basics.arrays import Array, FloatArray, Table, row_of
+from scmlearn.certificates.budget import Terms
 from scmlearn.data.splits import ALL_ROWS
 from scmlearn.learners.classifier import Classifier
 from scmlearn.learners.protocol import AnyLearner, Row
-from scmlearn.search.selection import BoundSelector, lowest
+from scmlearn.search.problem import Problem
+from scmlearn.search.selection import Choice, Columns, Selector, select
 from scmlearn.search.table import table_columns, train_block
-
-Table = Mapping[str, Column]
 
 
 @dataclass(frozen=True)
-class Winner:
-    classifier: Classifier
-    row: Row
+class MemorySweep:
+    """Each table is trained when a selector first asks for it."""
+
+    problem: Problem
+    learners: Sequence[AnyLearner]
+    _tables: dict[tuple[str, int], list[Table]] = field(default_factory=dict)
+
+    @property
+    def terms(self) -> Terms:
+        return self.problem.terms
+
+    def select(self, selector: Selector) -> Choice | None:
+        return select(selector, self, self.learners)
+
+    def classifier(self, winner: Row) -> Classifier:
+        path = self.path(winner["learner"], winner["cell"])
+        found: Classifier = self._learner(winner["learner"]).decode(path, self.problem.sample())
+        return found
+
+    def tables(self, name: str, fold: int = ALL_ROWS) -> list[Table]:
+        if (name, fold) not in self._tables:
+            self._tables[name, fold] = list(train_grid(self._learner(name), self.problem, fold))
+        return self._tables[name, fold]
+
+    def blocks(self, learner: str, names: Sequence[str]) -> Iterator[Columns]:
+        return (partial(numbers, table) for table in self.tables(learner))
+
+    def cv_errors(self, learner: str) -> FloatArray:
+        folds = self.problem.protocol.folds
+        errors = np.full(
+            self._learner(learner).grid(self.problem.shape).size, 0 if folds else np.nan
+        )
+        for table in (table for fold in range(folds) for table in self.tables(learner, fold)):
+            errors[numbers(table, "cell")] += numbers(table, "valid_errors")
+        return errors.astype(np.float64)
+
+    def path(self, learner: str, cell: int) -> list[Row]:
+        table = next(table for table in self.tables(learner) if cell in numbers(table, "cell"))
+        position = int(np.flatnonzero(numbers(table, "cell") == cell)[0])
+        return path_to(self._learner(learner), table, position)
+
+    def _learner(self, name: str) -> AnyLearner:
+        return next(learner for learner in self.learners if learner.name == name)
 
 
 def train_grid(learner: AnyLearner, problem: Problem, fold: int = ALL_ROWS) -> Iterator[Table]:
     for block in learner.blocks(problem.shape):
         yield train_block(learner, problem, fold, block.cuts)
-
-
-def fit(learner: AnyLearner, problem: Problem, selector: BoundSelector) -> Winner:
-    """Raise ValueError if the learner lacks the selector's bound."""
-    leaders = []
-    for table in train_grid(learner, problem):
-        columns = partial(numbers, table)
-        scores = selector.scores(columns, learner, problem.terms)
-        if np.isnan(scores).any():
-            raise ValueError(f"{learner.name} has no {selector.bound} bound")
-        best = lowest(scores, columns("size"), columns("cell"))
-        path = path_to(learner, table, best)
-        leaders.append(((scores[best], path[-1]["size"], path[-1]["cell"]), path))
-    path = min(leaders, key=lambda leader: leader[0])[1]
-    return Winner(learner.decode(path, problem.sample()), path[-1])
 
 
 def numbers(table: Table, name: str) -> Array:
@@ -50,14 +74,5 @@ def numbers(table: Table, name: str) -> Array:
 
 def path_to(learner: AnyLearner, table: Table, position: int) -> list[Row]:
     """The table's rows from the start of a path to this position on it."""
-    first = position + 1 - int(numbers(table, "v")[position])
-    return [
-        {name: _cell(table.get(name), i) for name in table_columns([learner])}
-        for i in range(first, position + 1)
-    ]
-
-
-def _cell(column: Column | None, position: int) -> object:
-    if isinstance(column, Words):
-        return column.words[column.codes[position]] if column.codes[position] >= 0 else None
-    return None if column is None else column[position : position + 1].tolist()[0]
+    first, nulls = position + 1 - int(numbers(table, "v")[position]), table_columns([learner])
+    return [dict.fromkeys(nulls) | row_of(table, i) for i in range(first, position + 1)]

@@ -2,23 +2,25 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
 from scmlearn.basics.arrays import BoolArray, IntArray
-from scmlearn.data.preprocessing import Declarations
+from scmlearn.certificates.budget import Budget, Terms
+from scmlearn.data.preprocessing import Declarations, Preprocessing
 from scmlearn.data.rows import RawRows
-from scmlearn.data.sample import Problem, Terms, fitting_rows
-from scmlearn.data.splits import default_reference_rows, draw_split
+from scmlearn.data.sample import Part, Sample, Shape
+from scmlearn.data.splits import ALL_ROWS, Role, Split, default_reference_rows, draw_split
 from scmlearn.learners.protocol import AnyLearner
 
 
 @dataclass(frozen=True)
 class Examples:
     raw: RawRows
-    positive: BoolArray
+    labels: IntArray  # class codes. Of two classes, 1 is the positive one.
     test: BoolArray
-    ids: IntArray
+    ids: IntArray  # each row's number in the input, rising
     positive_inferred: bool = False
 
 
@@ -33,12 +35,62 @@ class Protocol:
     seed: int = 0
 
 
+@dataclass(frozen=True)
+class Problem:
+    """All the rows of a run, each with its role. Learners get only the samples cut from it."""
+
+    raw: RawRows
+    labels: IntArray
+    ids: IntArray
+    split: Split
+    preprocessing: Preprocessing
+    terms: Terms
+    protocol: Protocol
+
+    @property
+    def seed(self) -> int:
+        return self.protocol.seed
+
+    @property
+    def positive(self) -> BoolArray:
+        return np.asarray(self.labels == 1)
+
+    @cached_property
+    def shape(self) -> Shape:
+        m, test = len(self.split.rows(Role.TRAIN)), len(self.split.rows(Role.TEST))
+        return Shape(m, m + test, len(self.raw.names), len(self.preprocessing.coordinates()))
+
+    def sample(self, fold: int = ALL_ROWS, most: int | None = None) -> Sample:
+        """The rows for one fold. `most` cuts each part short, which is enough to compile on."""
+        train = self.split.rows(Role.TRAIN)
+        left_out = (self.split.fold[train] == fold) & (fold != ALL_ROWS)
+        parts = [train[~left_out], train[left_out], self.split.rows(Role.TEST)]
+        parts = [part[:most] for part in parts]
+        rows = np.concatenate(parts)
+        reference = _fitting_rows(self.split, self.terms.certified)[:most]
+        return Sample(
+            raw=self.raw.take(rows),
+            labels=self.labels[rows],
+            ids=self.ids[rows],
+            part=np.repeat(np.arange(len(Part), dtype=np.uint8), [len(part) for part in parts]),
+            m=len(parts[Part.TRAIN]),
+            reference=self.raw.take(reference),
+            # Under `train` scaling they include the validation rows.
+            reference_labels=self.labels[reference] if self.terms.certified else None,
+            preprocessing=self.preprocessing,
+            shape=self.shape,
+            seed=self.seed,
+            positive_inferred=self.terms.positive_inferred,
+            confidence_nats=Budget(self.terms).steering_nats,
+        )
+
+
 def prepare(examples: Examples, learners: Sequence[AnyLearner], protocol: Protocol) -> Problem:
     """Raise ValueError if the protocol does not suit these rows or learners."""
     protocol.declarations.check(examples.raw)
-    for learner in learners:
-        learner.check_scaling(protocol.declarations.scaling)
     others = np.flatnonzero(~examples.test)
+    for learner in learners:
+        learner.check(examples.raw.take(others[:0]), protocol.declarations.scaling, 2)
     reference_rows = _reference_rows(examples.raw.take(others), learners, protocol)
     if len(others) - reference_rows < max(protocol.folds, 1):
         raise ValueError(
@@ -53,10 +105,13 @@ def prepare(examples: Examples, learners: Sequence[AnyLearner], protocol: Protoc
         certified=protocol.declarations.scaling != "train",
         positive_inferred=examples.positive_inferred,
     )
-    fitted = protocol.declarations.fit(examples.raw.take(fitting_rows(split, terms.certified)))
-    return Problem(
-        examples.raw, examples.positive, examples.ids, split, fitted, terms, protocol.seed
-    )
+    fitted = protocol.declarations.fit(examples.raw.take(_fitting_rows(split, terms.certified)))
+    labels = np.asarray(examples.labels, np.int16)
+    return Problem(examples.raw, labels, examples.ids, split, fitted, terms, protocol)
+
+
+def _fitting_rows(split: Split, certified: bool) -> IntArray:
+    return split.rows(Role.REFERENCE if certified else Role.TRAIN)
 
 
 def _reference_rows(rows: RawRows, learners: Sequence[AnyLearner], protocol: Protocol) -> int:

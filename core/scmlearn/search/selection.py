@@ -1,94 +1,98 @@
-"""Scores by which classifiers are chosen. The lowest wins; NaN means that there is none."""
+"""The one selection: find each learner's lowest score, and then the best of those winners."""
 
-from collections.abc import Callable
+import typing
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any, ClassVar
 
 import numpy as np
 
-from scmlearn import bounds
 from scmlearn.basics.arrays import Array, FloatArray
-from scmlearn.data.sample import Terms
-from scmlearn.learners.protocol import AnyLearner
-from scmlearn.search.table import BOUNDS
+from scmlearn.certificates.budget import Terms
+from scmlearn.learners.protocol import AnyLearner, Row
 
 # Gives a column of some whole paths of one learner, in grid order, with NaN for null.
 Columns = Callable[[str], Array]
-CLASS_INPUTS = ("m", "d", "k", "m_positives", "d_positives", "k_positives", "nats")
+
+
+class Results(typing.Protocol):
+    """A sweep's tables, whether they are in memory or in a run folder."""
+
+    @property
+    def terms(self) -> Terms: ...
+
+    def blocks(self, learner: str, names: Sequence[str]) -> Iterator[Columns]:
+        """The named columns of the classifiers on all m rows, a block at a time."""
+
+    def cv_errors(self, learner: str) -> FloatArray:
+        """Each cell's validation errors over all folds. NaN if one is absent, or there are none."""
+
+    def path(self, learner: str, cell: int) -> Sequence[Row]:
+        """The table's rows from the start of this cell's path to the cell itself."""
+
+
+@dataclass(frozen=True, order=True)
+class Leader:
+    """The best so far. Ties go to the smaller classifier, then to the earlier cell."""
+
+    score: float
+    size: int
+    cell: int
+
+
+class Selector(ABC):
+    """Scores classifiers. The lowest score wins, and one of NaN or ∞ does not qualify."""
+
+    needs_folds: ClassVar[bool] = False
+
+    @abstractmethod
+    def leaders(self, results: Results, learners: Sequence[AnyLearner]) -> dict[str, Leader | None]:
+        """Each learner's winner, or None if nothing of it qualifies."""
+
+    def rank(self, winner: Row, learner: AnyLearner, terms: Terms) -> float:
+        """What the learners' winners are compared by."""
+        return float(winner["score"])
 
 
 @dataclass(frozen=True)
-class ClassCertificates:
-    """Three bounds that hold together, since each is given a third of δ."""
-
-    error: FloatArray
-    false_positive_rate: FloatArray
-    false_negative_rate: FloatArray
-
-    def as_numbers(self) -> dict[str, float]:
-        """For a single classifier."""
-        return {name: float(bound) for name, bound in vars(self).items()}
+class Choice:
+    winners: dict[str, dict[str, Any]]  # by learner: a row of the table, with cv_errors and score
+    best: dict[str, Any]
 
 
-def class_certificates(columns: Columns, terms: Terms) -> ClassCertificates:
-    """Given the labels, each class's rows are an independent sample, so Theorem 1 holds for it."""
-    total_nats = columns("nats") + np.log(3 * terms.learners / terms.delta)
-    n, k = columns("m") - columns("d"), columns("k")
-    n_positives, k_positives = (
-        columns("m_positives") - columns("d_positives"),
-        columns("k_positives"),
-    )
-    return ClassCertificates(
-        error=bounds.binomial(n, k, total_nats),
-        false_positive_rate=bounds.binomial(n - n_positives, k - k_positives, total_nats),
-        false_negative_rate=bounds.binomial(n_positives, k_positives, total_nats),
-    )
+def select(selector: Selector, results: Results, learners: Sequence[AnyLearner]) -> Choice | None:
+    """None if nothing qualifies. A learner of which nothing qualifies has no winner."""
+    leaders = selector.leaders(results, learners)
+    winners = {name: _row(results, name, found) for name, found in leaders.items() if found}
+
+    def rank(learner: AnyLearner) -> tuple[float, int]:
+        winner = winners[learner.name]
+        return selector.rank(winner, learner, results.terms), winner["size"]
+
+    best = min((each for each in learners if each.name in winners), key=rank, default=None)
+    return None if best is None else Choice(winners, winners[best.name])
 
 
-@dataclass(frozen=True)
-class BoundSelector:
-    """`bound`, `first-rise` or `balanced`. The first two may name a bound after a colon."""
-
-    rule: str
-    bound: str | None = None
-
-    @classmethod
-    def parse(cls, text: str) -> "BoundSelector | None":
-        rule, colon, bound = text.partition(":")
-        if text == "balanced":
-            return cls(text)
-        if rule not in ("bound", "first-rise"):
-            return None
-        if colon and bound not in BOUNDS:
-            raise ValueError(f'there is no bound "{bound}". The bounds are {", ".join(BOUNDS)}')
-        return cls(rule, bound or None)
-
-    def applies_to(self, learner: AnyLearner) -> bool:
-        return self.bound is None or self.bound in learner.bound_names
-
-    def inputs(self, learner: AnyLearner) -> tuple[str, ...]:
-        if self.rule == "balanced":
-            return CLASS_INPUTS
-        return (f"bound_{self.bound or learner.selection_bound}", "v")
-
-    def scores(self, columns: Columns, learner: AnyLearner, terms: Terms) -> FloatArray:
-        if self.rule == "balanced":
-            rates = class_certificates(columns, terms)
-            return rates.false_positive_rate + rates.false_negative_rate
-        bound, v = map(columns, self.inputs(learner))
-        if self.rule == "bound":
-            return bound
-        paths = bound.reshape(-1, int(v.max()))
-        risen = np.logical_or.accumulate(np.diff(paths, prepend=paths[:, :1]) > 0, axis=1)
-        return np.where(risen, np.inf, paths).ravel()
+def leader_of(scores: FloatArray, size: Array, cell: Array) -> Leader | None:
+    qualified = np.flatnonzero(scores < np.inf)
+    if not len(qualified):
+        return None
+    tied = np.flatnonzero(scores == scores[qualified].min())
+    best = tied[np.lexsort((cell[tied], size[tied]))[0]]
+    return Leader(float(scores[best]), int(size[best]), int(cell[best]))
 
 
-def within_one_standard_error(cv_errors: FloatArray, m: int) -> FloatArray:
-    """The scores of `cv-1se`: all cells near enough to the best tie, so the smallest wins."""
-    rate = np.nanmin(cv_errors) / m
-    return np.where(cv_errors / m <= rate + np.sqrt(rate * (1 - rate) / m), 0.0, np.nan)
+def lowest(
+    results: Results, learner: str, inputs: Iterable[str], score: Callable[[Columns], FloatArray]
+) -> Leader | None:
+    """The leader among a learner's classifiers on all m rows."""
+    blocks = results.blocks(learner, ["cell", "size", *inputs])
+    leaders = (leader_of(score(block), block("size"), block("cell")) for block in blocks)
+    return min(filter(None, leaders), default=None)
 
 
-def lowest(scores: FloatArray, size: Array, cell: Array) -> int:
-    """The winner's position. Ties go to the smaller classifier, then to the earlier cell."""
-    tied = np.flatnonzero(scores == np.nanmin(scores))
-    return int(tied[np.lexsort((cell[tied], size[tied]))[0]])
+def _row(results: Results, learner: str, leader: Leader) -> dict[str, Any]:
+    errors = results.cv_errors(learner)[leader.cell]
+    cv_errors = None if np.isnan(errors) else int(errors)
+    return {**results.path(learner, leader.cell)[-1], "cv_errors": cv_errors, "score": leader.score}

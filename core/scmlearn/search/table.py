@@ -1,16 +1,17 @@
 """From a block of a learner's grid to rows of the table, for Ray tasks and estimators alike."""
 
-import math
 from collections.abc import Iterable
 
 import numpy as np
 
-from scmlearn import bounds
 from scmlearn.basics.arrays import Column, Words
-from scmlearn.data.sample import Part, Problem, Sample, Shape
+from scmlearn.certificates.budget import Budget, Terms
+from scmlearn.certificates.theorems import Evidence
+from scmlearn.data.sample import Part, Sample, Shape
 from scmlearn.data.splits import ALL_ROWS
 from scmlearn.learners.grid import Cuts
-from scmlearn.learners.protocol import AnyLearner, Evidence, Trained
+from scmlearn.learners.protocol import AnyLearner, Trained
+from scmlearn.search.problem import Problem
 
 ERROR_COLUMNS = ("errors", "false_positives", "false_negatives")
 BOUNDS = ("binomial", "exp", "linear", "hoeffding", "stable")
@@ -54,7 +55,7 @@ def train_block(learner: AnyLearner, problem: Problem, fold: int, cuts: Cuts) ->
         **block.columns(),
         "size": trained.size,
         **_error_columns(trained, sample),
-        **_bound_columns(learner, trained, sample, problem.terms.certified and fold == ALL_ROWS),
+        **_bound_columns(learner, trained, sample, problem.terms, fold),
         **trained.columns,
     }
 
@@ -63,7 +64,7 @@ def compile_kernels(learner: AnyLearner, problem: Problem) -> None:
     """Train one path on a few rows, which compiles what the real blocks will call."""
     grid, sample = learner.grid(problem.shape), problem.sample(most=8)
     block = grid.within({axis: (0, 1) for axis in grid.axes if axis != "v"})
-    _bound_columns(learner, learner.train(sample, block), sample, certified=True)
+    _bound_columns(learner, learner.train(sample, block), sample, problem.terms, ALL_ROWS)
 
 
 def _error_columns(trained: Trained, sample: Sample) -> dict[str, Column]:
@@ -77,14 +78,14 @@ def _error_columns(trained: Trained, sample: Sample) -> dict[str, Column]:
 
 
 def _bound_columns(
-    learner: AnyLearner, trained: Trained, sample: Sample, certified: bool
+    learner: AnyLearner, trained: Trained, sample: Sample, terms: Terms, fold: int
 ) -> dict[str, Column]:
-    terms, errors = sample.problem.terms, trained.errors[:, Part.TRAIN]
+    theorem, budget = learner.theorem(terms.positive_inferred), Budget(terms)
+    errors = trained.errors[:, Part.TRAIN]
     kept = np.zeros_like(errors) if trained.compression is None else trained.compression
     outside = errors if trained.compression_errors is None else errors - trained.compression_errors
     d, k, train_errors = (np.add(a[:, 0], a[:, 1]) for a in (kept, outside, errors))
     evidence = Evidence(sample.m, d, k, trained.nats, train_errors)
-    arguments = sample.m - d, k, trained.nats - math.log(terms.delta)
     columns: dict[str, Column] = {
         "m": np.full(len(d), sample.m),
         "d": d,
@@ -93,11 +94,8 @@ def _bound_columns(
         "d_positives": kept[:, 1],
         "k_positives": outside[:, 1],
         "nats": trained.nats,
-        "bound_binomial": bounds.binomial(*arguments),
-        "bound_exp": bounds.exp(*arguments),
-        "bound_linear": bounds.linear(*arguments),
-        **{f"bound_{name}": v for name, v in learner.own_bounds(evidence, terms).items()},
+        **{f"bound_{n}": v for n, v in theorem.nominal_bounds(evidence, budget.whole).items()},
     }
-    if certified:
-        columns["certificate"] = learner.certificate(evidence, terms)
+    if terms.certified and fold == ALL_ROWS:
+        columns["certificate"] = theorem.certificate(evidence, budget.on_all_rows)
     return columns

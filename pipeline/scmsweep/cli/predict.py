@@ -48,7 +48,7 @@ def _batches(
         columns: Columns = {
             str(name): cells.fillna("").tolist() for name, cells in batch.kept.items()
         }
-        columns["prediction"] = list(map(names.of, model.positive(raw).tolist()))
+        columns["prediction"] = list(map(names.of, model.predict(raw).tolist()))
         if proba:
             columns["probability"] = model.probability(raw).tolist()
         yield columns

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from scmlearn.data.preprocessing import Declarations
-from scmlearn.data.sample import Problem
+from scmlearn.search.problem import Problem
 from scmsweep.comparison.baselines import BASELINES, Outcome
 from scmsweep.errors import InputError
 from scmsweep.execution.jobs import Job

@@ -10,8 +10,8 @@ from scmlearn.basics.arrays import BoolArray, IntArray
 from scmlearn.basics.record import Record
 from scmlearn.certificates.plain_bounds import plain_binomial
 from scmlearn.data.preprocessing import Declarations
-from scmlearn.data.sample import Problem
 from scmlearn.data.splits import ALL_ROWS, Draw, Role, chosen, draw_split
+from scmlearn.search.problem import Problem
 from scmsweep.comparison.svm import TunedSvm, bytes_to_tune, seconds_to_tune, tuned_svm
 from scmsweep.sweeping.planning import WORKER_BYTES
 

@@ -16,7 +16,7 @@ from scmsweep.comparison.methods import BASELINE, BEST
 from scmsweep.errors import IncompleteRunError
 from scmsweep.results.collector import Collector, TableRow
 from scmsweep.results.run import Run, Selection
-from scmsweep.results.user_selectors import parse_selector
+from scmsweep.results.user_selectors import UserSelector, parse_selector
 from scmsweep.storage.run_store import RunStore
 from scmsweep.storage.tasks import Task
 
@@ -108,9 +108,9 @@ class RunResults:
 def _needed(tasks: Sequence[Task], selector: Selector, winner: TableRow) -> Sequence[Task]:
     """A bound needs no fold. CV needs the folds, and only its winner trained on all the rows."""
     parsed = parse_selector(selector)
-    if callable(parsed):  # a user's function is handed both
+    if isinstance(parsed, UserSelector):  # a user's function is handed both
         return tasks
-    if not isinstance(parsed, str):
+    if not parsed.needs_folds:
         return [task for task in tasks if task.fold == ALL_ROWS]
     return [
         task

@@ -11,7 +11,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from scmlearn.basics.field_types import Axis, Count, Number
 from scmlearn.basics.record import Record
-from scmlearn.search.selection import BoundSelector
+from scmlearn.search.selectors import ByBound
 from scmsweep.comparison.baselines import BASELINES
 from scmsweep.configuration.checking import checked, unknown
 from scmsweep.configuration.config import PATH_KEYS, Config, DataConfig
@@ -110,9 +110,10 @@ def _selectors(compare: CompareConfig, run: Config) -> dict[str, Selector]:
     selectors: dict[str, Selector] = {}
     for selector in compare.selectors:
         parsed = parse_selector(selector)
-        if isinstance(parsed, str) and not run.sweep.folds:
+        if parsed.needs_folds and not run.sweep.folds:
             raise InputError(f"the selector {selector} needs folds, and sweep.folds is 0.")
-        if isinstance(parsed, BoundSelector) and not any(map(parsed.applies_to, run.learners)):
+        held = {None, *(name for learner in run.learners for name in learner.bound_names)}
+        if isinstance(parsed, ByBound) and parsed.bound not in held:
             raise InputError(
                 f"the selector {selector} needs the bound {parsed.bound}, which does not hold for "
                 f"{', '.join(run.sweep.learners)}."

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
@@ -18,7 +18,7 @@ from scmsweep.errors import InputError
 from scmsweep.reading import builtin
 from scmsweep.reading.options import ReadOptions, Texts
 
-PATH_KEYS = {"path", "test"}
+PATH_KEYS = {"path", "test", "labels"}
 
 
 class DataConfig(ReadOptions):
@@ -30,6 +30,12 @@ class DataConfig(ReadOptions):
         0.0, ge=0, lt=1, description="the share of rows held out; a certificate needs none"
     )
     test_rows: Count | None = Field(None, ge=0, description="the number held out, instead")
+    train_rows: Count | None = Field(
+        None, ge=1, description="use only this many of the other rows, drawn at random"
+    )
+    split: Literal["random", "suite"] = Field(
+        "random", description='"suite" draws the rows as the accuracy suite does'
+    )
     scaling: Scaling = Field(
         "reference", description='"reference", "declared", "none", or "train" (not certified)'
     )

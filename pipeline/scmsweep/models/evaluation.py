@@ -38,7 +38,7 @@ def evaluate(model: Predictor, data: Source, options: ReadOptions | None = None)
     for batch, raw in model.read(data, options, labelled=True):
         assert batch.labels is not None
         truth = training.classes.is_positive(batch.labels)
-        counts += np.bincount(2 * truth + model.positive(raw), minlength=4)
+        counts += np.bincount(2 * truth + model.predict(raw), minlength=4)
         seen.add(raw, truth)
         notices += batch.notices
     true_negatives, false_positives, false_negatives, true_positives = counts.tolist()

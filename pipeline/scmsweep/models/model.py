@@ -39,8 +39,8 @@ class Model:
         """A label for each row of a DataFrame or a file. Columns are matched by name."""
         values = self._predictor.training.label_values
         labels = np.array(values, dtype=object if str in map(type, values) else None)
-        positive = [self._predictor.positive(raw) for raw in self._read(data)]
-        return np.take(labels, np.concatenate(positive).astype(int))
+        codes = [self._predictor.predict(raw) for raw in self._read(data)]
+        return np.take(labels, np.concatenate(codes))
 
     def predict_proba(self, data: Source) -> FloatArray:
         """The positive class's probability for each row, from a learner that gives one."""

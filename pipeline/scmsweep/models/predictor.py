@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from scmlearn.basics.arrays import BoolArray, FloatArray
+from scmlearn.basics.arrays import FloatArray, IntArray
 from scmlearn.data.rows import RawRows
 from scmlearn.learners.classifier import Classifier
 from scmlearn.learners.protocol import Row
@@ -97,13 +97,12 @@ class Predictor:
                         "Check their case and spelling."
                     )
 
-    def positive(self, raw: RawRows) -> BoolArray:
-        preprocessing = self.training.preprocessing
-        return self.classifier.predict(preprocessing.scale(raw.values), preprocessing)
+    def predict(self, raw: RawRows) -> IntArray:
+        """Each row's class code."""
+        return self.classifier.predict(raw, self.training.preprocessing)
 
     def probability(self, raw: RawRows) -> FloatArray:
-        preprocessing = self.training.preprocessing
-        found = self.classifier.probability(preprocessing.scale(raw.values), preprocessing)
+        found = self.classifier.probability(raw, self.training.preprocessing)
         if found is None:
             raise InputError(
                 f"{self.file.learner} gives labels but no probabilities. Select with --learner ivm."
@@ -115,6 +114,7 @@ class Predictor:
         features = [(feature.name, feature.type) for feature in preprocessing.features]
         if features != list(self.training.input.features.items()):
             raise ValueError("the preprocessing lists other ones")
-        self.classifier.predict(np.zeros((1, len(features))), preprocessing)
+        kinds = tuple(preprocessing.categorical.tolist())
+        self.predict(RawRows(tuple(preprocessing.names), kinds, np.zeros((1, len(kinds))), {}))
         self.lines()
         self.verdict()

@@ -79,8 +79,9 @@ def _recompute(
     reference = counted(prepared.provenance.counts["reference"].total, "reference row")
     checked.append(f"the split, with {reference} drawn again and the preprocessing fitted again")
 
-    result = audit(config.learner(file.learner), classifier, prepared.problem.sample())
-    checked.append(config.learner(file.learner).rebuilding)
+    problem = prepared.problem
+    result = audit(config.learner(file.learner), classifier, problem.sample(), problem.terms)
+    checked.append("the classifier, rebuilt from its compression set and message")
     for part in [Part.TRAIN] if separate_test else [Part.TRAIN, Part.TEST]:
         by_class, role = result.errors[part].tolist(), part.name.lower()
         for column, count in zip(ERROR_COLUMNS, [sum(by_class), *by_class], strict=True):

@@ -3,19 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from scmlearn.search.selection import BoundSelector, class_certificates
+from scmlearn.search.selection import select
+from scmlearn.search.selectors import class_certificates
 from scmlearn.search.table import table_columns
 from scmsweep.configuration.checking import unknown
 from scmsweep.errors import InputError
 from scmsweep.models.model import Model
 from scmsweep.models.predictor import Predictor
-from scmsweep.results.collector import Candidate, Collector, TableRow
+from scmsweep.results.collector import Collector, TableRow
 from scmsweep.results.user_selectors import UserScore, parse_selector, selector_name
 from scmsweep.storage.folder import Folder, Location
 from scmsweep.storage.run_store import RunStore
@@ -99,32 +98,33 @@ class Run:
         """
         config, terms = self._store.config, self._store.manifest.terms
         learners = [config.learner(learner)] if learner else config.learners
-        collector, name = Collector(self._store), selector_name(by)
-        winners = collector.winners(by, learners)
+        collector, name, selector = Collector(self._store), selector_name(by), parse_selector(by)
+        if selector.needs_folds and not config.sweep.folds:
+            raise InputError(f"{by} needs folds, and this run has none. Select by bound instead.")
+        choice = select(selector, collector, learners)
         for each in learners:
             collector.cv_errors(each.name)
-        if not (partial and winners):
+        if not (partial and choice):
             collector.require_complete()
-        if not winners:
+        if choice is None:
             raise InputError(
-                f"{name} gives no score to {', '.join(each.name for each in learners)}. "
-                "Choose another selector."
+                f"nothing qualifies: {name} gives no score, or a score of inf, to every classifier "
+                f"of {', '.join(each.name for each in learners)}. Choose another selector."
             )
-        rows = {n: self._row(collector, n, winner.cell) for n, winner in winners.items()}
         if (per_class or by == "balanced") and terms.certified:
-            for row in rows.values():
-                row["class_certificates"] = class_certificates(row.__getitem__, terms).as_numbers()
+            for row in choice.winners.values():
+                row["class_certificates"] = class_certificates(row, terms)
         return Selection(
             by=name,
             delta=terms.delta,
             certified=terms.certified,
             partial=bool(collector.absent),
-            best=rows[self._overall(by, winners, rows)],
-            learners=rows,
+            best=choice.best,
+            learners=choice.winners,
             notices=[
                 f"{each.name} has no score under {name}, and is left out."
                 for each in learners
-                if each.name not in winners
+                if each.name not in choice.winners
             ],
             _run=self,
         )
@@ -132,23 +132,3 @@ class Run:
     def model(self, learner: str, cell: int) -> Model:
         """Any classifier trained on all m rows, decoded from the table."""
         return Model(decode_cell(self._store, learner, cell))
-
-    def _row(self, collector: Collector, learner: str, cell: int) -> TableRow:
-        errors = collector.cv_errors(learner)[cell]
-        cv_errors = None if np.isnan(errors) else int(errors)
-        return collector.path(learner, cell)[-1] | {"cv_errors": cv_errors}
-
-    def _overall(
-        self, by: str | UserScore, winners: dict[str, Candidate], rows: dict[str, TableRow]
-    ) -> str:
-        """Learners' bounds differ in kind, so they are compared by certificate. Others by score."""
-        selector = parse_selector(by)
-
-        def rank(name: str) -> tuple[Any, int]:
-            score, row = winners[name].score, rows[name]
-            if isinstance(selector, BoundSelector) and selector.rule != "balanced":
-                nominal = f"bound_{self._store.config.learner(name).certificate_bound}"
-                score = row[nominal] if row["certificate"] is None else row["certificate"]
-            return score, row["size"]
-
-        return min(winners, key=rank)

@@ -1,37 +1,85 @@
-"""Selectors by name, and the user's own scoring functions."""
+"""From what a user gives as a selector to one: a name, or a scoring function of their own."""
 
 import importlib
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from scmlearn.basics.arrays import FloatArray
-from scmlearn.search.selection import BoundSelector
+from scmlearn.learners.protocol import AnyLearner
+from scmlearn.search.selection import Leader, Results, Selector, leader_of
+from scmlearn.search.selectors import NAMES, named_selector
 from scmsweep.errors import InputError
+from scmsweep.results.collector import Collector
 
 UserScore = Callable[[pd.DataFrame], Any]
-SELECTORS = "bound[:NAME], first-rise[:NAME], balanced, cv, cv-1se or module:function"
 
 
-def parse_selector(by: str | UserScore) -> BoundSelector | UserScore | str:
-    """A bound selector, the user's function, "cv" or "cv-1se"."""
-    if callable(by) or by in ("cv", "cv-1se"):
-        return by
+def parse_selector(by: str | UserScore) -> Selector:
+    if callable(by):
+        return UserSelector(by, selector_name(by))
     try:
-        selector = BoundSelector.parse(by)
+        selector = named_selector(by)
     except ValueError as error:
         raise InputError(f"{error}.") from None
     if selector is None and ":" not in by:
-        raise InputError(f'there is no selector "{by}". Choose {SELECTORS}.')
-    return selector or _import_function(by)
+        raise InputError(
+            f'there is no selector "{by}". Choose {", ".join(NAMES)} or module:function.'
+        )
+    return selector or UserSelector(_import_function(by), by)
 
 
 def selector_name(by: str | UserScore) -> str:
     return by if isinstance(by, str) else f"{by.__module__}:{getattr(by, '__name__', 'function')}"
+
+
+@dataclass(frozen=True)
+class UserSelector(Selector):
+    """A function that scores the rows of all the learners' classifiers on all m rows at once."""
+
+    function: UserScore
+    name: str
+
+    def leaders(self, results: Results, learners: Sequence[AnyLearner]) -> dict[str, Leader | None]:
+        assert isinstance(results, Collector)
+        parts = [part for each in learners for part in results.without_test_columns(each.name)]
+        if not parts:
+            return {}
+        table = pa.concat_tables(parts).to_pandas()
+        scores, leaders = self._scores(table), {}
+        for learner, rows in table.groupby("learner", sort=False).indices.items():
+            unscored = np.isnan(scores[rows])
+            if unscored.any() and not unscored.all() and not results.absent:
+                raise InputError(
+                    f"the selector {self.name} gave NaN for {learner} cell "
+                    f"{table['cell'].iloc[rows[unscored][0]]}. To rule a cell out, give it inf."
+                )
+            sizes, cells = (table[column].to_numpy()[rows] for column in ("size", "cell"))
+            leaders[str(learner)] = leader_of(scores[rows], sizes, cells)
+        return leaders
+
+    def _scores(self, table: pd.DataFrame) -> FloatArray:
+        try:
+            given = self.function(table.copy())
+            if isinstance(given, pd.Series) and given.index.sort_values().equals(table.index):
+                given = given.sort_index()
+            scores = np.asarray(given, np.float64)
+        except Exception as error:
+            raise InputError(
+                f"the selector {self.name} failed with {type(error).__name__}: {error}. It gets "
+                "one row for each cell, with cv_errors and without the test columns."
+            ) from error
+        if scores.shape != (len(table),):
+            raise InputError(
+                f"the selector {self.name} gave {scores.size:,} scores for {len(table):,} rows."
+            )
+        return scores
 
 
 def _import_function(name: str) -> UserScore:
@@ -45,21 +93,3 @@ def _import_function(name: str) -> UserScore:
     finally:
         sys.path.remove(str(Path.cwd()))
     return found
-
-
-def user_scores(function: UserScore, name: str, table: pd.DataFrame) -> FloatArray:
-    try:
-        given = function(table.copy())
-        if isinstance(given, pd.Series) and given.index.sort_values().equals(table.index):
-            given = given.sort_index()
-        scores = np.asarray(given, np.float64)
-    except Exception as error:
-        raise InputError(
-            f"the selector {name} failed with {type(error).__name__}: {error}. It gets one row for "
-            "each cell, with cv_errors and without the test columns."
-        ) from error
-    if scores.shape != (len(table),):
-        raise InputError(
-            f"the selector {name} gave {scores.size:,} scores for {len(table):,} rows."
-        )
-    return scores

@@ -4,8 +4,8 @@ from typing import Any
 
 from scmlearn.basics.record import Record
 from scmlearn.basics.wording import ClassNames
+from scmlearn.certificates.budget import Terms
 from scmlearn.data.preprocessing import Preprocessing
-from scmlearn.data.sample import Terms
 from scmsweep.reading.classes import Classes
 from scmsweep.reading.schema import Schema
 
@@ -41,7 +41,7 @@ class Provenance(Record):
 
     @property
     def class_names(self) -> ClassNames:
-        return ClassNames(self.classes.positive, self.classes.negative, self.input.label)
+        return ClassNames((self.classes.negative, self.classes.positive), self.input.label)
 
     @property
     def majority_is_positive(self) -> bool:

@@ -8,7 +8,7 @@ from typing import Self
 
 import pyarrow as pa
 
-from scmlearn.data.sample import Problem
+from scmlearn.search.problem import Problem
 from scmsweep.configuration.config import Config
 from scmsweep.errors import IncompleteRunError, InputError
 from scmsweep.storage import sealing, stored_rows
@@ -73,7 +73,7 @@ class RunStore:
     @cached_property
     def problem(self) -> Problem:
         rows, values = map(self._data_table, (stored_rows.ROWS, stored_rows.VALUES))
-        return stored_rows.from_tables(rows, values, self.manifest, self.config.sweep.seed)
+        return stored_rows.from_tables(rows, values, self.manifest, self.config.protocol)
 
     def shard_name(self, task: Task) -> str:
         return f"{SHARDS}/{task.name}-{self.manifest.run_id}.parquet"

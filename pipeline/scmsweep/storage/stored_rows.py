@@ -5,8 +5,8 @@ import pyarrow as pa
 
 from scmlearn.basics.arrays import Column, Words
 from scmlearn.data.rows import RawRows
-from scmlearn.data.sample import Problem
 from scmlearn.data.splits import ALL_ROWS, Role, Split
+from scmlearn.search.problem import Problem, Protocol
 from scmsweep.storage import sealing
 from scmsweep.storage.provenance import Provenance
 
@@ -39,7 +39,9 @@ def same_rows(stored: bytes, rows: pa.Table) -> bool:
     return bool(table.equals(rows.cast(table.schema)))
 
 
-def from_tables(rows: pa.Table, values: pa.Table, provenance: Provenance, seed: int) -> Problem:
+def from_tables(
+    rows: pa.Table, values: pa.Table, provenance: Provenance, protocol: Protocol
+) -> Problem:
     columns: dict[str, Column] = {
         name: _words(column) if pa.types.is_string(column.type) else column.to_numpy()
         for name, column in zip(values.column_names, values.columns, strict=True)
@@ -51,12 +53,12 @@ def from_tables(rows: pa.Table, values: pa.Table, provenance: Provenance, seed: 
     )
     return Problem(
         raw=RawRows.from_columns(columns),
-        positive=rows["positive"].to_numpy(),
+        labels=rows["positive"].to_numpy().astype(np.int16),
         ids=rows["row"].to_numpy(),
         split=split,
         preprocessing=provenance.preprocessing,
         terms=provenance.terms,
-        seed=seed,
+        protocol=protocol,
     )
 
 

@@ -9,10 +9,9 @@ import pandas as pd
 from scmlearn.basics.arrays import BoolArray, IntArray
 from scmlearn.basics.wording import counted
 from scmlearn.data.preprocessing import flat_in_reference
-from scmlearn.data.sample import Problem
-from scmlearn.data.splits import Draw, Role, chosen, one_per_group
-from scmlearn.search.problem import Examples, prepare
-from scmsweep.configuration.config import Config, DataConfig
+from scmlearn.data.splits import Role, one_per_group
+from scmlearn.search.problem import Examples, Problem, prepare
+from scmsweep.configuration.config import Config
 from scmsweep.errors import InputError
 from scmsweep.reading import (
     Batch,
@@ -25,6 +24,7 @@ from scmsweep.reading import (
 )
 from scmsweep.reading.raw_rows import RowHash, raw_rows
 from scmsweep.storage.provenance import ClassCounts, Fingerprint, LabelValue, Provenance
+from scmsweep.sweeping.drawing_rows import draw_rows
 from scmsweep.text.phrases import listed, quoted
 
 _WHY_POSITIVE = {"given": "as given", "conventional": "by convention", "rarer": "the rarer one"}
@@ -42,13 +42,13 @@ def prepare_rows(config: Config, data: Source, test: Source | None = None) -> Pr
     used: IntArray = np.arange(len(dataset.rows))
     if dataset.groups is not None:
         used = one_per_group(dataset.groups, config.sweep.seed)
-    held_out = chosen(len(used), _test_rows(config.data, len(used)), config.sweep.seed, Draw.TEST)
+    used, held_out = draw_rows(used, config.data, config.sweep.seed)
     # The test rows' labels have no say in which class is positive.
     counts = dataset.labels[used[~held_out]].value_counts()
     classes = choose_classes({str(c): int(n) for c, n in counts.items()}, config.data.positive)
     raw, positive = raw_rows(dataset.features), classes.is_positive(dataset.labels)
     examples = Examples(
-        raw.take(used), positive[used], held_out, dataset.rows[used], classes.reason == "rarer"
+        raw.take(used), positive[used] * 1, held_out, dataset.rows[used], classes.reason == "rarer"
     )
     test_hash = None
     if test is not None:
@@ -84,16 +84,6 @@ def prepare_rows(config: Config, data: Source, test: Source | None = None) -> Pr
     return Prepared(problem, provenance, _remarks(dataset, problem, provenance, config))
 
 
-def _test_rows(data: DataConfig, rows: int) -> int:
-    wanted = data.test_rows or round(data.test_fraction * rows)
-    if wanted >= rows:
-        key = "test_rows" if data.test_rows else "test_fraction"
-        raise InputError(
-            f"data.{key} holds out {wanted:,} rows of {rows:,}. Leave some to train on."
-        )
-    return wanted
-
-
 def _with_test_table(
     examples: Examples, batches: list[Batch], dataset: Dataset, classes: Classes
 ) -> tuple[Examples, str]:
@@ -107,7 +97,7 @@ def _with_test_table(
         raise InputError("the test table has no labelled rows. Give another, or none.")
     joined = Examples(
         examples.raw.followed_by(raw),
-        np.concatenate([examples.positive, positive]),
+        np.concatenate([examples.labels, positive]),
         np.concatenate([examples.test, np.ones(len(raw), np.bool_)]),
         np.concatenate([examples.ids, dataset.input_rows + np.arange(len(raw))]),
         examples.positive_inferred,

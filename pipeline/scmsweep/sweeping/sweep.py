@@ -130,10 +130,12 @@ class Sweep:
         tasks = self.manifest.tasks if tasks is None else tasks
         largest = max(tasks, key=lambda task: task.memory, default=None)
         if largest and not placement.address and largest.memory > resources.memory_for_tasks():
+            learner = self.config.learner(largest.learner)
+            setting = learner.memory_grows_with and f"{learner.section}.{learner.memory_grows_with}"
             raise InputError(
                 f"a task of {largest.learner} needs about {resources.in_gib(largest.memory)} of "
                 f"memory, and this machine has {resources.in_gib(resources.memory_for_tasks())} "
-                f"for it. Lower {self.config.learner(largest.learner).memory_setting}."
+                f"for it. Lower {setting or 'the number of rows or columns'}."
             )
 
     def outline(self, tasks: Sequence[Task], folder: Folder, placement: Placement) -> str:

@@ -8,9 +8,9 @@ from pathlib import Path
 from filelock import FileLock
 
 import scmlearn
-from scmlearn.data.sample import Problem
 from scmlearn.learners.grid import Cuts
 from scmlearn.learners.protocol import AnyLearner
+from scmlearn.search.problem import Problem
 from scmlearn.search.table import compile_kernels, train_block
 from scmsweep.storage import shards
 

@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -61,7 +62,12 @@ def test_scm1_prior_sums_to_at_most_one_and_each_message_names_one_classifier():
             claimed = Balls(compression=stored, kind=kind, rules=rules, decides=(), metric="l2")
             with contextlib.suppress(Mismatch):
                 rebuilt, nats = trainer.rebuild(claimed, sample)
-                meaning = nats, rebuilt.predict(grid, sample.preprocessing).tolist()
+                meaning = (
+                    nats,
+                    rebuilt.predict(
+                        replace(sample.raw, values=grid), sample.preprocessing
+                    ).tolist(),
+                )
                 assert named.setdefault((kind, kept, centers), meaning) == meaning
     assert len(named) > 30
     assert sum(math.exp(-nats) for nats, _ in named.values()) < 1

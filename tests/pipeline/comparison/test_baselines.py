@@ -69,7 +69,7 @@ def test_the_held_out_third_shapes_nothing_but_the_certificate():
     values[third, :2] *= 1000
     positive[third] ^= True
     # Other labels there could also have made the other class the positive one.
-    changed = replace(problem, raw=replace(problem.raw, values=values), positive=~positive)
+    changed = replace(problem, raw=replace(problem.raw, values=values), labels=~positive * 1)
     before, after = (svm_holdout(p, Declarations()).model_dump() for p in (problem, changed))
     assert before.pop("certificate") != after.pop("certificate")
     assert before == after
@@ -77,7 +77,7 @@ def test_the_held_out_third_shapes_nothing_but_the_certificate():
 
 def test_test_labels_change_only_the_count_of_errors(problem):
     test = problem.split.role == Role.TEST
-    flipped = replace(problem, positive=problem.positive ^ test)
+    flipped = replace(problem, labels=problem.labels ^ test)
     for baseline in (svm_cv, majority):
         before, after = (baseline(p, Declarations()).model_dump() for p in (problem, flipped))
         assert before.pop("test_errors") + after.pop("test_errors") == test.sum()
@@ -88,7 +88,7 @@ def test_with_one_class_to_learn_from_every_baseline_is_constant(problem):
     positive = np.zeros_like(problem.positive)
     positive[problem.split.rows(Role.TEST)[:7]] = True
     for baseline in (svm_cv, svm_holdout, majority):
-        outcome = baseline(replace(problem, positive=positive), Declarations())
+        outcome = baseline(replace(problem, labels=positive * 1), Declarations())
         assert (outcome.test_errors, outcome.size) == (7, 0)
 
 

@@ -182,7 +182,7 @@ from scmlearn.learners import LEARNERS
 
 class Flawed(LEARNERS["ivm"]):
     def train(self, sample, block):
-        if sample.m == sample.problem.shape.m and "linear" not in block["kernel"]:
+        if sample.m == sample.shape.m and "linear" not in block["kernel"]:
             raise ZeroDivisionError("a flaw")
         return super().train(sample, block)
 

@@ -133,11 +133,11 @@ def checked_builder(claimed: Balls, sample: Sample, settings: CoverSettings) -> 
 
 
 def choice_nats(sample: Sample, settings: CoverSettings) -> float:
-    return settings.kind_nats(sample.problem.terms) + math.log(len(settings.metric))
+    return settings.kind_nats(sample) + math.log(len(settings.metric))
 
 
 def candidate_centers(sample: Sample, settings: CoverSettings) -> IntArray:
-    return np.flatnonzero(chosen(sample.m, settings.max_centers, sample.problem.seed, Draw.CENTERS))
+    return np.flatnonzero(chosen(sample.m, settings.max_centers, sample.seed, Draw.CENTERS))
 
 
 def distance_batches(

@@ -52,7 +52,7 @@ def grow_paths(probes: Probes, sample: Sample, block: Grid, settings: CoverSetti
     from scmlearn.kernels.cover.dyadic import Offer, greedy_paths
     from scmlearn.kernels.cover.workspace import workspace
 
-    count, narrow = probes.bins.shape[1], sample.problem.shape.m <= MOST_ROWS_IN_16_BITS
+    count, narrow = probes.bins.shape[1], sample.shape.m <= MOST_ROWS_IN_16_BITS
     signs = np.zeros((count // LANES + 1, LANES), np.int16 if narrow else np.int32)
     levels, penalties = np.array(sorted(block["l_star"], reverse=True)), np.array(block["p"], float)
     work = workspace(probes.bins[0], sample.m, signs, levels[0])

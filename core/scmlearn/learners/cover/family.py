@@ -19,7 +19,8 @@ from scmlearn.basics.wording import ClassNames, aligned
 from scmlearn.certificates.priors import LOG_2
 from scmlearn.data.distances import Metric
 from scmlearn.data.preprocessing import Preprocessing
-from scmlearn.data.sample import Sample, Terms
+from scmlearn.data.rows import RawRows
+from scmlearn.data.sample import Sample
 from scmlearn.learners.classifier import Classifier
 from scmlearn.learners.protocol import Mismatch
 
@@ -50,9 +51,9 @@ class CoverSettings(Record):
     def sizes(self) -> tuple[int, ...]:
         return tuple(range(1, self.v + 1))
 
-    def kind_nats(self, terms: Terms) -> float:
+    def kind_nats(self, sample: Sample) -> float:
         """Exchanging the classes exchanges the kinds, so one bit pays for either choice."""
-        return LOG_2 if len(self.kind) > 1 or terms.positive_inferred else 0.0
+        return LOG_2 if len(self.kind) > 1 or sample.positive_inferred else 0.0
 
 
 def to_cover(y: BoolArray, kind: str) -> BoolArray:
@@ -117,11 +118,11 @@ class Cover(Classifier, Generic[RuleT]):
     def notes(self, preprocessing: Preprocessing) -> list[str]:
         """What else a reader needs in order to apply the rules by hand."""
 
-    def predict(self, x: FloatArray, preprocessing: Preprocessing) -> BoolArray:
-        covered = np.zeros(len(x), np.bool_)
-        for rows in self.covers(x, preprocessing):
-            covered |= rows
-        return covered if self.kind == "disjunction" else ~covered
+    def predict(self, rows: RawRows, preprocessing: Preprocessing) -> IntArray:
+        covered = np.zeros(len(rows), np.bool_)
+        for by_rule in self.covers(preprocessing.scaled(rows), preprocessing):
+            covered |= by_rule
+        return np.asarray(covered == (self.kind == "disjunction"), np.int64)
 
     def describe(self, preprocessing: Preprocessing, classes: ClassNames) -> list[str]:
         any_of = self.kind == "disjunction"

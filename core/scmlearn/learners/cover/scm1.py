@@ -27,7 +27,7 @@ class Scm1(Learner[CoverSettings, Balls]):
     classifier_type = Balls
     term = "ball"
     columns: ClassVar[Mapping[str, type]] = {"center": int, "border": int}
-    memory_setting = "grid.max_centers"
+    memory_grows_with = "max_centers"
     uses_categories = False
 
     def grid(self, shape: Shape) -> Grid:

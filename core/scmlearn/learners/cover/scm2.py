@@ -10,6 +10,7 @@ from scmlearn.basics.arrays import BoolArray, Column, IntArray
 from scmlearn.certificates.priors import dyadic_nats, subset_nats
 from scmlearn.data.distances import cube_diameter
 from scmlearn.data.preprocessing import Scaling
+from scmlearn.data.rows import RawRows
 from scmlearn.data.sample import Sample, Shape
 from scmlearn.learners.cover import balls, dyadic
 from scmlearn.learners.cover.balls import Ball, BallBuilder, Balls
@@ -29,10 +30,10 @@ class Scm2(Learner[CoverSettings, Balls]):
     classifier_type = Balls
     term = "ball"
     columns: ClassVar[Mapping[str, type]] = {"center": int, "bits": int, "numerator": int}
-    memory_setting = "grid.max_centers"
+    memory_grows_with = "max_centers"
     uses_categories = False
 
-    def check_scaling(self, scaling: Scaling) -> None:
+    def check(self, columns: RawRows, scaling: Scaling, classes: int) -> None:
         if scaling == "none" and self.settings.radius_max is None:
             raise ValueError('with scaling "none", radius_max must give the largest radius')
 

@@ -88,7 +88,7 @@ class Stumps(Learner[CoverSettings, StumpCover]):
     section = "grid"
     settings_type = CoverSettings
     classifier_type = StumpCover
-    memory_setting = "grid.l_star, or the number of columns"
+    memory_grows_with = "l_star"
     columns: ClassVar[Mapping[str, type]] = {
         "column": str,
         "comparison": str,
@@ -144,7 +144,7 @@ class Stumps(Learner[CoverSettings, StumpCover]):
 
     def _set_nats(self, sample: Sample, size: ArrayLike) -> FloatArray:
         """The rules are distinct and their order does not matter, which gives back ln s!."""
-        return self.settings.kind_nats(sample.problem.terms) - log_zeta(size) - log_factorial(size)
+        return self.settings.kind_nats(sample) - log_zeta(size) - log_factorial(size)
 
     def _rule_columns(
         self, rules: IntArray, column: IntArray, preprocessing: Preprocessing
@@ -197,7 +197,7 @@ class Stumps(Learner[CoverSettings, StumpCover]):
         numerator, bits = code.numerator or 0, code.bits or 0
         dyadic.require_dyadic(numerator, bits, self.settings)
         cut = numerator / (2 << bits)
-        raw = sample.problem.raw.values[sample.rows[: sample.m], column]
+        raw = sample.raw.values[: sample.m, column]
         raw, below = np.where(np.isnan(raw), feature.fill, raw), sample.x[: sample.m, column] <= cut
         gap = (
             np.nextafter(raw[below].max(initial=-np.inf), -np.inf),

@@ -1,29 +1,24 @@
-"""The IVM's greedy choice, its bounds, and the classifier that it gives."""
+"""The IVM's greedy choice, and the check that a stored one was greedy."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Annotated, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 from pydantic import AfterValidator, Field
 
-from scmlearn import bounds
-from scmlearn.basics.arrays import BoolArray, FloatArray, spans
+from scmlearn.basics.arrays import BoolArray, FloatArray
 from scmlearn.basics.field_types import Axis, Count
 from scmlearn.basics.record import Record
-from scmlearn.basics.wording import ClassNames, aligned, counted, written
-from scmlearn.certificates.plain_bounds import plain_stable
 from scmlearn.certificates.priors import subset_nats
-from scmlearn.data.preprocessing import Preprocessing
-from scmlearn.data.sample import Sample, Shape, Terms
-from scmlearn.learners.classifier import Classifier, scale_stored
+from scmlearn.certificates.theorems import StableCompression
+from scmlearn.data.sample import Sample, Shape
 from scmlearn.learners.grid import Block, Grid
 from scmlearn.learners.ivm.covariance import Kernel
 from scmlearn.learners.ivm.posterior import Posterior
-from scmlearn.learners.protocol import Evidence, Learner, Mismatch, Row, Trained
-
-PREDICTED_AT_ONCE = 8192
+from scmlearn.learners.ivm.vectors import Vectors
+from scmlearn.learners.protocol import Learner, Mismatch, Row, Trained
 
 
 class IvmSettings(Record):
@@ -42,53 +37,6 @@ class IvmSettings(Record):
     v: Count = Field(100, ge=1, le=5000, description="every size from 1 to v vectors")
 
 
-class Vectors(Classifier):
-    """The compression rows, in the order in which they were taken, are the whole model."""
-
-    kernel: Kernel
-
-    @property
-    def size(self) -> int:
-        return len(self.compression)
-
-    def predict(self, x: FloatArray, preprocessing: Preprocessing) -> BoolArray:
-        parts = [p.mean[self.size :] >= 0 for p in self._replay(x, preprocessing)]
-        return np.concatenate(parts)
-
-    def probability(self, x: FloatArray, preprocessing: Preprocessing) -> FloatArray:
-        parts = [p.probability()[self.size :] for p in self._replay(x, preprocessing)]
-        return np.concatenate(parts)
-
-    def _replay(self, x: FloatArray, preprocessing: Preprocessing) -> Iterator[Posterior]:
-        kept = scale_stored(self.compression, preprocessing)
-        y = np.array([stored.positive for stored in self.compression], np.bool_)
-        for batch in spans(max(len(x), 1), PREDICTED_AT_ONCE):
-            vectors = preprocessing.vectors(np.concatenate([kept, x[batch]]))
-            posterior = Posterior(self.kernel, vectors, y, self.size)
-            for row in range(self.size):
-                posterior.take(row)
-            yield posterior
-
-    def describe(self, preprocessing: Preprocessing, classes: ClassNames) -> list[str]:
-        names = preprocessing.names
-        table = [
-            (
-                str(stored.row),
-                classes.of(stored.positive),
-                *(written(stored.values[n]) for n in names),
-            )
-            for stored in self.compression
-        ]
-        return [
-            classes.rule(
-                f"a Gaussian process with the kernel {self.kernel.name}, trained on just "
-                f"{counted(self.size, 'row')}, finds that at least as likely as not"
-            ),
-            "The rows, counted from 0 without the header, in the order taken:",
-            *aligned([("row", "label", *names), *table]),
-        ]
-
-
 class Ivm(Learner[IvmSettings, Vectors]):
     name = "ivm"
     section = "ivm"
@@ -96,10 +44,9 @@ class Ivm(Learner[IvmSettings, Vectors]):
     classifier_type = Vectors
     term = "vector"
     columns: ClassVar[Mapping[str, type]] = {"vector": int}
-    rebuilding = "the classifier, rebuilt from its vectors, each the greedy choice at its step"
-    memory_setting = "ivm.v"
+    memory_grows_with = "v"
     bound_names = (*Learner.bound_names, "hoeffding", "stable")
-    selection_bound = certificate_bound = "stable"
+    selection_bound = "stable"
 
     def needs_reference(self) -> bool:
         return self.settings.kernels != ("linear",)
@@ -139,28 +86,14 @@ class Ivm(Learner[IvmSettings, Vectors]):
             columns={"vector": np.ma.array(sample.ids[taken][size - 1], mask=v > steps)},
         )
 
-    def _choices(self, terms: Terms) -> int:
+    def theorem(self, positive_inferred: bool) -> StableCompression:
         """Ties, and a mean of exactly 0, favour one class. So inferring which is positive costs."""
-        return len(self.settings.kernels) * (2 if terms.positive_inferred else 1)
+        variants = len(self.settings.kernels) * (2 if positive_inferred else 1)
+        return StableCompression(variants, self.settings.v)
 
     def _nats(self, sample: Sample, size: ArrayLike) -> FloatArray:
-        return subset_nats(sample.m, size) + math.log(self._choices(sample.problem.terms))
-
-    def own_bounds(self, evidence: Evidence, terms: Terms) -> dict[str, FloatArray]:
-        m, d, delta = evidence.m, evidence.d, terms.delta / self._choices(terms)
-        return {
-            "hoeffding": bounds.hoeffding(m, d, evidence.train_errors, delta),
-            "stable": bounds.stable(m, d + evidence.k, delta / self.settings.v),
-        }
-
-    def certificate(self, evidence: Evidence, terms: Terms) -> FloatArray:
-        return bounds.stable(evidence.m, evidence.d + evidence.k, self._share_of_delta(terms))
-
-    def plain_certificate(self, evidence: Evidence, terms: Terms) -> float:
-        return plain_stable(evidence.m, int(evidence.d + evidence.k), self._share_of_delta(terms))
-
-    def _share_of_delta(self, terms: Terms) -> float:
-        return terms.delta / (terms.learners * self._choices(terms) * self.settings.v)
+        variants = self.theorem(sample.positive_inferred).variants
+        return subset_nats(sample.m, size) + math.log(variants)
 
     def decode(self, path: Sequence[Row], sample: Sample) -> Vectors:
         rows = [sample.position(row["vector"]) for row in path if row["vector"] is not None]

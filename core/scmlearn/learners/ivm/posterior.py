@@ -8,7 +8,7 @@ Taking d of m rows costs O(m·d²) time and O(m·d) memory.
 import math
 
 import numpy as np
-from scipy.special import log_ndtr, ndtr
+from scipy.special import log_ndtr
 
 from scmlearn.basics.arrays import BoolArray, FloatArray, spans, sum_down
 from scmlearn.learners.ivm.covariance import Kernel
@@ -53,8 +53,9 @@ class Posterior:
         self._taken += 1
 
     @_quietly
-    def probability(self) -> FloatArray:
-        return np.asarray(ndtr(self.mean / np.sqrt(1 + np.maximum(self.variance, 0))))
+    def margin(self) -> FloatArray:
+        """The normal quantile of each row's probability of being positive."""
+        return np.asarray(self.mean / np.sqrt(1 + np.maximum(self.variance, 0)))
 
     def _update(self, rows: slice) -> tuple[FloatArray, FloatArray]:
         """g and ν, the slope and curvature of the row's log evidence."""

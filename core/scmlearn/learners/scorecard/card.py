@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from scmlearn.basics.arrays import BoolArray, FloatArray
+from scmlearn.basics.arrays import FloatArray, IntArray
 from scmlearn.basics.record import Record
 from scmlearn.basics.wording import ClassNames, aligned, written
 from scmlearn.data.preprocessing import Indicator, Preprocessing
-from scmlearn.data.rows import category_code
+from scmlearn.data.rows import RawRows, category_code
 from scmlearn.learners.classifier import Classifier
 
 # A total this near the threshold, relative to its terms, equals it. That covers the rounding in
@@ -63,8 +63,12 @@ class Card(Classifier):
             return np.nextafter(total + allowance, np.inf)
         return total - allowance
 
-    def predict(self, x: FloatArray, preprocessing: Preprocessing) -> BoolArray:
-        return self.nudged_totals(x, preprocessing) > self.threshold
+    def predict(self, rows: RawRows, preprocessing: Preprocessing) -> IntArray:
+        totals = self.nudged_totals(preprocessing.scaled(rows), preprocessing)
+        return (totals > self.threshold).astype(np.int64)
+
+    def score(self, rows: RawRows, preprocessing: Preprocessing) -> FloatArray:
+        return self.totals(preprocessing.scaled(rows), preprocessing)[0]
 
     def describe(self, preprocessing: Preprocessing, classes: ClassNames) -> list[str]:
         if not self.terms:

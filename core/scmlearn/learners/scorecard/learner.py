@@ -49,7 +49,6 @@ class Scorecards(Learner[ScorecardSettings, Card]):
     settings_type = ScorecardSettings
     classifier_type = Card
     term = "term"
-    rebuilding = "the points and threshold, rebuilt from the weights and the reference rows"
     columns: ClassVar[Mapping[str, type]] = {"balance": float, "weights": str, "threshold": float}
 
     def needs_reference(self) -> bool:
@@ -71,13 +70,13 @@ class Scorecards(Learner[ScorecardSettings, Card]):
         ]
 
     def train(self, sample: Sample, block: Grid) -> Trained:
-        offer, terms = _offer(sample), sample.problem.terms
+        offer = _offer(sample)
         search = Search(
             offer,
             WeightPrior.on(offer, self.settings.v),
             Shortlist.of(offer, sample),
             self.settings.beam,
-            confidence_nats=math.log(terms.learners / terms.delta),
+            confidence_nats=sample.confidence_nats,
         )
         cells = [
             cell
@@ -113,8 +112,8 @@ class Scorecards(Learner[ScorecardSettings, Card]):
 
 
 def _offer(sample: Sample) -> Offer:
-    """Under `train` scaling the reference rows include the validation rows, so hide the labels."""
-    signs = np.where(sample.reference_y, 1.0, -1.0) * sample.problem.terms.certified
+    labels = sample.reference_labels
+    signs = np.zeros(len(sample.reference)) if labels is None else np.where(labels == 1, 1.0, -1.0)
     return Offer.from_reference(sample.reference_x, signs, sample.preprocessing)
 
 

@@ -92,7 +92,7 @@ def test_counts_do_not_overflow(name, rows):
     prepared = problem(trainer, {"x": x}, y)
     for path in paths(trainer, prepared):
         sample = prepared.sample()
-        wrong = trainer.decode(path, sample).predict(sample.x, sample.preprocessing) != y
+        wrong = trainer.decode(path, sample).predict(sample.raw, sample.preprocessing) != y
         assert path[0]["train_errors"] == wrong.sum() < rows / 10
 
 
@@ -116,7 +116,7 @@ def test_every_cell_decodes_to_the_classifier_that_was_counted(name, seed):
     sample = prepared.sample()
     for path in paths(trainer, prepared):
         for v, row in enumerate(path, 1):
-            found = audit(trainer, trainer.decode(path[:v], sample), sample)
+            found = audit(trainer, trainer.decode(path[:v], sample), sample, prepared.terms)
             assert found.figures == pytest.approx({n: row[n] for n in found.figures}, abs=1e-9)
             assert found.errors[2].tolist() == [
                 row["test_false_positives"],
@@ -143,7 +143,7 @@ def test_scm1_is_rebuilt_from_its_compression_set_and_message_alone(seed):
             )
             covered |= away > reach.max() if label == spared else away < reach.min()
         assert (covered != spared).tolist() == classifier.predict(
-            sample.x, sample.preprocessing
+            sample.raw, sample.preprocessing
         ).tolist()
         assert all((covered[row] != spared) == label for row, (_, label) in kept.items())
 
@@ -173,7 +173,7 @@ def test_where_no_rule_helps_the_classifier_is_constant_and_says_so(name):
     (path,) = paths(trainer, prepared)
     classifier = trainer.decode(path, prepared.sample())
     assert [row["size"] for row in path] == [0, 0]
-    assert classifier.describe(prepared.preprocessing, ClassNames("ill", "well")) == [
+    assert classifier.describe(prepared.preprocessing, ClassNames(("well", "ill"))) == [
         "always ill: no rule helps"
     ]
 

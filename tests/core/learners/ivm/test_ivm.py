@@ -6,11 +6,11 @@ from scipy.stats import norm
 
 from scmlearn import bounds
 from scmlearn.data.preprocessing import Declarations
-from scmlearn.data.sample import Problem
 from scmlearn.data.splits import Role, Split
 from scmlearn.learners.ivm.covariance import Kernel
 from scmlearn.learners.protocol import Mismatch
 from scmlearn.search.audit import audit
+from scmlearn.search.problem import Problem
 from tests.core.problems import gridded, learner, paths, problem, table
 
 KERNELS = ["linear", "affine(a=10)", "rbf(a=10, gamma=1)", "rbf(a=1, gamma=50)"]
@@ -48,15 +48,17 @@ def test_linear_machine_agrees_with_the_weight_space_one(seed):
     assert path[-1]["train_errors"] == ((x @ mean >= 0) != y).sum()
     expected = norm.cdf(x @ mean / np.sqrt(1 + np.einsum("ij,jk,ik->i", x, covariance, x)))
     classifier = trainer.decode(path, prepared.sample())
-    assert classifier.probability(x, prepared.preprocessing) == pytest.approx(expected, abs=1e-10)
+    assert classifier.probability(prepared.raw, prepared.preprocessing) == pytest.approx(
+        expected, abs=1e-10
+    )
 
 
 def with_training_rows(prepared, rows):
     """The same reference rows and preprocessing, and only these training rows, in this order."""
     rows = np.concatenate([prepared.split.rows(Role.REFERENCE), rows])
     split = Split(prepared.split.role[rows], prepared.split.fold[rows])
-    parts = prepared.raw.take(rows), prepared.positive[rows], np.arange(len(rows)), split
-    return Problem(*parts, prepared.preprocessing, prepared.terms, prepared.seed)
+    parts = prepared.raw.take(rows), prepared.labels[rows], np.arange(len(rows)), split
+    return Problem(*parts, prepared.preprocessing, prepared.terms, prepared.protocol)
 
 
 @pytest.mark.parametrize("kernel", KERNELS)
@@ -65,7 +67,7 @@ def test_any_shuffled_subset_with_the_chosen_rows_gives_the_same_classifier(kern
     trainer, rng = learner("ivm", kernels=kernel, v=12), np.random.default_rng(seed)
     columns, y = gridded(seed, rows=[60, 600][seed % 2], levels=[3, 5, 1000][seed % 3])
     whole = problem(trainer, columns, y, scaling="reference")
-    x = whole.sample().x
+    x = whole.sample().raw
 
     def trained(prepared):
         classifier = trainer.decode(next(paths(trainer, prepared)), prepared.sample())
@@ -112,13 +114,16 @@ def test_audit_accepts_the_greedy_rows_and_no_others(kernel):
     prepared = problem(trainer, *gridded(2, rows=90), test=20, scaling="reference")
     (path,), sample = paths(trainer, prepared), prepared.sample()
     classifier = trainer.decode(path, sample)
-    found = audit(trainer, classifier, sample)
+    found = audit(trainer, classifier, sample, prepared.terms)
     assert found.figures == pytest.approx({n: path[-1][n] for n in found.figures}, abs=1e-9)
     assert found.errors[2].sum() == path[-1]["test_errors"]
     first, second, *rest = classifier.compression
     with pytest.raises(Mismatch, match=r"at step 1 .* the greedy choice is row"):
         audit(
-            trainer, classifier.model_copy(update={"compression": (second, first, *rest)}), sample
+            trainer,
+            classifier.model_copy(update={"compression": (second, first, *rest)}),
+            sample,
+            prepared.terms,
         )
 
 

@@ -19,7 +19,7 @@ SCORECARD = learner("scorecard")
 
 
 def offer_of(sample):
-    signs = np.where(sample.reference_y, 1.0, -1.0)
+    signs = np.where(sample.reference_labels == 1, 1.0, -1.0)
     return Offer.from_reference(sample.reference_x, signs, sample.preprocessing)
 
 
@@ -102,7 +102,7 @@ def test_nats_and_points_do_not_depend_on_the_training_rows():
     other = dataclasses.replace(
         prepared,
         raw=dataclasses.replace(prepared.raw, values=values),
-        positive=prepared.positive ^ (prepared.split.role == Role.TRAIN),
+        labels=prepared.labels ^ (prepared.split.role == Role.TRAIN),
     )
     for card in some_cards(prepared.sample()):
         assert SCORECARD.rebuild(card, other.sample()) == SCORECARD.rebuild(card, prepared.sample())
@@ -117,5 +117,5 @@ def test_exchanging_the_classes_gives_the_opposite_card_the_same_nats(seed):
         terms = [t.model_copy(update={"weight": -t.weight}) for t in card.terms]
         mirror, nats = SCORECARD.rebuild(Card(terms=terms, threshold=-card.threshold), exchanged)
         assert math.isclose(nats, SCORECARD.rebuild(card, sample)[1], rel_tol=1e-12)
-        answers = [each.predict(sample.x, sample.preprocessing) for each in (card, mirror)]
+        answers = [each.predict(sample.raw, sample.preprocessing) for each in (card, mirror)]
         assert np.all(answers[0] != answers[1])

@@ -18,12 +18,10 @@ from scmlearn.data.sample import Part
 from scmlearn.learners.protocol import Mismatch
 from scmlearn.learners.scorecard.card import Card, Term
 from scmlearn.search.audit import audit
-from scmlearn.search.in_memory import fit
-from scmlearn.search.selection import BoundSelector
 from tests.core.problems import gridded, learner, paths, problem, table
+from tests.core.problems import winner as fit
 
 SCORECARD = learner("scorecard", v=4)
-BY_BOUND = BoundSelector("bound")
 
 
 def clinic(seed, rows=300):
@@ -61,9 +59,9 @@ def by_hand(lines, row):
 
 
 def assert_reads_as_it_predicts(card, sample):
-    lines = card.describe(sample.preprocessing, ClassNames("ill", "well"))
-    read = [by_hand(lines, sample.problem.raw.record(row)) for row in sample.rows]
-    assert read == card.predict(sample.x, sample.preprocessing).tolist()
+    lines = card.describe(sample.preprocessing, ClassNames(("well", "ill")))
+    read = [by_hand(lines, sample.raw.record(row)) for row in range(len(sample.raw))]
+    assert read == card.predict(sample.raw, sample.preprocessing).tolist()
 
 
 @pytest.mark.parametrize("scaling", ["reference", "none", "train"])
@@ -94,7 +92,7 @@ def test_every_cell_has_the_errors_and_nats_that_an_audit_finds(seed, fold):
     sample = prepared.sample(fold)
     for path in paths(SCORECARD, prepared, fold):
         for v, row in enumerate(path, 1):
-            found = audit(SCORECARD, SCORECARD.decode(path[:v], sample), sample)
+            found = audit(SCORECARD, SCORECARD.decode(path[:v], sample), sample, prepared.terms)
             assert row["size"] == found.figures["size"] <= v
             assert row["nats"] == found.figures["nats"]
             for part in Part:
@@ -130,12 +128,15 @@ EDITS = {
 @pytest.mark.parametrize("edit", EDITS)
 def test_audit_accepts_the_winner_and_rejects_an_edited_one(edit):
     prepared = problem(SCORECARD, *clinic(1), scaling="reference")
-    winner, sample = fit(SCORECARD, prepared, BY_BOUND), prepared.sample()
-    certificate = audit(SCORECARD, winner.classifier, sample).figures["certificate"]
+    winner, sample = fit(SCORECARD, prepared), prepared.sample()
+    certificate = audit(SCORECARD, winner.classifier, sample, prepared.terms).figures["certificate"]
     assert certificate == pytest.approx(winner.row["certificate"], abs=1e-9)
     with pytest.raises(Mismatch):
         audit(
-            SCORECARD, winner.classifier.model_copy(update=EDITS[edit](winner.classifier)), sample
+            SCORECARD,
+            winner.classifier.model_copy(update=EDITS[edit](winner.classifier)),
+            sample,
+            prepared.terms,
         )
 
 
@@ -144,8 +145,9 @@ def test_audit_rejects_more_terms_than_the_prior_pays_for():
     with pytest.raises(Mismatch, match="too many"):
         audit(
             learner("scorecard", v=1),
-            fit(SCORECARD, prepared, BY_BOUND).classifier,
+            fit(SCORECARD, prepared).classifier,
             prepared.sample(),
+            prepared.terms,
         )
 
 
@@ -165,8 +167,8 @@ def test_with_no_useful_column_the_winner_is_constant(answer, exceptions):
     y = (np.arange(100) >= exceptions) == answer
     columns = {"same": np.full(100, 3.0), "empty": np.full(100, np.nan)}
     prepared = problem(SCORECARD, columns, y, scaling="reference")
-    card = fit(SCORECARD, prepared, BY_BOUND).classifier
-    assert card.describe(prepared.preprocessing, ClassNames("ill", "well")) == [
+    card = fit(SCORECARD, prepared).classifier
+    assert card.describe(prepared.preprocessing, ClassNames(("well", "ill"))) == [
         f"always {'ill' if answer else 'well'}: no column helps enough"
     ]
 
@@ -188,8 +190,11 @@ def test_with_no_useful_column_the_winner_is_constant(answer, exceptions):
 def test_trains_on_awkward_columns_with_few_reference_rows(column, scaling, reference_rows):
     y = np.arange(12) > 5
     prepared = problem(SCORECARD, {"x": column}, y, scaling=scaling, reference_rows=reference_rows)
-    winner = fit(SCORECARD, prepared, BY_BOUND)
-    assert audit(SCORECARD, winner.classifier, prepared.sample()).figures["k"] == winner.row["k"]
+    winner = fit(SCORECARD, prepared)
+    assert (
+        audit(SCORECARD, winner.classifier, prepared.sample(), prepared.terms).figures["k"]
+        == winner.row["k"]
+    )
 
 
 def test_a_flag_that_the_reference_rows_never_show_can_still_be_used():
@@ -235,11 +240,13 @@ def test_defaults_give_a_good_certified_model_from_raw_features(scaling):
 def test_predicting_does_not_import_numba():
     script = """
 import sys, numpy
+from scmlearn.data.rows import RawRows
 from scmlearn.learners.scorecard.card import Card
 from scmlearn.data.preprocessing import NumericFeature, Preprocessing
 features = Preprocessing(features=[NumericFeature(name="x", low=10, span=2, fill=0)])
 card = Card(terms=[{"column": "x", "weight": 1, "points": 1}], threshold=11)
-assert card.predict(numpy.array([[0.5], [0.6]]), features).tolist() == [False, True]
+rows = RawRows.from_columns({"x": numpy.array([11, 11.2])})
+assert card.predict(rows, features).tolist() == [False, True]
 assert "numba" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", script], check=True)

@@ -1,0 +1,52 @@
+"""A yes-or-no question about one column. The cut that is printed is the cut."""
+
+from typing import Literal
+
+import numpy as np
+
+from scmlearn.basics.arrays import BoolArray
+from scmlearn.basics.record import Record
+from scmlearn.basics.wording import written
+from scmlearn.data.rows import RawRows, category_code
+
+Test = Literal[">", "<=", "missing", "present", "in", "not in"]
+_PAIRS: list[tuple[Test, Test]] = [(">", "<="), ("missing", "present"), ("in", "not in")]
+_OPPOSITE = dict(_PAIRS) | {second: first for first, second in _PAIRS}
+
+
+class Condition(Record):
+    """`in` and `not in` are for categories, of which "" is the missing one. The rest take numbers.
+
+    A category that training never saw is in no set.
+    """
+
+    column: str
+    test: Test
+    cut: float = 0.0
+    if_missing: bool = False  # whether `>` or `<=` holds for a missing number
+    categories: tuple[str, ...] = ()
+
+    def holds(self, rows: RawRows) -> BoolArray:
+        values = rows.column(self.column)
+        if self.test in ("in", "not in"):
+            listed = np.isin(values, [category_code(name) for name in self.categories])
+            return np.asarray(listed == (self.test == "in"))
+        if self.test in ("missing", "present"):
+            return np.asarray(np.isnan(values) == (self.test == "missing"))
+        passes = values > self.cut if self.test == ">" else values <= self.cut
+        return passes | np.isnan(values) if self.if_missing else passes
+
+    def negated(self) -> "Condition":
+        if_missing = self.test in (">", "<=") and not self.if_missing
+        return self.model_copy(update={"test": _OPPOSITE[self.test], "if_missing": if_missing})
+
+    def __str__(self) -> str:
+        if self.test in ("missing", "present"):
+            return f"{self.column} is {'missing' if self.test == 'missing' else 'not missing'}"
+        if self.test in (">", "<="):
+            missing = " or missing" if self.if_missing else ""
+            return f"{self.column} {self.test} {written(self.cut)}{missing}"
+        names = ", ".join(map(written, self.categories))
+        if len(self.categories) == 1:
+            return f"{self.column} {'is' if self.test == 'in' else 'is not'} {names}"
+        return f"{self.column} is {'one' if self.test == 'in' else 'none'} of {{{names}}}"

@@ -1,0 +1,120 @@
+"""The selectors that have names."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from scmlearn.basics.arrays import FloatArray
+from scmlearn.certificates.budget import Budget, Terms
+from scmlearn.certificates.theorems import class_bounds
+from scmlearn.learners.protocol import AnyLearner, Row
+from scmlearn.search.selection import Columns, Leader, Results, Selector, lowest
+from scmlearn.search.table import BOUNDS
+
+NAMES = ("bound[:NAME]", "first-rise[:NAME]", "balanced", "cv", "cv-1se")
+_CLASS_INPUTS = ("m", "d", "k", "m_positives", "d_positives", "k_positives", "nats")
+
+
+def named_selector(name: str) -> Selector | None:
+    """None if there is no such selector. Raise ValueError if it names an unknown bound."""
+    rule, colon, bound = name.partition(":")
+    if rule in ("bound", "first-rise"):
+        if colon and bound not in BOUNDS:
+            raise ValueError(f'there is no bound "{bound}". The bounds are {", ".join(BOUNDS)}')
+        return (ByBound if rule == "bound" else FirstRise)(bound or None)
+    return {"balanced": Balanced(), "cv": ByCv(), "cv-1se": OneStandardError()}.get(name)
+
+
+class _EachLearner(Selector):
+    def leaders(self, results: Results, learners: Sequence[AnyLearner]) -> dict[str, Leader | None]:
+        return {learner.name: self.leader(results, learner) for learner in learners}
+
+    @abstractmethod
+    def leader(self, results: Results, learner: AnyLearner) -> Leader | None: ...
+
+
+@dataclass(frozen=True)
+class ByBound(_EachLearner):
+    """The papers' selection: the lowest of one bound, by default the learner's own."""
+
+    bound: str | None = None
+
+    def leader(self, results: Results, learner: AnyLearner) -> Leader | None:
+        column = f"bound_{self.bound or learner.selection_bound}"
+        return lowest(results, learner.name, (column, "v"), lambda c: self.scores(c(column), c))
+
+    def scores(self, bound: FloatArray, columns: Columns) -> FloatArray:
+        return bound
+
+    def rank(self, winner: Row, learner: AnyLearner, terms: Terms) -> float:
+        """Learners' bounds differ in kind, so their winners are compared by certificate."""
+        nominal = f"bound_{learner.theorem(terms.positive_inferred).bound}"
+        return float(winner[nominal] if winner["certificate"] is None else winner["certificate"])
+
+
+class FirstRise(ByBound):
+    """Each path stops before its bound first rises."""
+
+    def scores(self, bound: FloatArray, columns: Columns) -> FloatArray:
+        paths = bound.reshape(-1, int(columns("v").max()))
+        risen = np.logical_or.accumulate(np.diff(paths, prepend=paths[:, :1]) > 0, axis=1)
+        return np.where(risen, np.inf, paths).ravel()
+
+
+class Balanced(_EachLearner):
+    """The lowest sum of the bounds on the false-positive and false-negative rates."""
+
+    def leader(self, results: Results, learner: AnyLearner) -> Leader | None:
+        def scores(columns: Columns) -> FloatArray:
+            return np.asarray(two_class_bounds(columns, results.terms)[1].sum(axis=0))
+
+        return lowest(results, learner.name, _CLASS_INPUTS, scores)
+
+
+class ByCv(_EachLearner):
+    needs_folds = True
+
+    def leader(self, results: Results, learner: AnyLearner) -> Leader | None:
+        errors = results.cv_errors(learner.name)
+        return lowest(results, learner.name, (), lambda columns: errors[columns("cell")])
+
+
+class OneStandardError(ByCv):
+    """All cells within one standard error of the best by CV tie, so the smallest wins."""
+
+    def leader(self, results: Results, learner: AnyLearner) -> Leader | None:
+        errors = results.cv_errors(learner.name)
+        if np.isnan(errors).all():
+            return None
+
+        def scores(columns: Columns) -> FloatArray:
+            m = columns("m")[0]
+            rate = np.nanmin(errors) / m
+            near = errors[columns("cell")] / m <= rate + np.sqrt(rate * (1 - rate) / m)
+            return np.where(near, 0.0, np.nan)
+
+        found = lowest(results, learner.name, ("m",), scores)
+        return found and replace(found, score=float(errors[found.cell]))
+
+
+def two_class_bounds(columns: Columns, terms: Terms) -> tuple[FloatArray, FloatArray]:
+    """For classifiers on all m rows: bounds on the error, and on each class's, negative first."""
+    n, n_positives = columns("m") - columns("d"), columns("m_positives") - columns("d_positives")
+    k, k_positives = columns("k"), columns("k_positives")
+    return class_bounds(
+        np.array([n - n_positives, n_positives]),
+        np.array([k - k_positives, k_positives]),
+        columns("nats"),
+        Budget(terms).on_all_rows,
+    )
+
+
+def class_certificates(winner: Row, terms: Terms) -> dict[str, float]:
+    error, (false_positives, false_negatives) = two_class_bounds(winner.__getitem__, terms)
+    return {
+        "error": float(error),
+        "false_positive_rate": float(false_positives),
+        "false_negative_rate": float(false_negatives),
+    }

@@ -1,0 +1,42 @@
+"""Which of a table's rows a run uses, and which of those it tests on. No draw sees a row."""
+
+import numpy as np
+
+from scmlearn.basics.arrays import BoolArray, IntArray
+from scmlearn.data.splits import Draw, shuffled
+from scmsweep.configuration.config import DataConfig
+from scmsweep.errors import InputError
+
+_SUITE_TRAIN_ROWS, _SUITE_TEST_ROWS = 2000, 5000  # at most
+
+
+def draw_rows(rows: IntArray, data: DataConfig, seed: int) -> tuple[IntArray, BoolArray]:
+    """The rows in use, in their given order, and which of them are test rows.
+
+    Under one seed, a smaller `train_rows` gives a subset of a larger, and the same test rows.
+    """
+    count, wanted = len(rows), _test_rows(data, len(rows))
+    train: IntArray
+    test: IntArray
+    if data.split == "suite":
+        m = count - wanted if wanted else min(count // 2, _SUITE_TRAIN_ROWS)
+        train, test = np.split(np.random.default_rng(seed).permutation(count), [m])
+        test = test[:_SUITE_TEST_ROWS]
+    else:
+        test, train = np.split(shuffled(count, seed, Draw.TEST), [wanted])
+    if data.train_rows is not None and data.train_rows > len(train):
+        raise InputError(
+            f"train_rows is {data.train_rows:,}, and only {len(train):,} rows can be trained on."
+        )
+    used = np.sort(np.concatenate([train[: data.train_rows], test]))
+    return rows[used], np.isin(used, test)
+
+
+def _test_rows(data: DataConfig, rows: int) -> int:
+    wanted = data.test_rows or round(data.test_fraction * rows)
+    if wanted >= rows:
+        key = "test_rows" if data.test_rows else "test_fraction"
+        raise InputError(
+            f"data.{key} holds out {wanted:,} rows of {rows:,}. Leave some to train on."
+        )
+    return wanted
