@@ -1,121 +1,112 @@
-"""Test errors, certificates and sizes of each learner's winner on the SCM paper's eight data sets.
+"""The accuracy suite of conf/suite.toml, with each data set beside its peers. Output is Markdown.
 
-DIR holds breastw.csv, bupa.csv and so on: numeric features, and a last column `label` of 1 or 0.
-Every setting is the default. Each figure is a mean over the splits.
+DIR holds the data sets, at any depth. Running the same command again resumes it. The folder keeps
+what an earlier version of a learner found, so give a new --out after changing one.
 """
 
-from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import click
-import numpy as np
 import pandas as pd
-from tabulate import tabulate
-from tqdm import tqdm
 
-from scmlearn.data.rows import RawRows
-from scmlearn.data.splits import Draw, chosen
-from scmlearn.learners import LEARNERS
-from scmlearn.learners.protocol import Row
-from scmlearn.search.in_memory import MemorySweep
-from scmlearn.search.problem import Examples, Protocol, prepare
-from scmlearn.search.selectors import ByBound
+import scmsweep
+from scmsweep.cli.interrupts import resumable
+from scmsweep.comparison.exports import as_markdown
+from scmsweep.comparison.methods import BASELINE, BEST
+from scmsweep.configuration.settings import merged, nested, parse_assignments, read_sweep_file
+from scmsweep.text.escaping import for_terminal
 
-# Laviolette, Marchand and Shah, Table 1.
-TEST_ROWS = {
-    "breastw": 340,
-    "bupa": 175,
-    "credit": 300,
-    "glass": 107,
-    "haberman": 150,
-    "heart": 147,
-    "pima": 368,
-    "usvotes": 200,
-}
-FIGURES = ["test_errors", "certificate", "size"]
-OVERALL = "lowest certificate"
+SWEEP_FILE = Path(__file__).parent.parent / "conf" / "suite.toml"
+MULTICLASS = ["dermatology", "iris", "methods", "nursery", "segment", "thyroid"]
+MEASURES = {"error_rate": ".1%", "certificate": ".1%", "size": ",.1f"}
 
 
-def split(frame: pd.DataFrame, test_rows: int, seed: int) -> Examples:
-    features = frame.drop(columns="label")
-    raw = RawRows.from_columns({name: features[name].to_numpy() for name in features.columns})
-    test = chosen(len(frame), test_rows, seed, Draw.TEST)
-    return Examples(raw, frame["label"].to_numpy() == 1, test, np.arange(len(frame)))
+def suite(multiclass: bool, only: str | None) -> dict[str, Any]:
+    settings = read_sweep_file(SWEEP_FILE)
+    if multiclass:
+        settings["datasets"] = [{"path": f"{name}.csv"} for name in MULTICLASS]
+    if only:
+        listed = {Path(dataset["path"]).stem: dataset for dataset in settings["datasets"]}
+        settings["datasets"] = [listed.get(n, {"path": f"{n}.csv"}) for n in only.split(",")]
+    return settings
 
 
-def winners(examples: Examples, names: Sequence[str], seed: int) -> dict[str, Row]:
-    """One run of these learners, which share δ."""
-    learners = [LEARNERS[name](LEARNERS[name].settings_type()) for name in names]
-    problem = prepare(examples, learners, Protocol(seed=seed))
-    choice = MemorySweep(problem, learners).select(ByBound())
-    assert choice is not None
-    return dict(choice.winners)
+def our_means(results: pd.DataFrame) -> pd.DataFrame:
+    """The leading selector's overall winner and the baselines, on each data set."""
+    baselines = results[results["selector"] == BASELINE]
+    rows = pd.concat([leading(results).assign(learner="scmsweep"), baselines])
+    rows = rows.assign(method=rows["learner"], error_rate=rows["test_errors"] / rows["test_rows"])
+    means: pd.DataFrame = rows.groupby(["dataset", "method"], sort=False)[list(MEASURES)].mean()
+    return means.reset_index()
 
 
-def measure(data_dir: Path, seeds: range) -> Iterator[dict[str, object]]:
-    for name, test_rows in TEST_ROWS.items():
-        frame = pd.read_csv(data_dir / f"{name}.csv")
-        for seed in tqdm(seeds, name, leave=False, disable=None):
-            examples = split(frame, test_rows, seed)
-            rows = winners(examples, list(LEARNERS), seed)
-            rows[OVERALL] = min(rows.values(), key=lambda row: (row["certificate"], row["size"]))
-            rows["ivm in a run of its own"] = winners(examples, ["ivm"], seed)["ivm"]
-            for method, row in rows.items():
-                figures = {figure: row[figure] for figure in ["learner", *FIGURES]}
-                yield {"data": name, "seed": seed, "method": method, **figures}
+def leading(results: pd.DataFrame) -> pd.DataFrame:
+    first = results["selector"].iloc[0]
+    return results[(results["learner"] == BEST) & (results["selector"] == first)]
 
 
-def totals(results: pd.DataFrame) -> str:
-    per_split = results.groupby(["method", "seed"], sort=False)[FIGURES].sum()
-    by_method = per_split.groupby("method", sort=False)
-    mean, error = by_method.mean(), by_method.sem()
-    rows = [
-        (
-            method,
-            f"{mean['test_errors'][method]:.1f} ± {error['test_errors'][method]:.1f}",
-            f"{mean['certificate'][method]:.3f} ± {error['certificate'][method]:.3f}",
-            f"{mean['size'][method] / len(TEST_ROWS):.1f}",
-        )
-        for method in mean.index
-    ]
-    headers = ["Winner", "Test errors", "Sum of certificates", "Mean size"]
-    return tabulate(rows, headers, "github", disable_numparse=True)
+def peers_means(file: Path, datasets: "pd.Series[str]") -> pd.DataFrame:
+    peers = pd.read_csv(file).rename(columns={"data": "dataset", "test_error": "error_rate"})
+    return peers[peers["dataset"].isin(datasets)].assign(method=lambda t: "peer " + t["method"])
 
 
-def overall_by_data_set(results: pd.DataFrame) -> str:
-    rows = [
-        (
-            name,
-            f"{runs['test_errors'].mean() / TEST_ROWS[str(name)]:.3f}",
-            f"{runs['certificate'].mean():.3f}",
-            f"{runs['size'].mean():.1f}",
-            ", ".join(f"{who} {wins}" for who, wins in runs["learner"].value_counts().items()),
-        )
-        for name, runs in results[results["method"] == OVERALL].groupby("data")
-    ]
-    headers = ["Data", "Test error rate", "Certificate", "Size", "Splits won"]
-    return tabulate(rows, headers, "github", disable_numparse=True)
+def side_by_side(means: pd.DataFrame, measure: str) -> str:
+    table = means.pivot(index="dataset", columns="method", values=measure)
+    table = table.loc[means["dataset"].unique(), means["method"].unique()]
+    table.loc["mean"] = table.mean(skipna=False)
+    return str(table.to_markdown(floatfmt=MEASURES[measure]))
+
+
+def wins(results: pd.DataFrame) -> str:
+    counts = leading(results)["winner"].value_counts()
+    return ", ".join(f"{learner} {count}" for learner, count in counts.items())
 
 
 @click.command(help=__doc__)
+@click.option("--data-dir", required=True, metavar="DIR")
 @click.option(
-    "--data-dir",
-    required=True,
-    metavar="DIR",
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    "--peers",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A CSV file with the columns method, data, test_error, certificate and size.",
 )
-@click.option("--first-seed", default=0, show_default=True, type=click.IntRange(0))
-@click.option("--splits", default=10, show_default=True, type=click.IntRange(2))
-def main(data_dir: Path, first_seed: int, splits: int) -> None:
-    if missing := [name for name in TEST_ROWS if not (data_dir / f"{name}.csv").is_file()]:
-        raise click.UsageError(f"{data_dir} has no {missing[0]}.csv")
-    seeds = range(first_seed, first_seed + splits)
-    results = pd.DataFrame(measure(data_dir, seeds))
-    click.echo(
-        f"Seeds {seeds[0]} to {seeds[-1]}, with {sum(TEST_ROWS.values()):,} test rows a split. "
-        f"± is the standard error over splits.\n\n{totals(results)}\n\n"
-        f"The {OVERALL}, by data set:\n\n{overall_by_data_set(results)}"
-    )
+@click.option("--multiclass", is_flag=True, help="The six sets with more than two classes.")
+@click.option("--only", metavar="A,B", help="Only these data sets, from the suite or not.")
+@click.option("--first-seed", default=0, show_default=True)
+@click.option("--seeds", default=3, show_default=True, help="How many.")
+@click.option("--learners", metavar="A,B", help="By default, all.")
+@click.option("--no-baselines", is_flag=True, help="Train only scmsweep's own learners.")
+@click.option("--set", "assignments", multiple=True, metavar="KEY=TOML", help="Override a setting.")
+@click.option("--out", metavar="DIR", help="By default one under comparisons/.")
+@click.option("--cpus", type=int, metavar="N", help="Cores to use. All allowed, by default.")
+def main(**given: Any) -> None:
+    flags = {
+        "compare.data_dir": given["data_dir"],
+        "compare.repeats": given["seeds"],
+        "compare.baselines": [] if given["no_baselines"] else None,
+        "sweep.seed": given["first_seed"],
+        "sweep.learners": given["learners"] and given["learners"].split(","),
+    }
+    try:
+        settings = merged(
+            suite(given["multiclass"], given["only"]),
+            nested(flags),
+            parse_assignments(given["assignments"]),
+        )
+        with resumable():
+            comparison = scmsweep.compare(settings=settings, out=given["out"], cpus=given["cpus"])
+    except scmsweep.SweepError as error:
+        click.echo(f"error: {for_terminal(str(error))}", err=True)
+        raise SystemExit(error.exit_status) from None
+    results, summary = comparison.results, comparison.summary()
+    means = our_means(results)
+    if given["peers"]:
+        means = pd.concat([means, peers_means(given["peers"], means["dataset"])])
+    click.echo(f"scmsweep is the winner by `{results['selector'].iloc[0]}`: {wins(results)}.\n")
+    for measure in MEASURES:
+        click.echo(f"{measure}\n\n{side_by_side(means, measure)}\n")
+    overall = summary[summary["dataset"] == summary["dataset"].iloc[-1]]
+    click.echo(f"Every method\n\n{as_markdown(overall)}")
 
 
 if __name__ == "__main__":

@@ -6,7 +6,6 @@ Markdown. Running the same command again resumes it.
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import click
 import pandas as pd
@@ -16,7 +15,7 @@ import scmsweep
 from scmsweep.cli.interrupts import resumable
 from scmsweep.comparison.exports import as_markdown
 from scmsweep.comparison.methods import ALL_DATASETS, BEST, with_methods
-from scmsweep.configuration.settings import merged, parse_assignments, read_sweep_file
+from scmsweep.configuration.settings import merged, nested, parse_assignments
 from scmsweep.text.escaping import for_terminal
 
 SWEEP_FILE = Path(__file__).parent.parent / "conf" / "table1.toml"
@@ -144,14 +143,6 @@ def sections(comparison: scmsweep.Comparison) -> Iterator[str]:
     yield totals(results)
 
 
-def table1_settings(data_dir: Path | None, scaling: str) -> dict[str, Any]:
-    settings = merged(read_sweep_file(SWEEP_FILE), {"data": {"scaling": scaling}})
-    if data_dir is not None:
-        for dataset in settings["datasets"]:
-            dataset["path"] = str(data_dir / Path(dataset["path"]).name)
-    return settings
-
-
 @click.command(help=__doc__)
 @click.option("--data-dir", metavar="DIR", type=Path, help="By default data/ in the checkout.")
 @click.option(
@@ -178,9 +169,10 @@ def main(
     try:
         with resumable():
             comparison = scmsweep.compare(
+                SWEEP_FILE,
+                repeats=repeats,
                 settings=merged(
-                    table1_settings(data_dir, scaling),
-                    {"compare": {"repeats": repeats}},
+                    nested({"data.scaling": scaling, "compare.data_dir": data_dir}),
                     parse_assignments(assignments),
                 ),
                 out=out or f"comparisons/table1-{scaling}",

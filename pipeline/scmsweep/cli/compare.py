@@ -18,6 +18,9 @@ if TYPE_CHECKING:
 @click.option(
     "--data", metavar="FILE", multiple=True, help="A table, in place of [[datasets]]. Repeatable."
 )
+@click.option(
+    "--data-dir", metavar="DIR", help="Find the files of [[datasets]] by name, here or below."
+)
 @options.columns
 @click.option("--repeats", type=int, metavar="N", help="Splits of each data set. 10 by default.")
 @click.option("--out", metavar="DIR", help="The folder or URI. By default one under comparisons/.")
@@ -25,6 +28,7 @@ if TYPE_CHECKING:
 def command(
     sweep_file: str | None,
     data: tuple[str, ...],
+    data_dir: str | None,
     repeats: int | None,
     out: str | None,
     cpus: int | None,
@@ -34,10 +38,11 @@ def command(
     **flags: Any,
 ) -> None:
     """Sweep each data set on repeated random splits, and compare the selectors' winners with one
-    another, with SVMs and with the majority class.
+    another, and with baselines such as an SVM.
 
     Running it again resumes it. Finished runs are reused when you add a data set, a repeat or a
-    selector, as with --set 'compare.selectors=["bound", "cv", "cv-1se"]'.
+    selector, as with --set 'compare.selectors=["bound", "cv", "cv-1se"]'. For learning curves,
+    give --set 'compare.train_rows=[50, 100, 200]'.
     """
     with resumable():
         from scmsweep.comparison.study import Study
@@ -48,7 +53,8 @@ def command(
         placement = Placement(cpus, address)
         settings = options.gather_settings(sweep_file, **flags)
         if isinstance(settings.get("compare", {}), dict):
-            settings = merged(settings, nested({"compare.repeats": repeats}))
+            own = {"compare.repeats": repeats, "compare.data_dir": data_dir}
+            settings = merged(settings, nested(own))
         study = Study.from_settings(settings, data or None)
         folder = study.folder(out, sweep_file)
         if dry_run:

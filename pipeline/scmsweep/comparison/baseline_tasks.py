@@ -4,54 +4,75 @@ import importlib
 import time
 from dataclasses import dataclass
 from functools import partial
+from typing import Any, Self
 
-from scmlearn.data.preprocessing import Declarations
 from scmlearn.search.problem import Problem
-from scmsweep.comparison.baselines import BASELINES, Outcome
+from scmsweep.comparison.baselines import BASELINES, Baseline, of_estimator
+from scmsweep.comparison.estimators import described
+from scmsweep.comparison.outcome import Outcome, Rules
 from scmsweep.errors import InputError
 from scmsweep.execution.jobs import Job
-from scmsweep.storage.documents import dump_document, load_document
+from scmsweep.storage.documents import digest, dump_document, load_document
 from scmsweep.storage.folder import Folder
 from scmsweep.storage.run_store import FAILURES, RunStore
 
+_VERSION = 1  # raise it when a baseline's outcome changes, so that stored ones are not reused
+
 
 @dataclass(frozen=True)
-class TrainBaseline:
+class BaselineTask:
     name: str
-    declarations: Declarations
+    key: str  # names its files: a built-in's name, or a hash of the user's estimator
+    baseline: Baseline
 
-    def __call__(self, problem: Problem) -> bytes:
-        importlib.import_module("sklearn.svm")  # so that loading it is not in the task's time
-        started = time.process_time()
-        outcome = BASELINES[self.name].train(problem, self.declarations)
-        seconds = time.process_time() - started
-        return dump_document(outcome.model_copy(update={"cpu_seconds": seconds}))
+    @classmethod
+    def built_in(cls, name: str) -> Self:
+        return cls(name, name, BASELINES[name])
+
+    @classmethod
+    def of_user(cls, name: str, estimator: Any) -> Self:
+        return cls(
+            name, f"own-{digest([name, described(estimator)])[:12]}", of_estimator(estimator)
+        )
+
+    def job(self, store: RunStore, problem: Problem) -> Job:
+        cost = self.baseline.cost(problem)
+        return Job(
+            name=self.name,
+            work=partial(_train, self.baseline, _rules(store)),
+            shared=problem,
+            seconds=cost.seconds,
+            memory=cost.memory,
+            store=partial(store.folder.write, _file(self.key, store)),
+            fail=partial(_write_failure, store.folder, self.key),
+        )
 
 
-def baseline_job(name: str, store: RunStore, problem: Problem) -> Job:
-    return Job(
-        name=name,
-        work=TrainBaseline(name, store.config.protocol.declarations),
-        shared=problem,
-        seconds=BASELINES[name].seconds(problem),
-        memory=BASELINES[name].memory(problem),
-        store=partial(store.folder.write, _file(name, store)),
-        fail=partial(_write_failure, store.folder, name),
-    )
-
-
-def stored_outcome(name: str, store: RunStore) -> Outcome | None:
-    """None if it is missing or damaged."""
+def stored_outcome(key: str, store: RunStore) -> Outcome | None:
+    """A baseline's outcome in this run, or None if it is missing or damaged."""
     try:
-        document, intact = load_document(store.folder.read(_file(name, store)) or b"", name)
+        document, intact = load_document(store.folder.read(_file(key, store)) or b"", key)
     except InputError:
         return None
     return Outcome.model_validate(document) if intact else None
 
 
-def _file(name: str, store: RunStore) -> str:
-    return f"baselines/{name}-v{BASELINES[name].version}-{store.manifest.run_id}.json"
+def _rules(store: RunStore) -> Rules:
+    suite_rows = store.manifest.fingerprint.rows if store.config.data.split == "suite" else None
+    return Rules(store.config.protocol.declarations, suite_rows)
 
 
-def _write_failure(folder: Folder, name: str, error: str) -> None:
-    folder.write(f"{FAILURES}/{name}.txt", error.encode(errors="replace"))
+def _train(baseline: Baseline, rules: Rules, problem: Problem) -> bytes:
+    importlib.import_module("sklearn.ensemble")  # so that loading it is not in the task's time
+    started = time.process_time()
+    outcome = baseline.train(problem, rules)
+    seconds = time.process_time() - started
+    return dump_document(outcome.model_copy(update={"cpu_seconds": seconds}))
+
+
+def _file(key: str, store: RunStore) -> str:
+    return f"baselines/{key}-v{_VERSION}-{store.manifest.run_id}.json"
+
+
+def _write_failure(folder: Folder, key: str, error: str) -> None:
+    folder.write(f"{FAILURES}/{key}.txt", error.encode(errors="replace"))

@@ -1,110 +1,96 @@
 """What a user would do without us. The reference rows are ordinary training rows here."""
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from scmlearn.basics.arrays import BoolArray, IntArray
-from scmlearn.basics.record import Record
-from scmlearn.certificates.plain_bounds import plain_binomial
-from scmlearn.data.preprocessing import Declarations
-from scmlearn.data.splits import ALL_ROWS, Draw, Role, chosen, draw_split
+from scmlearn.basics.arrays import IntArray
+from scmlearn.data.splits import ALL_ROWS, Role, draw_split
 from scmlearn.search.problem import Problem
+from scmsweep.comparison import estimators
+from scmsweep.comparison.outcome import Outcome, Rules, Thirds, known_rows, tested, vectors
 from scmsweep.comparison.svm import TunedSvm, bytes_to_tune, seconds_to_tune, tuned_svm
 from scmsweep.sweeping.planning import WORKER_BYTES
+
+if TYPE_CHECKING:
+    from sklearn.base import BaseEstimator
 
 PAPER_FOLDS = 5
 
 
-class Outcome(Record):
-    """The fields are columns of results.parquet."""
-
-    test_errors: int
-    size: int = 0
-    C: float | None = None
-    gamma: float | None = None
-    certificate: float | None = None
-    cpu_seconds: float = 0.0
+def majority(problem: Problem, rules: Rules) -> Outcome:
+    commonest = np.bincount(problem.labels[known_rows(problem)]).argmax()
+    return tested(problem, np.full(len(problem.split.rows(Role.TEST)), commonest), size=0)
 
 
-def majority(problem: Problem, declarations: Declarations) -> Outcome:
-    positive = problem.positive[_known_rows(problem)].mean() > 0.5
-    return Outcome(test_errors=_errors(problem, problem.split.rows(Role.TEST), positive))
+def svm_cv(problem: Problem, rules: Rules) -> Outcome:
+    svm = _svm(problem, rules, known_rows(problem), problem.split.rows(Role.TEST))
+    return tested(problem, svm.predictions, size=svm.support_vectors, C=svm.c, gamma=svm.gamma)
 
 
-def svm_cv(problem: Problem, declarations: Declarations) -> Outcome:
-    test = problem.split.rows(Role.TEST)
-    svm = _svm(problem, declarations, _known_rows(problem), test)
-    return _outcome(svm, _errors(problem, test, svm.predictions))
+def svm_holdout(problem: Problem, rules: Rules) -> Outcome:
+    thirds = Thirds(problem, rules)
+    svm = _svm(problem, rules, thirds.fitting, thirds.unseen)
+    return thirds.certified(svm.predictions, size=svm.support_vectors, C=svm.c, gamma=svm.gamma)
 
 
-def svm_holdout(problem: Problem, declarations: Declarations) -> Outcome:
-    """The certificate is Laviolette et al., Eq. 1, on a third of the rows that shapes nothing."""
-    known, test = _known_rows(problem), problem.split.rows(Role.TEST)
-    aside = chosen(len(known), len(known) // 3, problem.seed, Draw.BASELINE)
-    third = known[aside]
-    svm = _svm(problem, declarations, known[~aside], np.concatenate([third, test]))
-    on_third, on_test = np.split(svm.predictions, [len(third)])
-    errors = _errors(problem, third, on_third)
-    certificate = plain_binomial(len(third), errors, -math.log(problem.terms.delta))
-    return _outcome(svm, _errors(problem, test, on_test), certificate)
-
-
-def _svm(problem: Problem, declarations: Declarations, rows: IntArray, new: IntArray) -> TunedSvm:
+def _svm(problem: Problem, rules: Rules, rows: IntArray, new: IntArray) -> TunedSvm:
     """Fit everything, the scaling included, on `rows` alone, and predict `new`."""
-    preprocessing = declarations.fit(problem.raw.take(rows))
-    x, new_x = (
-        np.ascontiguousarray(preprocessing.vectors(preprocessing.scale(problem.raw.values[r])).T)
-        for r in (rows, new)
-    )
+    x, new_x = vectors(problem, rules.declarations, rows, new)
     fold = problem.split.fold[rows]
     if (fold == ALL_ROWS).all():
         fold = draw_split(np.zeros(len(rows), np.bool_), 0, PAPER_FOLDS, problem.seed).fold
-    return tuned_svm(x, problem.positive[rows], fold, new_x)
+    return tuned_svm(x, problem.labels[rows], fold, new_x)
 
 
-def _known_rows(problem: Problem) -> IntArray:
-    return np.flatnonzero(problem.split.role != Role.TEST)
+@dataclass(frozen=True)
+class Cost:
+    """A guess at what a baseline's task needs."""
+
+    seconds: float
+    memory: int = WORKER_BYTES  # bytes
 
 
-def _errors(problem: Problem, rows: IntArray, predictions: BoolArray | np.bool_) -> int:
-    return int((problem.positive[rows] != predictions).sum())
-
-
-def _outcome(svm: TunedSvm, test_errors: int, certificate: float | None = None) -> Outcome:
-    return Outcome(
-        test_errors=test_errors,
-        size=svm.support_vectors,
-        C=svm.c,
-        gamma=svm.gamma,
-        certificate=certificate,
+def _svm_cost(share: float, problem: Problem) -> Cost:
+    """The cost of tuning an SVM on this share of the known rows."""
+    rows, coordinates = round(share * len(known_rows(problem))), problem.shape.coordinates
+    folds = int(problem.split.fold.max()) + 1 or PAPER_FOLDS
+    return Cost(
+        seconds_to_tune(rows, coordinates, folds),
+        WORKER_BYTES + bytes_to_tune(len(problem.raw), coordinates),
     )
+
+
+def _linear_cost(seconds_per_value: float, problem: Problem) -> Cost:
+    """The cost of a method whose time and memory grow with the table's values."""
+    values = len(problem.raw) * problem.shape.coordinates
+    return Cost(seconds_per_value * (values + 50_000), WORKER_BYTES + 4 * 8 * values)
 
 
 @dataclass(frozen=True)
 class Baseline:
-    train: Callable[[Problem, Declarations], Outcome]
-    svm_share: float = 0.0  # of the rows, on which it tunes an SVM
-    version: int = 1  # raise it when the outcome changes, so that stored ones are not reused
+    train: Callable[[Problem, Rules], Outcome]
+    cost: Callable[[Problem], Cost]
 
-    def seconds(self, problem: Problem) -> float:
-        """A guess."""
-        if not self.svm_share:
-            return 0.01
-        rows = round(self.svm_share * len(_known_rows(problem)))
-        folds = int(problem.split.fold.max()) + 1 or PAPER_FOLDS
-        return seconds_to_tune(rows, problem.shape.coordinates, folds)
 
-    def memory(self, problem: Problem) -> int:
-        """A guess, in bytes."""
-        svm = bytes_to_tune(len(problem.raw), problem.shape.coordinates) if self.svm_share else 0
-        return WORKER_BYTES + svm
+def of_estimator(estimator: "BaseEstimator") -> Baseline:
+    """The user's classifier, certified on a held-out third."""
+    return _holdout(lambda rows: estimator, 2e-6)
+
+
+def _holdout(make: estimators.Maker, seconds_per_value: float) -> Baseline:
+    return Baseline(partial(estimators.holdout, make), partial(_linear_cost, seconds_per_value))
 
 
 BASELINES = {
-    "svm-cv": Baseline(svm_cv, svm_share=1.0),
-    "svm-holdout": Baseline(svm_holdout, svm_share=2 / 3),
-    "majority": Baseline(majority),
+    "svm-cv": Baseline(svm_cv, partial(_svm_cost, 1.0)),
+    "svm-holdout": Baseline(svm_holdout, partial(_svm_cost, 2 / 3)),
+    "majority": Baseline(majority, lambda problem: Cost(0.01)),
+    "logistic-holdout": _holdout(estimators.logistic, 3e-7),
+    "tree-holdout": _holdout(estimators.tree, 1.5e-6),
+    "forest-holdout": _holdout(estimators.forest, 3e-6),
 }
+DEFAULT_BASELINES = ("svm-cv", "svm-holdout", "majority")

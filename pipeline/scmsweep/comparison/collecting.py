@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from scmlearn.data.splits import ALL_ROWS
 from scmlearn.learners.protocol import AnyLearner
 from scmlearn.search.table import parameter_columns, table_columns
-from scmsweep.comparison.baseline_tasks import stored_outcome
+from scmsweep.comparison.baseline_tasks import BaselineTask, stored_outcome
 from scmsweep.comparison.config import Selector
 from scmsweep.comparison.index import ListedRun
 from scmsweep.comparison.methods import BASELINE, BEST
@@ -26,8 +26,10 @@ _COLUMNS: dict[str, type] = {
     "repeat": int,
     "learner": str,
     "selector": str,
-    **dict.fromkeys(["test_errors", "test_rows", "train_rows", "regret", "size"], int),
-    **dict.fromkeys(["certificate", "bound", "cpu_seconds"], float),
+    **dict.fromkeys(
+        ["test_errors", "test_rows", "train_rows", "unused_rows", "regret", "size"], int
+    ),
+    **dict.fromkeys(["certificate", "bound", "score", "cpu_seconds"], float),
     "fixed_test": bool,
     "winner": str,
     "cell": int,
@@ -51,7 +53,22 @@ class RunResults:
     _seconds: dict[str, float] = field(default_factory=dict)  # by task
     _fewest_errors: dict[str, int] = field(default_factory=dict)  # on the test rows, by learner
 
-    def rows(self, selectors: Mapping[str, Selector], baselines: Sequence[str]) -> list[TableRow]:
+    @property
+    def sample(self) -> tuple[str, int | None]:
+        """The data set and size of which this run is one repeat."""
+        return self.listed.dataset, self.listed.train_rows
+
+    def failed(self, baselines: Sequence[BaselineTask]) -> list[BaselineTask]:
+        failures = self.store.failures()
+        return [
+            each
+            for each in baselines
+            if each.key in failures and stored_outcome(each.key, self.store) is None
+        ]
+
+    def rows(
+        self, selectors: Mapping[str, Selector], baselines: Sequence[BaselineTask]
+    ) -> list[TableRow]:
         manifest = self.store.manifest
         selections = {name: Run(self.store).select(by) for name, by in selectors.items()}
         self.notices += [notice for each in selections.values() for notice in each.notices]
@@ -61,6 +78,7 @@ class RunResults:
             "repeat": self.listed.repeat,
             "test_rows": manifest.counts["test"].total,
             "train_rows": manifest.counts["train"].total + manifest.counts["reference"].total,
+            "unused_rows": self.listed.unused_rows,
             "fixed_test": manifest.fingerprint.test_sha256 is not None,
         }
         swept = [
@@ -95,14 +113,14 @@ class RunResults:
             "cpu_seconds": sum(self._seconds[t.name] for t in _needed(tasks, selector, row)),
         }
 
-    def _baselines(self, names: Sequence[str]) -> Iterator[TableRow]:
-        for name in names:
-            if (outcome := stored_outcome(name, self.store)) is None:
+    def _baselines(self, baselines: Sequence[BaselineTask]) -> Iterator[TableRow]:
+        for each in baselines:
+            if (outcome := stored_outcome(each.key, self.store)) is None:
                 raise IncompleteRunError(
-                    f"{name} is missing or damaged in {self.store.folder.shown}. Run the same "
-                    "command again."
+                    f"{each.name} is missing or damaged in {self.store.folder.shown}. Run the "
+                    "same command again."
                 )
-            yield {"learner": name, "selector": BASELINE, **outcome.model_dump()}
+            yield {"learner": each.name, "selector": BASELINE, **outcome.model_dump()}
 
 
 def _needed(tasks: Sequence[Task], selector: Selector, winner: TableRow) -> Sequence[Task]:

@@ -1,29 +1,29 @@
 """A comparison's checked settings: `[compare]`, and a run's settings for each data set."""
 
-import os
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Annotated, Any, Self
 
-import pandas as pd
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from scmlearn.basics.field_types import Axis, Count, Number
 from scmlearn.basics.record import Record
+from scmlearn.learners import LEARNERS
 from scmlearn.search.selectors import ByBound
-from scmsweep.comparison.baselines import BASELINES
+from scmsweep.comparison.baseline_tasks import BaselineTask
+from scmsweep.comparison.baselines import BASELINES, DEFAULT_BASELINES
+from scmsweep.comparison.datasets import Dataset, Sources, list_datasets
+from scmsweep.comparison.methods import BEST
 from scmsweep.configuration.checking import checked, unknown
-from scmsweep.configuration.config import PATH_KEYS, Config, DataConfig
-from scmsweep.configuration.settings import Settings, merged
+from scmsweep.configuration.config import Config
+from scmsweep.configuration.settings import Settings, merged, nested
 from scmsweep.errors import InputError
-from scmsweep.reading import Source
 from scmsweep.results.user_selectors import UserScore, parse_selector, selector_name
 from scmsweep.storage.documents import digest
 
 Selector = str | UserScore
-Sources = Source | Sequence[Source] | Mapping[str, Source]
-_SPLIT_KEYS = ("test", "test_fraction", "test_rows")
+Estimators = Mapping[str, Any]  # the user's scikit-learn classifiers, by name
 
 
 def _known_baseline(name: str) -> str:
@@ -46,62 +46,75 @@ class CompareConfig(Record):
         tuple[Annotated[str, AfterValidator(_known_baseline)], ...],
         BeforeValidator(lambda names: [names] if isinstance(names, str) else names),
         AfterValidator(lambda names: tuple(dict.fromkeys(names))),
-    ] = tuple(BASELINES)
-
-
-class DatasetConfig(DataConfig):
-    name: str | None = Field(None, min_length=1, max_length=100)
-
-
-@dataclass(frozen=True)
-class Dataset:
-    name: str | None  # by default, its file's
-    place: str  # for messages
-    table: Settings  # its [data], with the defaults and a split
-    frame: pd.DataFrame | None
+    ] = DEFAULT_BASELINES
+    train_rows: Annotated[
+        tuple[Annotated[Count, Field(ge=1)], ...],
+        Field(max_length=100),
+        BeforeValidator(lambda sizes: [sizes] if isinstance(sizes, int) else sizes),
+        AfterValidator(lambda sizes: tuple(sorted(set(sizes)))),
+    ] = ()
+    data_dir: Path | None = None
 
 
 @dataclass(frozen=True)
 class ComparisonConfig:
     repeats: int
+    train_rows: tuple[int, ...]
     selectors: dict[str, Selector]
-    baselines: tuple[str, ...]
+    baselines: tuple[BaselineTask, ...]
     datasets: list[Dataset]
     shared: Settings  # [sweep], [grid] and the learners' own tables
     seed: int
-    identity: str  # a hash that stays when data sets, repeats, selectors or baselines are added
+    identity: str  # a hash that stays when data sets, splits, selectors or baselines are added
 
     @classmethod
-    def from_settings(cls, settings: Mapping[str, Any], data: Sources | None = None) -> Self:
+    def from_settings(
+        cls,
+        settings: Mapping[str, Any],
+        data: Sources | None = None,
+        estimators: Estimators | None = None,
+    ) -> Self:
         """`data` stands in for the settings' data sets."""
         shared = {key: value for key, value in settings.items() if key != "datasets"}
         defaults = Config.from_settings(shared)
         compare = checked(CompareConfig, shared.pop("compare", {}), "compare")
-        below = shared.pop("data", {})
+        shared.pop("data", None)
         return cls(
             repeats=compare.repeats,
+            train_rows=compare.train_rows,
             selectors=_selectors(compare, defaults),
-            baselines=compare.baselines,
-            datasets=[
-                _dataset(number, table, below, compare.test_fraction)
-                for number, table in enumerate(_tables(settings, data), 1)
-            ],
+            baselines=(
+                *map(BaselineTask.built_in, compare.baselines),
+                *(_own_baseline(*each) for each in (estimators or {}).items()),
+            ),
+            datasets=list_datasets(settings, data, compare.test_fraction, compare.data_dir),
             shared=shared,
             seed=defaults.sweep.seed,
             identity=digest([defaults.resolved(), compare.test_fraction])[:8],
         )
 
-    def run_settings(self, dataset: Dataset, repeat: int) -> Settings:
-        return merged(self.shared, {"data": dataset.table, "sweep": {"seed": self.seed + repeat}})
+    def run_settings(self, dataset: Dataset, repeat: int, train_rows: int | None) -> Settings:
+        split = nested({"sweep.seed": self.seed + repeat, "data.train_rows": train_rows})
+        return merged(self.shared, {"data": dataset.table}, split)
 
 
-@contextmanager
-def blaming(place: str) -> Iterator[None]:
-    """Say which data set a mistake is in."""
+def _own_baseline(name: object, estimator: Any) -> BaselineTask:
+    from sklearn.base import clone
+
+    if not isinstance(name, str) or not 0 < len(name) <= 100 or "/" in name:
+        raise InputError(f"a baseline's name is 1 to 100 characters with no /, and not {name!r}.")
+    if name in (*BASELINES, *LEARNERS, BEST):
+        raise InputError(f'the name "{name}" is taken. Call your baseline something else.')
+    if isinstance(estimator, type) or not all(
+        hasattr(estimator, method) for method in ("get_params", "fit", "predict")
+    ):
+        raise InputError(
+            f'the baseline "{name}" must be a scikit-learn classifier, such as GaussianNB().'
+        )
     try:
-        yield
-    except InputError as error:
-        raise InputError(f"{place}: {error}") from error
+        return BaselineTask.of_user(name, clone(estimator))
+    except (AttributeError, RuntimeError, TypeError) as error:
+        raise InputError(f'scikit-learn cannot clone the baseline "{name}": {error}') from error
 
 
 def _selectors(compare: CompareConfig, run: Config) -> dict[str, Selector]:
@@ -122,40 +135,3 @@ def _selectors(compare: CompareConfig, run: Config) -> dict[str, Selector]:
             raise InputError(f"two selectors are called {name}. Give each function its own name.")
         selectors[name] = selector
     return selectors
-
-
-def _tables(settings: Mapping[str, Any], data: Sources | None) -> Sequence[Mapping[str, Any]]:
-    tables = settings.get("datasets", [{}])
-    if isinstance(data, Mapping):
-        tables = [{"name": name, "path": source} for name, source in data.items()]
-    elif data is not None:
-        several = isinstance(data, Sequence) and not isinstance(data, str)
-        tables = [{"path": source} for source in (data if several else [data])]  # type: ignore[union-attr]
-    if not isinstance(tables, list | tuple) or not all(isinstance(t, Mapping) for t in tables):
-        raise InputError("datasets must be a list of tables. Start each one with [[datasets]].")
-    if not tables:
-        raise InputError("there is no data set. Give one with [[datasets]] or --data FILE.")
-    return tables
-
-
-def _dataset(number: int, given: Mapping[str, Any], below: Settings, fraction: float) -> Dataset:
-    own, frame = dict(given), None
-    if isinstance(own.get("path"), pd.DataFrame):
-        frame, below = own.pop("path"), _without(below, ["path"])
-    own |= {key: os.fspath(own[key]) for key in PATH_KEYS if isinstance(own.get(key), os.PathLike)}
-    place = f'data set "{own["name"]}"' if own.get("name") else f"data set {number}"
-    with blaming(place):
-        name = checked(DatasetConfig, own, "datasets").name
-        if given and frame is None and not (own.get("path") or below.get("path")):
-            raise InputError("datasets.path is missing.")
-    # A data set's own split replaces the default one, whichever keys the two use.
-    if any(map(own.get, _SPLIT_KEYS)):
-        below = _without(below, _SPLIT_KEYS)
-    table = merged(below, _without(own, ["name"]))
-    if not any(map(table.get, _SPLIT_KEYS)):
-        table["test_fraction"] = fraction
-    return Dataset(name, place, table, frame)
-
-
-def _without(table: Mapping[str, Any], keys: Sequence[str]) -> Settings:
-    return {key: value for key, value in table.items() if key not in keys}

@@ -12,6 +12,7 @@ from scmsweep.text.escaping import for_csv, for_terminal
 _TEXT_COLUMNS = ("dataset", "method", "baseline")
 # Each numeric column's heading, and how its values are written.
 _NUMBERS = {
+    "train_rows": ("rows", "d"),
     "error_rate": ("test error", ".2%"),
     "error_sd": ("sd", ".2%"),
     "certificate": ("certificate", ".2%"),

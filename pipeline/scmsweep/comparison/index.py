@@ -3,6 +3,8 @@
 import re
 from typing import Self
 
+from pydantic import Field
+
 from scmlearn.basics.record import Record
 from scmsweep.comparison.exports import EXPORTS
 from scmsweep.comparison.results import INDEX, RESULTS
@@ -15,22 +17,32 @@ class ListedRun(Record):
     dataset: str
     repeat: int
     tasks: int  # without the baselines
+    train_rows: int | None = None  # its size in a learning curve
+    unused_rows: int = 0  # those that a larger size could train on
 
     def folder(self, comparison: Folder) -> Folder:
         name = re.sub(r"[^a-z0-9_-]+", "-", self.dataset.lower())[:60]
         # Names that differ only in case or punctuation must not share a folder.
         if name != self.dataset:
             name = f"{name.strip('-')}-{digest(self.dataset)[:8]}".lstrip("-")
-        return comparison.child(f"runs/{name}/{self.repeat}")
+        size = f"-{self.train_rows}-rows" if self.train_rows else ""
+        return comparison.child(f"runs/{name}/{self.repeat}{size}")
 
     def __str__(self) -> str:
-        return f"{self.dataset}, repeat {self.repeat}"
+        size = f", {self.train_rows:,} rows" if self.train_rows else ""
+        return f"{self.dataset}{size}, repeat {self.repeat}"
 
 
 class Index(Record):
     selectors: tuple[str, ...]
-    baselines: tuple[str, ...]
+    baselines: tuple[str, ...]  # the built-in ones
+    estimators: dict[str, str] = Field(default_factory=dict)  # the user's: name, then key
     runs: tuple[ListedRun, ...]
+
+    @property
+    def baseline_keys(self) -> dict[str, str]:
+        """What each baseline's files are called, by its name."""
+        return {name: name for name in self.baselines} | self.estimators
 
     @classmethod
     def read(cls, folder: Folder) -> Self:
@@ -41,6 +53,10 @@ class Index(Record):
         content = dump_document(self)
         claim(folder, INDEX, content, digest(content.decode())[:12])
         if Index.read(folder) != self:
-            for name in (RESULTS, *EXPORTS):
-                folder.delete(name)
+            forget_results(folder)
             folder.write(INDEX, content)
+
+
+def forget_results(folder: Folder) -> None:
+    for name in (RESULTS, *EXPORTS):
+        folder.delete(name)

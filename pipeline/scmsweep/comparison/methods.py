@@ -19,3 +19,14 @@ def with_methods(results: pd.DataFrame) -> pd.DataFrame:
         method=list(map(method_name, results["learner"], results["selector"])),
         error_rate=results["test_errors"] / results["test_rows"],
     )
+
+
+def overall_learner(rows: pd.DataFrame) -> str:
+    """The `learner` that stands for the whole sweep, among rows from `with_methods`."""
+    learners = list(rows["learner"][rows["selector"] != BASELINE].unique())
+    return BEST if BEST in learners else str(learners[0])
+
+
+def size_column(results: pd.DataFrame) -> list[str]:
+    """["train_rows"] if some data set has several sizes, which tables must then keep apart."""
+    return ["train_rows"] if results.groupby("dataset")["train_rows"].nunique().max() > 1 else []

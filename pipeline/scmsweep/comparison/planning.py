@@ -1,11 +1,12 @@
-"""Read and check every data set, and plan a run for each of its splits."""
+"""Read and check every data set, and plan a run for each of its splits and sizes."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from scmsweep.comparison.config import ComparisonConfig, Dataset, blaming
+from scmsweep.comparison.config import ComparisonConfig
+from scmsweep.comparison.datasets import Dataset, blaming
 from scmsweep.comparison.index import ListedRun
 from scmsweep.comparison.methods import ALL_DATASETS
 from scmsweep.errors import InputError
@@ -18,37 +19,75 @@ class PlannedRun:
     sweep: Sweep
 
 
-def plan_runs(config: ComparisonConfig) -> list[PlannedRun]:
-    runs: list[PlannedRun] = []
-    names = {ALL_DATASETS}
+@dataclass
+class Plan:
+    runs: list[PlannedRun] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)  # on the sizes that are left out
+
+
+def plan_runs(config: ComparisonConfig) -> Plan:
+    plan, names = Plan(), {ALL_DATASETS}
     for dataset in config.datasets:
         with blaming(dataset.place):
-            sweeps = list(_sweeps(config, dataset))
-            name = dataset.name or sweeps[0].manifest.data_name
+            whole = _sweep(config, dataset)
+            name = dataset.name or whole.manifest.data_name
             if name in names:
                 raise InputError(f'the name "{name}" is taken. Give it a `name` in [[datasets]].')
-        names.add(name)
-        runs += [
-            PlannedRun(ListedRun(dataset=name, repeat=i, tasks=len(sweep.manifest.tasks)), sweep)
-            for i, sweep in enumerate(sweeps)
-        ]
-    return runs
+            if not whole.manifest.counts["test"].total:
+                raise InputError("its test_fraction holds out no row. Raise it, or give test_rows.")
+            names.add(name)
+            if not config.train_rows:
+                plan.runs += _repeats(config, dataset, name, whole)
+        for size in config.train_rows:
+            try:
+                plan.runs += list(_samples(config, dataset, name, whole, size))
+            except InputError as error:
+                plan.notices.append(f"{name} is left out at {size:,} rows: {error}")
+    if not plan.runs:
+        raise InputError(f"no data set can supply a size of compare.train_rows. {plan.notices[0]}")
+    return plan
 
 
-def _sweeps(config: ComparisonConfig, dataset: Dataset) -> Iterator[Sweep]:
-    first = Sweep.from_settings(config.run_settings(dataset, 0), dataset.frame)
-    if not first.manifest.counts["test"].total:
-        raise InputError("its test_fraction holds out no row. Raise it, or give test_rows.")
-    yield first
-    for repeat in range(1, config.repeats):
-        sweep = Sweep.from_settings(config.run_settings(dataset, repeat), dataset.frame)
-        yield _sharing_rows(sweep, first)
+def _train_rows(sweep: Sweep) -> int:
+    """A run's rows that are not test rows."""
+    counts = sweep.manifest.counts
+    return counts["train"].total + counts["reference"].total
+
+
+def _sweep(
+    config: ComparisonConfig, dataset: Dataset, repeat: int = 0, size: int | None = None
+) -> Sweep:
+    return Sweep.from_settings(config.run_settings(dataset, repeat, size), dataset.frame)
+
+
+def _repeats(
+    config: ComparisonConfig, dataset: Dataset, name: str, first: Sweep
+) -> Iterator[PlannedRun]:
+    for repeat in range(config.repeats):
+        sweep = _sharing_rows(_sweep(config, dataset, repeat), first) if repeat else first
+        listed = ListedRun(dataset=name, repeat=repeat, tasks=len(sweep.manifest.tasks))
+        yield PlannedRun(listed, sweep)
+
+
+def _samples(
+    config: ComparisonConfig, dataset: Dataset, name: str, whole: Sweep, size: int
+) -> Iterator[PlannedRun]:
+    for repeat in range(config.repeats):
+        sweep = _sweep(config, dataset, repeat, size)
+        listed = ListedRun(
+            dataset=name,
+            repeat=repeat,
+            tasks=len(sweep.manifest.tasks),
+            train_rows=size,
+            unused_rows=max(_train_rows(whole) - size, 0),
+        )
+        yield PlannedRun(listed, sweep)
 
 
 def _sharing_rows(sweep: Sweep, first: Sweep) -> Sweep:
     """Repeats differ in the rows' roles, so one copy of the values serves them all."""
     problem, kept = sweep.prepared.problem, first.prepared.problem
     if not np.array_equal(problem.raw.values, kept.raw.values, equal_nan=True):
-        return sweep  # each repeat draws its own row of each group
+        return sweep  # each repeat draws its own rows
     shared = replace(problem, raw=kept.raw)
     return replace(sweep, prepared=replace(sweep.prepared, problem=shared))

@@ -17,7 +17,7 @@ INDEX, RESULTS = "comparison.json", "results.parquet"
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    """`results` has one row for each data set, repeat, learner and selector."""
+    """`results` has one row for each data set, size, repeat, learner and selector."""
 
     path: str
     results: pd.DataFrame = field(repr=False)
@@ -26,7 +26,8 @@ class Comparison:
         """Each method's rounded means over the splits. The data set "(all)" is their mean.
 
         The columns are dataset, method, error_rate, error_sd, certificate, size, regret_rate and
-        cpu_seconds. Rates and certificates are fractions, and NaN where a method has none.
+        cpu_seconds. Rates and certificates are fractions, and NaN where a method has none. With
+        learning curves, train_rows follows dataset, here and in `differences`.
         """
         return summarise(self.results)
 

@@ -13,11 +13,11 @@ from scmsweep.storage.run_store import MANIFEST, RunStore
 def comparison_status(folder: Folder) -> Status:
     index = Index.read(folder)
     parts = [
-        _with_baselines(run, index.baselines, run.folder(folder))
+        _with_baselines(run, index.baseline_keys, run.folder(folder))
         for run in index.runs
         if run.folder(folder).read(MANIFEST) is not None
     ]
-    tasks = sum(run.tasks + len(index.baselines) for run in index.runs)
+    tasks = sum(run.tasks + len(index.baseline_keys) for run in index.runs)
     done = sum(part.done for part in parts)
     errors = {task: error for part in parts for task, error in part.errors.items()}
     # The runs are done in turn, so the latest one that has a rate gives the recent rate.
@@ -41,12 +41,12 @@ def comparison_status(folder: Folder) -> Status:
     )
 
 
-def _with_baselines(run: ListedRun, baselines: tuple[str, ...], folder: Folder) -> Status:
-    """Only `done` and `errors` take them in."""
+def _with_baselines(run: ListedRun, baselines: dict[str, str], folder: Folder) -> Status:
+    """A run's status, with its baselines counted in `done` and `errors`."""
     store = RunStore.open(folder)
     status, failures = run_status(store), store.failures()
-    left = [name for name in baselines if stored_outcome(name, store) is None]
-    errors = status.errors | {name: failures[name] for name in left if name in failures}
+    left = {name: key for name, key in baselines.items() if stored_outcome(key, store) is None}
+    errors = status.errors | {name: failures[key] for name, key in left.items() if key in failures}
     return replace(
         status,
         done=status.done + len(baselines) - len(left),

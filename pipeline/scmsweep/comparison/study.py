@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
@@ -11,17 +12,19 @@ import pyarrow.parquet as pq
 
 from scmlearn.basics.wording import counted
 from scmsweep.comparison.collecting import RunResults, results_table
-from scmsweep.comparison.config import ComparisonConfig, Selector, Sources, blaming
+from scmsweep.comparison.config import ComparisonConfig, Estimators, Selector
+from scmsweep.comparison.datasets import Sources, blaming
 from scmsweep.comparison.exports import exported
-from scmsweep.comparison.index import Index
+from scmsweep.comparison.index import Index, forget_results
 from scmsweep.comparison.planning import PlannedRun, plan_runs
 from scmsweep.comparison.remaining import Remaining, estimate
 from scmsweep.comparison.results import RESULTS, Comparison
 from scmsweep.configuration.settings import merged, nested, read_sweep_file
+from scmsweep.errors import IncompleteRunError, SweepError
 from scmsweep.execution.driver import execute
 from scmsweep.execution.jobs import Job, Placement
 from scmsweep.execution.resources import in_gib
-from scmsweep.storage.folder import Folder, Location
+from scmsweep.storage.folder import Folder, Location, StorageError
 from scmsweep.storage.run_store import RunStore
 from scmsweep.sweeping.sweep import logged
 from scmsweep.text.console import Console, duration
@@ -36,6 +39,7 @@ def compare(
     drop: Sequence[str] | None = None,
     learners: Sequence[str] | None = None,
     selectors: Sequence[Selector] | None = None,
+    baselines: Estimators | Sequence[str] | None = None,
     repeats: int | None = None,
     settings: Mapping[str, Any] | None = None,
     out: Location | None = None,
@@ -46,19 +50,23 @@ def compare(
     """Run or resume a comparison. The arguments are those of `scmsweep compare`.
 
     `data` is a path or a DataFrame, a list of them, or a dict of them by name. `selectors` holds
-    names, or functions as for `Run.select`. `settings` overrides the sweep file, as {"grid.v": 5}.
+    names, or functions as for `Run.select`. `baselines` is a dict of scikit-learn classifiers by
+    name, which join those of `compare.baselines`; a list of names sets that key instead.
+    `settings` overrides the sweep file, as {"grid.v": 5}.
     """
+    estimators = baselines if isinstance(baselines, Mapping) else None
     flags = {
         "data.label": label,
         "data.positive": positive,
         "data.drop": drop,
         "sweep.learners": learners,
         "compare.selectors": [selectors] if callable(selectors) else selectors,
+        "compare.baselines": baselines if estimators is None else None,
         "compare.repeats": repeats,
     }
     placement = Placement(cpus, address)
     given = merged(read_sweep_file(sweep), nested(flags), nested(settings or {}))
-    study = Study.from_settings(given, data)
+    study = Study.from_settings(given, data, estimators)
     return study.run(study.folder(out, sweep), placement, Console(quiet))
 
 
@@ -68,11 +76,18 @@ class Study:
 
     config: ComparisonConfig
     runs: list[PlannedRun]
+    notices: list[str]
 
     @classmethod
-    def from_settings(cls, settings: Mapping[str, Any], data: Sources | None = None) -> Self:
-        config = ComparisonConfig.from_settings(settings, data)
-        return cls(config, plan_runs(config))
+    def from_settings(
+        cls,
+        settings: Mapping[str, Any],
+        data: Sources | None = None,
+        estimators: Estimators | None = None,
+    ) -> Self:
+        config = ComparisonConfig.from_settings(settings, data, estimators)
+        plan = plan_runs(config)
+        return cls(config, plan.runs, plan.notices)
 
     def folder(self, out: Location | None, sweep_file: Location | None = None) -> Folder:
         default = f"comparisons/{Path(sweep_file or 'compare').stem}-{self.config.identity}"
@@ -86,23 +101,37 @@ class Study:
             jobs = list(self.jobs(remaining, folder))
             for each in {r.run.listed.dataset: r for r in remaining if r.tasks}.values():
                 each.run.sweep.compile(placement, console)
-            execute(jobs, placement, console)
+            if jobs:
+                forget_results(folder)
+            try:
+                execute(jobs, placement, console)
+            except StorageError:
+                raise
+            except SweepError:
+                # A baseline that raises must not cost the other methods their results.
+                with suppress(IncompleteRunError):
+                    self.collect(folder, console)
+                raise
             return self.collect(folder, console)
 
     @property
     def index(self) -> Index:
+        baselines = self.config.baselines
         return Index(
             selectors=tuple(self.config.selectors),
-            baselines=self.config.baselines,
+            baselines=tuple(each.name for each in baselines if each.key == each.name),
+            estimators={each.name: each.key for each in baselines if each.key != each.name},
             runs=tuple(run.listed for run in self.runs),
         )
 
     def survey(self, folder: Folder, placement: Placement, console: Console) -> list[Remaining]:
         """Say how the data was read, and refuse what cannot be done here. Nothing is written."""
-        for run in self.runs:
-            if run.listed.repeat == 0:
-                for line in run.sweep.prepared.remarks:
-                    console.say(f"[{run.listed.dataset}] {line}")
+        largest = {run.listed.dataset: run for run in self.runs if run.listed.repeat == 0}
+        for dataset, run in largest.items():
+            for line in run.sweep.prepared.remarks:
+                console.say(f"[{dataset}] {line}")
+        for notice in self.notices:
+            console.say(f"note: {notice}")
         remaining = [Remaining.found(run, self.config.baselines, folder) for run in self.runs]
         for each in remaining:
             with blaming(f'data set "{each.run.listed.dataset}"'):
@@ -116,11 +145,18 @@ class Study:
                 yield replace(job, name=f"{each.run.listed}: {job.name}")
 
     def collect(self, folder: Folder, console: Console) -> Comparison:
-        learners, parts, notices = self.runs[0].sweep.config.learners, [], set()
+        learners, parts = self.runs[0].sweep.config.learners, []
         console.say(f"Selecting the winners of {counted(len(self.runs), 'run')}")
-        for run in self.runs:
-            results = RunResults(run.listed, RunStore.open(run.listed.folder(folder)))
-            rows = results.rows(self.config.selectors, self.config.baselines)
+        runs = [RunResults(r.listed, RunStore.open(r.listed.folder(folder))) for r in self.runs]
+        # A mean over only the splits on which a baseline ran could not be set beside the others.
+        failed = {(r.sample, each.name) for r in runs for each in r.failed(self.config.baselines)}
+        notices = {
+            f"{name} failed on {dataset}, and the results leave it out there."
+            for (dataset, _), name in failed
+        }
+        for results in runs:
+            baselines = [b for b in self.config.baselines if (results.sample, b.name) not in failed]
+            rows = results.rows(self.config.selectors, baselines)
             parts.append(results_table(rows, learners))
             notices.update(results.notices)
         for notice in sorted(notices):
@@ -139,8 +175,10 @@ class Study:
 
     def outline(self, remaining: Sequence[Remaining], folder: Folder, placement: Placement) -> str:
         """One line on the work that is left."""
+        sizes = {run.listed.train_rows for run in self.runs} - {None}
         line = (
             f"{folder.shown}: {counted(len(self.config.datasets), 'data set')} × "
+            f"{counted(len(sizes), 'size') + ' × ' if sizes else ''}"
             f"{counted(self.config.repeats, 'repeat')} in {counted(self.tasks, 'task')}"
         )
         if not (left := sum(map(len, remaining))):

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from scmsweep.comparison.methods import ALL_DATASETS, with_methods
+from scmsweep.comparison.methods import ALL_DATASETS, size_column, with_methods
 
 _DECIMALS = {"error_rate": 4, "error_sd": 4, "size": 1, "regret_rate": 4, "cpu_seconds": 2}
 
@@ -13,17 +13,19 @@ def summarise(results: pd.DataFrame) -> pd.DataFrame:
     rows["regret_rate"] = rows["regret"] / rows["test_rows"]
     measures = ["error_rate", "certificate", "size", "regret_rate", "cpu_seconds"]
     rows[measures] = rows[measures].astype(float)
-    splits = rows.groupby(["dataset", "method"], sort=False)
+    keys = [*size_column(rows), "method"]
+    splits = rows.groupby(["dataset", *keys], sort=False)
     table = splits[measures].mean()
     table.insert(1, "error_sd", splits["error_rate"].std())
     table = table.reset_index()
-    if rows["dataset"].nunique() > 1:
-        means = table.groupby("method", sort=False)[measures].agg(_mean_of_all)
+    if (datasets := rows["dataset"].nunique()) > 1:
+        # A mean that left out some data sets could flatter a method, or its certificate.
+        everywhere = table[table.groupby(keys)["dataset"].transform("size") == datasets]
+        means = everywhere.groupby(keys, sort=False)[measures].agg(_mean_of_all)
         table = pd.concat([table, means.reset_index().assign(dataset=ALL_DATASETS)])
     table["certificate"] = np.ceil((table["certificate"] * 1e4).round(6)) / 1e4
     return table.round(_DECIMALS).reset_index(drop=True)
 
 
 def _mean_of_all(values: "pd.Series[float]") -> float:
-    """A mean that left out the uncertified data sets would flatter the certificate."""
     return values.mean(skipna=False)

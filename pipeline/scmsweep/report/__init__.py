@@ -20,7 +20,7 @@ _PAGE_STYLE = {"svg.fonttype": "none", "svg.hashsalt": "scmsweep"}
 def figures(source: Run | Comparison) -> dict[str, Figure]:
     """The report's Matplotlib figures, by name. pyplot does not know of them."""
     if isinstance(source, Comparison):
-        return comparison_figures(source.differences())
+        return comparison_figures(source)
     if isinstance(source, Run):
         return run_figures(source, source.select())
     raise InputError(

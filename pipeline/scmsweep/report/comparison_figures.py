@@ -1,4 +1,4 @@
-"""A comparison's figures: the paired differences on each data set, with their intervals."""
+"""A comparison's figures: learning curves and paired differences, with their intervals."""
 
 import math
 
@@ -7,16 +7,27 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from scmsweep.comparison.methods import ALL_DATASETS
+from scmsweep.comparison.methods import ALL_DATASETS, size_column
+from scmsweep.comparison.results import Comparison
 from scmsweep.report import drawing
+from scmsweep.report.curve_figures import curve_figures
 from scmsweep.report.drawing import BLUE, FAINT, GREY, INK, RED, TEXT_SIZE
 
 
-def comparison_figures(differences: pd.DataFrame) -> dict[str, Figure]:
-    return {
+def comparison_figures(comparison: Comparison) -> dict[str, Figure]:
+    curves = curve_figures(comparison.results) if size_column(comparison.results) else {}
+    differences = at_largest_size(comparison.differences())
+    return curves | {
         figure_name(str(dataset)): _intervals(str(dataset), pairs)
         for dataset, pairs in differences.groupby("dataset", sort=False)
     }
+
+
+def at_largest_size(table: pd.DataFrame) -> pd.DataFrame:
+    """Each data set's rows at the end of its learning curve, or all of them if it has none."""
+    if "train_rows" not in table:
+        return table
+    return table[table["train_rows"] == table.groupby("dataset")["train_rows"].transform("max")]
 
 
 def figure_name(dataset: str) -> str:
@@ -25,6 +36,8 @@ def figure_name(dataset: str) -> str:
 
 def _intervals(dataset: str, pairs: pd.DataFrame) -> Figure:
     title = "all data sets" if dataset == ALL_DATASETS else dataset
+    if "train_rows" in pairs:
+        title = f"{drawing.label(title, 22)}, {pairs['train_rows'].iloc[0]:,} rows"
     figure, axes = drawing.panel(title, width=4.0, height=0.85 + 0.36 * len(pairs))
     reach = _reach(pairs)
     axes.axvline(0, color=FAINT, linewidth=1.5, zorder=0)

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from scmsweep.comparison.differences import CONFIDENCE
 from scmsweep.comparison.exports import written_columns
-from scmsweep.comparison.methods import ALL_DATASETS
+from scmsweep.comparison.intervals import CONFIDENCE
+from scmsweep.comparison.methods import ALL_DATASETS, size_column
 from scmsweep.comparison.results import Comparison
-from scmsweep.report.comparison_figures import comparison_figures, figure_name
+from scmsweep.report.comparison_figures import at_largest_size, comparison_figures, figure_name
 from scmsweep.report.page import Page, render
 
 _Rows = list[dict[str, str]]
@@ -22,11 +22,23 @@ class _Section:
     differences: _Rows
 
 
+@dataclass(frozen=True)
+class _Lowest:
+    """The methods that share the lowest mean, as it is printed."""
+
+    methods: list[str]
+    value: float
+    rivals: int  # the other methods that have such a mean
+
+
 def comparison_page(comparison: Comparison, name: str) -> Page:
     means, differences = comparison.summary(), comparison.differences()
     datasets = sorted(means["dataset"].unique(), key=lambda dataset: dataset != ALL_DATASETS)
-    overall = differences[differences["dataset"] == datasets[0]]
-    figures = comparison_figures(differences)
+    largest = at_largest_size(means)
+    headline = largest[largest["dataset"] == datasets[0]]
+    overall = at_largest_size(differences[differences["dataset"] == datasets[0]])
+    figures = comparison_figures(comparison)
+    sized = bool(size_column(comparison.results))
     html = render(
         "comparison.html",
         figures,
@@ -35,10 +47,13 @@ def comparison_page(comparison: Comparison, name: str) -> Page:
         datasets=comparison.results["dataset"].nunique(),
         repeats=comparison.results["repeat"].nunique(),
         confidence=f"{CONFIDENCE:.0%}",
-        leader=means[means["dataset"] == datasets[0]].nsmallest(1, "error_rate").iloc[0],
+        scope=None if datasets[0] == ALL_DATASETS or len(datasets) == 1 else datasets[0],
+        size=int(headline["train_rows"].iloc[0]) if sized else None,
+        least_error=_lowest(headline, "error_rate"),
+        least_certificate=_lowest(headline, "certificate"),
         intervals=int(overall["low"].notna().sum()),
         clear=int(((overall["high"] < 0) | (overall["low"] > 0)).sum()),
-        error_rates=_error_rates(means, datasets),
+        error_rates=_error_rates(largest, datasets),
         sections=[
             _Section(
                 "Mean over the data sets" if dataset == ALL_DATASETS else dataset,
@@ -52,9 +67,16 @@ def comparison_page(comparison: Comparison, name: str) -> Page:
     return Page(html, list(figures), data_rows=0)
 
 
+def _lowest(means: pd.DataFrame, measure: str) -> _Lowest | None:
+    values = means.set_index("method")[measure].dropna()
+    tied = list(values.index[values == values.min()])
+    return _Lowest(tied, values.min(), len(values) - len(tied)) if tied else None
+
+
 def _error_rates(means: pd.DataFrame, datasets: list[str]) -> _Rows:
     (written,) = written_columns(means[["error_rate"]]).values()
     rates = means.assign(written=written).pivot(index="method", columns="dataset", values="written")
+    rates = rates.fillna("")
     # The heading of the first column is empty, which no data set's name can be.
     return [
         {"": method, **{dataset: rates[dataset][method] for dataset in datasets}}

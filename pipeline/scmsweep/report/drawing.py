@@ -10,6 +10,7 @@ from scmsweep.text.escaping import for_terminal
 INK, GREY, FAINT = "#1f2933", "#66727f", "#e6e9ed"
 # From Okabe and Ito's palette, which colour-blind readers can tell apart.
 BLUE, SKY, ORANGE, GREEN, RED = "#0072b2", "#56b4e9", "#e69f00", "#009e73", "#d55e00"
+PINK = "#cc79a7"
 TEXT_SIZE = 8.5
 WIDTH, HEIGHT = 3.6, 3.0  # inches
 

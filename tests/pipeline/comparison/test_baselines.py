@@ -7,9 +7,9 @@ from sklearn.model_selection import GridSearchCV, PredefinedSplit
 from sklearn.preprocessing import MinMaxScaler
 from sklearn.svm import SVC
 
-from scmlearn.data.preprocessing import Declarations
 from scmlearn.data.splits import Draw, Role, chosen
 from scmsweep.comparison.baselines import majority, svm_cv, svm_holdout
+from scmsweep.comparison.outcome import Rules
 from scmsweep.comparison.svm import C_VALUES, GAMMA_VALUES
 from tests.pipeline.comparison.studies import planned
 from tests.support import patients
@@ -47,7 +47,7 @@ def thirds(problem):
 def test_svm_cv_is_a_grid_search_on_the_runs_folds_and_all_but_the_test_rows(problem):
     assert len(problem.split.rows(Role.REFERENCE))
     search, errors = by_scikit_learn(problem, np.flatnonzero(problem.split.role != Role.TEST))
-    outcome = svm_cv(problem, Declarations())
+    outcome = svm_cv(problem, Rules())
     assert {"C": outcome.C, "gamma": outcome.gamma} == search.best_params_
     assert outcome.size == len(search.best_estimator_.support_)
     assert outcome.test_errors == errors(problem.split.rows(Role.TEST))
@@ -57,7 +57,7 @@ def test_svm_cv_is_a_grid_search_on_the_runs_folds_and_all_but_the_test_rows(pro
 def test_svm_holdout_is_certified_by_clopper_pearson_on_its_third(problem):
     fitting, third = thirds(problem)
     _, errors = by_scikit_learn(problem, fitting)
-    outcome, k = svm_holdout(problem, Declarations()), errors(third)
+    outcome, k = svm_holdout(problem, Rules()), errors(third)
     assert outcome.certificate == pytest.approx(beta.ppf(0.95, k + 1, len(third) - k))
     assert outcome.test_errors == errors(problem.split.rows(Role.TEST))
 
@@ -69,8 +69,8 @@ def test_the_held_out_third_shapes_nothing_but_the_certificate():
     values[third, :2] *= 1000
     positive[third] ^= True
     # Other labels there could also have made the other class the positive one.
-    changed = replace(problem, raw=replace(problem.raw, values=values), labels=~positive * 1)
-    before, after = (svm_holdout(p, Declarations()).model_dump() for p in (problem, changed))
+    changed = replace(problem, raw=replace(problem.raw, values=values), labels=1 - positive)
+    before, after = (svm_holdout(p, Rules()).model_dump() for p in (problem, changed))
     assert before.pop("certificate") != after.pop("certificate")
     assert before == after
 
@@ -79,7 +79,7 @@ def test_test_labels_change_only_the_count_of_errors(problem):
     test = problem.split.role == Role.TEST
     flipped = replace(problem, labels=problem.labels ^ test)
     for baseline in (svm_cv, majority):
-        before, after = (baseline(p, Declarations()).model_dump() for p in (problem, flipped))
+        before, after = (baseline(p, Rules()).model_dump() for p in (problem, flipped))
         assert before.pop("test_errors") + after.pop("test_errors") == test.sum()
         assert before == after
 
@@ -88,11 +88,11 @@ def test_with_one_class_to_learn_from_every_baseline_is_constant(problem):
     positive = np.zeros_like(problem.positive)
     positive[problem.split.rows(Role.TEST)[:7]] = True
     for baseline in (svm_cv, svm_holdout, majority):
-        outcome = baseline(replace(problem, labels=positive * 1), Declarations())
+        outcome = baseline(replace(problem, labels=positive.astype(int)), Rules())
         assert (outcome.test_errors, outcome.size) == (7, 0)
 
 
 def test_the_svm_draws_its_own_folds_when_the_sweep_has_none():
     problem = problem_of(patients(), folds=0)
-    errors = [baseline(problem, Declarations()).test_errors for baseline in (svm_cv, majority)]
+    errors = [baseline(problem, Rules()).test_errors for baseline in (svm_cv, majority)]
     assert errors[0] < errors[1] * 0.7

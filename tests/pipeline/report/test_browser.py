@@ -4,7 +4,9 @@ import base64
 from xml.etree import ElementTree
 
 import pytest
+from sklearn.naive_bayes import GaussianNB
 
+import scmsweep
 from tests.support import cli, patients, run_without_ray
 
 SCRIPT, FORMULA = "<script>alert(1)</script>", "$x_{"
@@ -92,3 +94,42 @@ def test_comparison_page_has_its_tables_and_figures(visit, write_comparison, tmp
     for name, image in zip(names, seen.page.locator("img").all()[1:], strict=True):
         svg = base64.b64decode(image.get_attribute("src").partition(",")[2])
         assert name in ElementTree.fromstring(svg).itertext()
+
+
+def test_methods_that_tie_are_not_ranked(visit, write_comparison, tmp_path):
+    lead = visit(report(write_comparison(), tmp_path)).page.inner_text(".lead")
+    assert "All 2 methods that have one tie, with a mean certificate of 40.00%." in lead
+    assert lead.count("lowest") == 1
+
+
+def test_learning_curves_show_a_users_selector_and_baseline(visit, tmp_path):
+    def errors(table):
+        return table["train_errors"] + 0.5
+
+    comparison = scmsweep.compare(
+        data={"ward": patients(200)},
+        label="outcome",
+        learners=["stumps"],
+        selectors=[errors],
+        baselines={"_bayes $": GaussianNB()},
+        repeats=2,
+        settings={
+            "grid.v": 2,
+            "sweep.folds": 0,
+            "compare.train_rows": [40, 90],
+            "compare.baselines": ["logistic-holdout"],
+        },
+        out=tmp_path / "out",
+        cpus=1,
+        quiet=True,
+    )
+    baselines = comparison.results.query("selector == 'baseline'")
+    assert baselines["certificate"].notna().sum() == 2 * 2 * 2
+    file = report(comparison.path, tmp_path)
+    seen = visit(file)
+    require_sound(seen, file, images=3)
+    assert seen.page.locator("#curve img").count() == 2
+    line = scmsweep.figures(comparison)["curve-certificates-ward"].axes[0].lines[-1]
+    means = baselines.query("learner == '_bayes $'").groupby("train_rows")["certificate"].mean()
+    assert list(line.get_ydata()) == pytest.approx(list(means))
+    assert list(line.get_xdata()) == pytest.approx([40, 90], rel=0.03)

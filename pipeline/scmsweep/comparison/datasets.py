@@ -1,0 +1,107 @@
+"""A comparison's data sets, each with its own `[data]` table."""
+
+import glob
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from pydantic import Field
+
+from scmsweep.configuration.checking import checked
+from scmsweep.configuration.config import PATH_KEYS, DataConfig
+from scmsweep.configuration.settings import Settings, merged
+from scmsweep.errors import InputError
+from scmsweep.reading import Source
+
+Sources = Source | Sequence[Source] | Mapping[str, Source]
+_SPLIT_KEYS = ("test", "test_fraction", "test_rows")
+
+
+class DatasetConfig(DataConfig):
+    name: str | None = Field(None, min_length=1, max_length=100)
+
+
+@dataclass(frozen=True)
+class Dataset:
+    name: str | None  # by default, its file's
+    place: str  # for messages
+    table: Settings  # its [data], with the defaults and a split
+    frame: pd.DataFrame | None
+
+
+@contextmanager
+def blaming(place: str) -> Iterator[None]:
+    """Say which data set a mistake is in."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from error
+
+
+def list_datasets(
+    settings: Mapping[str, Any], data: Sources | None, test_fraction: float, data_dir: Path | None
+) -> list[Dataset]:
+    """`data` stands in for the settings' data sets."""
+    tables = _tables(settings, data)
+    if data_dir is not None:
+        tables = [_moved(table, data_dir.expanduser()) for table in tables]
+    return [
+        _dataset(number, table, settings.get("data", {}), test_fraction)
+        for number, table in enumerate(tables, 1)
+    ]
+
+
+def _moved(table: Mapping[str, Any], folder: Path) -> Settings:
+    """The table, with each of its files found by name in the folder or below it."""
+    if not folder.is_dir():
+        raise InputError(f"--data-dir: {folder} is not a folder.")
+    moved = dict(table)
+    for key in PATH_KEYS:
+        if isinstance(path := table.get(key), str) and not path.startswith("builtin:"):
+            found = sorted(folder.rglob(glob.escape(Path(path).name)))
+            if len(found) != 1:
+                seen = f"both {found[0]} and {found[1]}" if found else "none"
+                raise InputError(f"{folder} must hold one {Path(path).name}, and has {seen}.")
+            moved[key] = str(found[0])
+    return moved
+
+
+def _tables(settings: Mapping[str, Any], data: Sources | None) -> Sequence[Mapping[str, Any]]:
+    tables = settings.get("datasets", [{}])
+    if isinstance(data, Mapping):
+        tables = [{"name": name, "path": source} for name, source in data.items()]
+    elif data is not None:
+        several = isinstance(data, Sequence) and not isinstance(data, str)
+        tables = [{"path": source} for source in (data if several else [data])]  # type: ignore[union-attr]
+    if not isinstance(tables, list | tuple) or not all(isinstance(t, Mapping) for t in tables):
+        raise InputError("datasets must be a list of tables. Start each one with [[datasets]].")
+    if not tables:
+        raise InputError("there is no data set. Give one with [[datasets]] or --data FILE.")
+    return tables
+
+
+def _dataset(number: int, given: Mapping[str, Any], below: Settings, fraction: float) -> Dataset:
+    own, frame = dict(given), None
+    if isinstance(own.get("path"), pd.DataFrame):
+        frame, below = own.pop("path"), _without(below, ["path"])
+    own |= {key: os.fspath(own[key]) for key in PATH_KEYS if isinstance(own.get(key), os.PathLike)}
+    place = f'data set "{own["name"]}"' if own.get("name") else f"data set {number}"
+    with blaming(place):
+        name = checked(DatasetConfig, own, "datasets").name
+        if given and frame is None and not (own.get("path") or below.get("path")):
+            raise InputError("datasets.path is missing.")
+    # A data set's own split replaces the default one, whichever keys the two use.
+    if any(map(own.get, _SPLIT_KEYS)):
+        below = _without(below, _SPLIT_KEYS)
+    table = merged(below, _without(own, ["name"]))
+    if not any(map(table.get, _SPLIT_KEYS)) and table.get("split") != "suite":
+        table["test_fraction"] = fraction
+    return Dataset(name, place, table, frame)
+
+
+def _without(table: Mapping[str, Any], keys: Sequence[str]) -> Settings:
+    return {key: value for key, value in table.items() if key not in keys}

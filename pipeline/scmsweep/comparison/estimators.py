@@ -1,0 +1,123 @@
+"""scikit-learn's classifiers as baselines: three usual ones, and any that the user gives."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from types import FunctionType
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from scmlearn.basics.arrays import Array, IntArray
+from scmlearn.search.problem import Problem
+from scmsweep.comparison.outcome import Outcome, Rules, Thirds, vectors
+
+if TYPE_CHECKING:
+    from sklearn.base import BaseEstimator
+
+# Gives the classifier to fit on this many rows.
+Maker = Callable[[int], "BaseEstimator"]
+TREE_LEAVES = (2, 3, 4, 5, 7, 9, 13, 17)
+
+
+def logistic(rows: int) -> "BaseEstimator":
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import StandardScaler
+
+    return make_pipeline(StandardScaler(), LogisticRegression(max_iter=1000))
+
+
+def tree(rows: int) -> "BaseEstimator":
+    from sklearn.model_selection import GridSearchCV, KFold
+    from sklearn.tree import DecisionTreeClassifier
+
+    folds = KFold(min(5, rows), shuffle=True, random_state=0)
+    return GridSearchCV(DecisionTreeClassifier(), {"max_leaf_nodes": TREE_LEAVES}, cv=folds)
+
+
+def forest(rows: int) -> "BaseEstimator":
+    from sklearn.ensemble import RandomForestClassifier
+
+    return RandomForestClassifier(150)
+
+
+def holdout(make: Maker, problem: Problem, rules: Rules) -> Outcome:
+    """Fit on two thirds of the known rows, filled and with indicators but not scaled."""
+    thirds = Thirds(problem, rules)
+    y = problem.labels[thirds.fitting]
+    if (y == y[0]).all():
+        return thirds.certified(np.full(len(thirds.unseen), y[0]), size=0)
+    unscaled = replace(rules.declarations, scaling="none", ranges={})
+    x, new_x = vectors(problem, unscaled, thirds.fitting, thirds.unseen)
+    classes = _class_order(y, problem)
+    model = _seeded(make(len(y)), problem.seed)
+    model.fit(x, np.argmax(y[:, None] == classes, axis=1))
+    return thirds.certified(classes[_answers(model, new_x, len(classes))], size=_size(model))
+
+
+def _class_order(y: IntArray, problem: Problem) -> IntArray:
+    """The classes that an estimator knows as 0, 1 and so on.
+
+    The held-out third had a say in which class is the rarer, so the fitting rows choose again.
+    """
+    classes, first_rows, counts = np.unique(y, return_index=True, return_counts=True)
+    return (
+        classes[np.lexsort((first_rows, -counts))] if problem.terms.positive_inferred else classes
+    )
+
+
+def _seeded(estimator: "BaseEstimator", seed: int) -> "BaseEstimator":
+    """A fresh copy that takes the split's seed wherever it had none, so that its task is pure."""
+    from sklearn.base import clone
+
+    unset = [
+        name
+        for name, value in estimator.get_params().items()
+        if name.rpartition("__")[2] == "random_state" and value is None
+    ]
+    copy = clone(estimator)
+    return copy.set_params(**dict.fromkeys(unset, seed % 2**32)) if unset else copy
+
+
+def _answers(model: "BaseEstimator", x: Array, classes: int) -> Array:
+    answers = np.asarray(model.predict(x))
+    if answers.shape != (len(x),) or not np.isin(answers, range(classes)).all():
+        raise ValueError("predict must give one of the labels that fit was given, for each row")
+    return answers.astype(np.int64)
+
+
+def _size(model: Any) -> int | None:
+    """A fitted model's splits, support vectors or weights. None if it shows none of them."""
+    if hasattr(model, "best_estimator_"):
+        return _size(model.best_estimator_)
+    if hasattr(model, "steps"):
+        return _size(model.steps[-1][1])
+    if hasattr(model, "get_n_leaves"):
+        return int(model.get_n_leaves()) - 1
+    if hasattr(model, "estimators_"):
+        sizes = [_size(part) for part in np.ravel(np.array(model.estimators_, object))]
+        return None if None in sizes else sum(filter(None, sizes))
+    if hasattr(model, "support_"):
+        return len(model.support_)
+    return int(np.count_nonzero(model.coef_)) if hasattr(model, "coef_") else None
+
+
+def described(value: Any) -> object:
+    """An estimator's class and parameters as JSON, to tell whether a stored outcome is its own.
+
+    A pickle would not do: one of a class from a notebook differs in every process.
+    """
+    if hasattr(value, "get_params") and not isinstance(value, type):
+        return [described(type(value)), described(value.get_params(deep=False))]
+    if isinstance(value, dict):
+        return {repr(key): described(item) for key, item in value.items()}
+    if isinstance(value, np.random.RandomState):
+        return described(value.get_state())
+    if isinstance(value, np.ndarray):
+        return described(value.tolist())
+    if isinstance(value, list | tuple):
+        return list(map(described, value))
+    if isinstance(value, FunctionType):  # its name may be only "<lambda>"
+        code = value.__code__
+        return [code.co_code.hex(), repr((code.co_names, code.co_consts)), value.__qualname__]
+    return repr(value)
