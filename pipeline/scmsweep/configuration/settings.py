@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from scmsweep.errors import InputError
+from scmsweep.reading.formats.encodings import encoding_of
 
 Settings = dict[str, Any]
 MOST_SWEEP_FILE_BYTES = 4 * 2**20
@@ -28,9 +29,11 @@ def read_sweep_file(file: str | os.PathLike[str] | None) -> Settings:
     if len(content) > MOST_SWEEP_FILE_BYTES:
         raise InputError(f"{path}: a sweep file may have at most 4 MiB.{way_out}")
     try:
-        settings = tomllib.loads(content.decode("utf-8-sig"))
+        settings = tomllib.loads(content.decode(encoding_of(content)).lstrip("\ufeff"))
     except (ValueError, RecursionError) as error:
-        raise InputError(f"{path}: this is not TOML in UTF-8: {error}.{way_out}") from error
+        raise InputError(
+            f"{path}: this is not TOML in UTF-8 or UTF-16: {error}.{way_out}"
+        ) from error
     datasets = settings.get("datasets")
     tables = [settings.get("data"), *(datasets if isinstance(datasets, list) else [])]
     for table in (table for table in tables if isinstance(table, dict)):

@@ -74,7 +74,7 @@ def read_batches(
         reader = _ChunkReader(
             names=names,
             schema=schema,
-            missing=(*schema.missing, *options.missing),
+            missing=_missing_by_index(names, schema, options),
             decimal=options.decimal,
             features=feature_indices(names, schema, features),
             label=label_index(names, schema) if labelled else None,
@@ -95,6 +95,19 @@ def _has_features_in_columns(source: Source, options: ReadOptions, expected: Exp
         )
 
 
+def _missing_by_index(
+    names: Names, schema: Schema, options: ReadOptions
+) -> dict[int, tuple[str, ...]]:
+    missing = dict.fromkeys(range(len(names.names)), (*schema.missing, *options.missing_everywhere))
+    known = set(map(name_key, schema.columns))
+    for name, values in [*schema.missing_by_column.items(), *options.missing_by_column.items()]:
+        if (index := names.find(name)) is not None:
+            missing[index] += values
+        elif name_key(name) not in known and not is_position(name):
+            names.resolve(name, "data.missing")  # refuses the name
+    return missing
+
+
 def _no_rows(width: int) -> Chunk:
     return Chunk([pa.array([], TEXT)] * width, np.empty(0, dtype=np.int64))
 
@@ -103,7 +116,7 @@ def _no_rows(width: int) -> Chunk:
 class _ChunkReader:
     names: Names
     schema: Schema
-    missing: tuple[str, ...]
+    missing: dict[int, tuple[str, ...]]  # by column
     decimal: DecimalMark | None
     features: dict[str, int]
     label: int | None
@@ -126,27 +139,30 @@ class _ChunkReader:
         return Batch(features, labels, pd.DataFrame(kept, index=rows, dtype=str), notices)
 
     def _column(self, chunk: Chunk, name: str, index: int) -> Column:
-        return Column(name, chunk.columns[index], chunk.lines, self.names.table.origin)
+        table, cells = self.names.table, chunk.columns[index]
+        declared = table.declaration(index)
+        return Column(name, cells, chunk.lines, table.origin, declared, self.missing[index])
 
     def _labelled(self, chunk: Chunk, index: int) -> tuple[pd.Categorical, Chunk]:
         column = self._column(chunk, self.schema.label, index)
-        labels = read_labels(column, self.missing, self.schema.literal_labels)
+        labels = read_labels(column, self.schema.literal_labels)
         rows = np.flatnonzero(labels.codes >= 0)
         self.unlabelled += len(labels) - len(rows)
         return labels[rows], Chunk([cells.take(rows) for cells in chunk.columns], chunk.lines[rows])
 
     def _features(self, chunk: Chunk) -> dict[str, Values]:
         numeric = {
-            name: Numerals(self._column(chunk, name, i), self.missing, self.schema.units.get(name))
+            name: Numerals(self._column(chunk, name, i), self.schema.units.get(name))
             for name, i in self.features.items()
             if self.schema.features[name] == "numeric"
         }
         self.marks = decide_marks(
             list(numeric.values()), self.names.table, self.decimal, self.marks, self.schema
         )
+        literal = self.schema.literal_categories
         return {
             name: numeric[name].values(self.marks.get(name, "."))
             if name in numeric
-            else as_categories(chunk.columns[index], self.missing)
+            else as_categories(self._column(chunk, name, index), literal.get(name, ()))
             for name, index in self.features.items()
         }

@@ -11,7 +11,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from scmsweep.reading.table import TEXT, Cells
+from scmsweep.reading.durations import NO_DAYS
+from scmsweep.reading.table import TEXT, Cells, Column
 
 # In lower case. These are missing in any column.
 _MISSING = frozenset(
@@ -21,6 +22,7 @@ _MISSING = frozenset(
 NO_NUMBER = _MISSING | {
     *("none", "nil", "missing", "unknown", "-", "--", "–", "—", ".", "..", "-nan", "+nan"),
     *("#div/0!", "#value!", "#num!", "#ref!", "#name?"),
+    *("#spill!", "#calc!", "#field!", "#blocked!", "#connect!", "#busy!", "#unknown!"),
 }
 _WHOLE_WITH_ZEROS = re.compile(r"(-?[0-9]+)\.0+")
 
@@ -33,6 +35,10 @@ def is_missing(text: str, also: Sequence[str]) -> bool:
     """Whether a trimmed cell of a column of categories or classes has no value."""
     if text.lower() in _MISSING:
         return text not in ("Na", "Nan", "Nat")  # sodium, and two first names
+    return is_declared_missing(text, also)
+
+
+def is_declared_missing(text: str, also: Sequence[str]) -> bool:
     return bool(also) and _plain(text).lower() in [_plain(word.strip()).lower() for word in also]
 
 
@@ -67,9 +73,38 @@ def categorical(codes: NDArray[np.int64], categories: list[str]) -> pd.Categoric
     return cast(pd.Categorical, pd.Categorical.from_codes(codes, pd.Index(categories, dtype=str)))
 
 
-def as_categories(cells: Cells, missing: Sequence[str]) -> pd.Categorical:
+def named(column: Column) -> Cells:
+    """The cells, with each code that has a value label replaced by that label."""
+    if not (labels := column.declared.value_labels):
+        return column.cells
+    encoded = pc.dictionary_encode(column.cells, null_encoding="encode")
+    codes = zip(
+        encoded.dictionary.to_pylist(), as_text(encoded.dictionary).to_pylist(), strict=True
+    )
+    names = [
+        labels[code] if code in labels and not is_declared_missing(text, column.missing) else text
+        for code, text in codes
+    ]
+    return pa.array(names, TEXT).take(encoded.indices)
+
+
+def literal_categories(column: Column) -> tuple[str, ...]:
+    """The declared categories that would otherwise be read as missing."""
+    declared = (*column.declared.categories, *column.declared.value_labels.values())
+    return tuple(
+        text
+        for text in dict.fromkeys(map(str.strip, declared))
+        if text and is_missing(text, ()) and not is_declared_missing(text, column.missing)
+    )
+
+
+def as_categories(column: Column, literal: Sequence[str] = ()) -> pd.Categorical:
     """Categories that are spelt alike in every format, with "" for missing."""
-    return recoded(cells, lambda text: "" if is_missing(text, missing) else _plain(text))
+
+    def category(text: str) -> str:
+        return "" if text not in literal and is_missing(text, column.missing) else _plain(text)
+
+    return recoded(named(column), category)
 
 
 def counts_of(values: pd.Categorical) -> dict[str, int]:
@@ -87,4 +122,4 @@ def _plain(text: str) -> str:
     if text.lower() in ("true", "false"):
         return text.capitalize()
     whole = _WHOLE_WITH_ZEROS.fullmatch(text)
-    return whole[1] if whole else " ".join(text.split())
+    return whole[1] if whole else " ".join(text.removeprefix(NO_DAYS).split())

@@ -31,6 +31,8 @@ class Dataset:
     notices: tuple[str, ...]
     warnings: tuple[str, ...]
     description: str  # the source and its form
+    # Where this reading differs from that of version 0.1.0, as phrases such as '"rec" is left out'.
+    corrections: tuple[str, ...] = ()
 
     def summary(self) -> list[str]:
         """How the table was read, in two lines that are safe to print."""
@@ -58,7 +60,9 @@ def read_dataset(source: Source, options: ReadOptions) -> Dataset:
         encoding=options.encoding,
         decimal=features.decimal,
         units=features.units,
-        missing=options.missing,
+        missing=options.missing_everywhere,
+        missing_by_column=found.missing_by_column,
+        literal_categories=features.literal,
         literal_labels=labelling.literal,
         features_in_rows=options.features_in_rows,
     )
@@ -73,6 +77,7 @@ def read_dataset(source: Source, options: ReadOptions) -> Dataset:
         notices=_first_few(table.notices, "notice"),
         warnings=_first_few(found.warnings, "warning"),
         description=table.origin.name + (f" ({found.form})" if table.format else ""),
+        corrections=tuple(table.corrections[:_MOST_MESSAGES]),
     )
 
 

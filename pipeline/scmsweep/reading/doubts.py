@@ -7,11 +7,12 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from scmsweep.reading.cells import counts_of, is_missing, matches
+from scmsweep.reading.cells import counts_of, is_declared_missing, is_missing, matches
+from scmsweep.reading.formats.records import spelt
 from scmsweep.reading.names import name_key
 from scmsweep.reading.numbers import Numerals
 from scmsweep.reading.table import TEXT, Column
-from scmsweep.text.phrases import listed_names, quoted, setting
+from scmsweep.text.phrases import listed, listed_names, quoted, setting
 
 _NUMBER_WITH_UNIT = (
     r"^(?:[<>~$€£¥] ?[-+]?[0-9][0-9.,]*|[-+]?[0-9][0-9.,]* ?[\pL°%$€£¥][\pL/²³]{0,7})$"
@@ -24,9 +25,27 @@ def about_numbers(numerals: Numerals) -> Iterator[str]:
     if column.cells.type != TEXT:
         return
     absent = pc.unique(pc.utf8_trim_whitespace(column.cells.filter(~numerals.present)))
-    words = [word for word in absent.to_pylist() if word and not is_missing(word, numerals.missing)]
+    words = [word for word in absent.to_pylist() if word and not is_missing(word, column.missing)]
     if words:
         yield f"Among the numbers in {quoted(column.name)}, {listed_names(words)} means missing."
+
+
+def about_value_labels(column: Column) -> Iterator[str]:
+    """A numeric column's few labelled codes are often answers such as "refused"."""
+    labels = column.declared.value_labels
+    used = (
+        [code for code in pc.unique(column.cells).to_pylist() if code in labels] if labels else []
+    )
+    codes = [
+        f"{spelt(code)} = {quoted(labels[code])}"
+        for code in sorted(used)
+        if not is_declared_missing(spelt(code), column.missing)
+    ]
+    if codes:
+        yield (
+            f"{quoted(column.name)} is read as numbers, since only some of its values have labels: "
+            f"{listed(codes)}. If one means missing, list it in data.missing."
+        )
 
 
 def about_text(column: Column, values: pd.Categorical, used: bool) -> Iterator[str]:
@@ -39,7 +58,7 @@ def about_text(column: Column, values: pd.Categorical, used: bool) -> Iterator[s
             "text. To use them as numbers, move the unit to the header."
         )
         return
-    distinct = Numerals(Column(column.name, text, column.lines, column.origin), ())
+    distinct = Numerals(Column(column.name, text, column.lines, column.origin))
     words, numbers = distinct.words, distinct.present & ~distinct.words
     rows = np.fromiter(counts.values(), int)
     mostly_numbers = used and rows[numbers].sum() >= rows[words].sum()

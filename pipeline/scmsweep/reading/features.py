@@ -9,28 +9,19 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from scmsweep.reading import doubts, leaving_out
-from scmsweep.reading.cells import as_categories, counts_of, matches
+from scmsweep.reading.cells import as_categories, counts_of, literal_categories, matches
 from scmsweep.reading.decimal_marks import decide_marks
 from scmsweep.reading.leaving_out import Reason
+from scmsweep.reading.missing_codes import about_codes, missing_codes
+from scmsweep.reading.notation import SECONDS
 from scmsweep.reading.numbers import Numerals, with_evident_unit
 from scmsweep.reading.options import DecimalMark, ReadOptions
+from scmsweep.reading.roles import Candidate
 from scmsweep.reading.schema import Kind
-from scmsweep.reading.table import Column, Table
-from scmsweep.text.phrases import listed_names
+from scmsweep.reading.table import Table
+from scmsweep.text.phrases import listed_names, quoted
 
 Values = NDArray[np.float64] | pd.Categorical
-
-
-@dataclass(frozen=True)
-class Candidate:
-    """A column that may become a feature."""
-
-    column: Column
-    kind: Kind | None  # as declared by the options or the format
-    kept: bool  # the options overrule leaving it out
-    first: bool
-    unnamed: bool
-    unfit: Reason | None = None  # why the format says that it is no feature
 
 
 @dataclass
@@ -39,6 +30,8 @@ class Features:
     left_out: dict[str, Reason] = field(default_factory=dict)
     decimal: dict[str, DecimalMark] = field(default_factory=dict)
     units: dict[str, str] = field(default_factory=dict)
+    literal: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    codes: dict[str, dict[float, int]] = field(default_factory=dict)  # perhaps for missing
 
     @property
     def kinds(self) -> dict[str, Kind]:
@@ -53,54 +46,95 @@ def infer_features(candidates: Sequence[Candidate], table: Table, options: ReadO
         candidate.column.name: numerals
         for candidate in candidates
         if (candidate.kept or not candidate.unfit)
-        and (numerals := _as_numerals(candidate, options.missing)) is not None
+        and (numerals := _as_numerals(candidate)) is not None
     }
     marks = decide_marks(list(numeric.values()), table, options.decimal)
     features = Features()
     for candidate in candidates:
         name = candidate.column.name
         if candidate.unfit and not candidate.kept:
-            features.left_out[name] = candidate.unfit
-            continue
-        numerals = numeric.pop(name, None)
-        values: Values
-        reason: Reason | None
-        if numerals is None:
-            values = as_categories(candidate.column.cells, options.missing)
-            counts = {text: count for text, count in counts_of(values).items() if text}
-            reason = leaving_out.reason_for_text(name, counts)
-            if candidate.kind is None and reason != "date":
-                table.notices.extend(doubts.about_text(candidate.column, values, reason is None))
+            features.left_out[name] = _reason_for_unfit(candidate, candidate.unfit, table)
+        elif name in numeric:
+            numerals, mark = numeric.pop(name), marks.get(name, ".")
+            _add_numbers(features, candidate, numerals, mark, table, sole=len(candidates) == 1)
         else:
-            values = numerals.values(marks.get(name, "."), declarable=True)
-            reason = leaving_out.reason_for_numbers(
-                name, values, candidate.first, candidate.unnamed
-            )
-            if reason == "identifier" and len(candidates) == 1:
-                reason = None  # nothing else could be meant to be the feature
-        if reason is not None and not candidate.kept:
-            features.left_out[name] = reason
-            continue
-        features.values[name] = values
-        if marks.get(name) == ",":
-            features.decimal[name] = ","
-        if numerals is not None:
-            table.notices.extend(doubts.about_numbers(numerals))
-            if numerals.unit:
-                features.units[name] = numerals.unit
-    if features.units:
+            _add_categories(features, candidate, table)
+    table.notices.extend(about_codes(features.codes, options))
+    if durations := [name for name, unit in features.units.items() if unit == SECONDS]:
+        table.notices.append(f"Read the durations in {listed_names(durations)} as seconds.")
+        table.corrections.append(f"the durations in {listed_names(durations)} are numbers")
+    if signed := [name for name, unit in features.units.items() if unit != SECONDS]:
         table.notices.append(
-            f"Read the numbers in {listed_names(list(features.units))} "
-            "without their currency or percent sign."
+            f"Read the numbers in {listed_names(signed)} without their currency or percent sign."
         )
     return features
 
 
-def _as_numerals(candidate: Candidate, missing: Sequence[str]) -> Numerals | None:
+def _add_numbers(
+    features: Features,
+    candidate: Candidate,
+    numerals: Numerals,
+    mark: DecimalMark,
+    table: Table,
+    sole: bool,
+) -> None:
+    name, values = candidate.column.name, numerals.values(mark, declarable=True)
+    reason = leaving_out.reason_for_numbers(name, values, candidate.first, candidate.unnamed)
+    # Of a sole column, nothing else could be meant to be the feature.
+    if reason and not candidate.kept and not (sole and reason == "identifier"):
+        features.left_out[name] = reason
+        return
+    features.values[name] = values
+    if mark == ",":
+        features.decimal[name] = ","
+    if numerals.unit:
+        features.units[name] = numerals.unit
+    if codes := missing_codes(values):
+        features.codes[name] = codes
+    table.notices.extend(doubts.about_numbers(numerals))
+    table.notices.extend(doubts.about_value_labels(candidate.column))
+
+
+def _add_categories(features: Features, candidate: Candidate, table: Table) -> None:
+    column, literal = candidate.column, literal_categories(candidate.column)
+    values = as_categories(column, literal)
+    reason = leaving_out.reason_for_text(column.name, _filled_counts(values))
+    if candidate.kind is None and reason != "date":
+        table.notices.extend(doubts.about_text(column, values, reason is None))
+    if reason and not candidate.kept:
+        features.left_out[column.name] = reason
+        return
+    features.values[column.name] = values
+    if literal:
+        features.literal[column.name] = literal
+    if used := [text for text in literal if text in values.categories]:
+        table.corrections.append(f"{listed_names(used)} in {quoted(column.name)} is not missing")
+
+
+def _reason_for_unfit(candidate: Candidate, unfit: Reason, table: Table) -> Reason:
+    """Leaving the column out is a correction if its values alone would have made it a feature."""
+    column = candidate.column
+    if (values := Numerals(column).plain) is None:
+        usual = leaving_out.reason_for_text(column.name, _filled_counts(as_categories(column)))
+    else:
+        finite = values[np.isfinite(values)]
+        usual = leaving_out.reason_for_numbers(
+            column.name, finite, candidate.first, candidate.unnamed
+        )
+    if usual is None:
+        table.corrections.append(f"{quoted(column.name)} is left out ({unfit})")
+    return "empty" if usual == "empty" else unfit
+
+
+def _filled_counts(values: pd.Categorical) -> dict[str, int]:
+    return {text: count for text, count in counts_of(values).items() if text}
+
+
+def _as_numerals(candidate: Candidate) -> Numerals | None:
     """The column as numerals if it is meant to hold numbers, even with a stray word among them."""
     if candidate.kind == "categorical":
         return None
-    numerals = with_evident_unit(candidate.column, missing)
+    numerals = with_evident_unit(candidate.column)
     if candidate.kind == "numeric":
         return numerals
     if numerals.plain is None and not matches(numerals.text, "[0-9０-９]").any():

@@ -1,6 +1,6 @@
 """Warn about data on which a certificate would mislead."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
@@ -25,8 +25,8 @@ def duplicate_rows(features: pd.DataFrame, labels: pd.Categorical) -> Iterator[s
         )
 
 
-def repeated_identifier(column: Column, missing: Sequence[str], left_out: bool) -> Iterator[str]:
-    counts = counts_of(as_categories(column.cells, missing))
+def repeated_identifier(column: Column, left_out: bool) -> Iterator[str]:
+    counts = counts_of(as_categories(column))
     counts.pop("", None)
     filled = sum(counts.values())
     # Eight values of "ward_type_id" are categories, but eight of "patient" are eight patients.

@@ -7,14 +7,14 @@ from dataclasses import dataclass, replace
 from scmlearn.basics.wording import counted
 from scmsweep.errors import InputError
 from scmsweep.reading import limits
-from scmsweep.reading.cells import as_text
+from scmsweep.reading.cells import as_text, named
 from scmsweep.reading.classes import class_key
 from scmsweep.reading.formats.header import Expectation
 from scmsweep.reading.formats.records import text_array
 from scmsweep.reading.names import Names, is_position, name_key
 from scmsweep.reading.options import ReadOptions
 from scmsweep.reading.source import open_table
-from scmsweep.reading.table import Chunk, Declaration, Table
+from scmsweep.reading.table import Chunk, Column, Declaration, Table
 from scmsweep.text.phrases import listed_names, quoted
 
 
@@ -31,10 +31,10 @@ class LabelsFile:
 
     def unmatched(self, cases: Sequence[str], table: str) -> list[str]:
         """Notices that name the cases which only one of the two files has."""
-        named = dict.fromkeys(map(_case_key, cases))
-        unlabelled = [case for case in named if case not in self.labels]
-        absent = [case for case in self.labels if case not in named and case != self.doubtful]
-        if cases and len(unlabelled) == len(named):
+        keys = dict.fromkeys(map(_case_key, cases))
+        unlabelled = [case for case in keys if case not in self.labels]
+        absent = [case for case in self.labels if case not in keys and case != self.doubtful]
+        if cases and len(unlabelled) == len(keys):
             raise InputError(
                 f"{self.place}: none of its cases is in {table}. Its first column has "
                 f"{listed_names(absent)}, and the table's cases are {listed_names(unlabelled)}. "
@@ -56,18 +56,22 @@ def read_labels_file(path: str, label: str | int | None) -> LabelsFile:
     with open_table(path, ReadOptions(header=False), Expectation()) as table:
         rows = [table.header] if table.has_header else []
         for chunk in table.chunks:
-            rows += map(list, zip(*(as_text(c).to_pylist() for c in chunk.columns), strict=True))
+            texts = [
+                as_text(named(Column("", cells, chunk.lines, table.origin, table.declaration(i))))
+                for i, cells in enumerate(chunk.columns)
+            ]
+            rows += map(list, zip(*(text.to_pylist() for text in texts), strict=True))
             limits.check_training_size(len(rows), len(table.header), 0, table.origin.name)
     place = table.origin.name
     if len(rows) < 2 or len(rows[0]) < 2:
         raise InputError(f"{place}: data.labels needs a line for each case: its name and label.")
     top = [cell.strip() for cell in rows[0]]
     column = _label_column(Names(top, replace(table, has_header=True)), rows, label)
-    named = label is not None and not is_position(label)
+    given = label is not None and not is_position(label)
     recurs = class_key(top[column]) in {class_key(row[column]) for row in rows[1:]}
-    header = table.has_header or (named and name_key(top[column]) == name_key(str(label)))
+    header = table.has_header or (given and name_key(top[column]) == name_key(str(label)))
     labels = _by_case(rows[header:], column, place)
-    name = top[column] if header or not (recurs or named) else str(label) if named else "label"
+    name = top[column] if header or not (recurs or given) else str(label) if given else "label"
     return LabelsFile(place, name, labels, None if header or recurs else _case_key(top[0]))
 
 

@@ -7,8 +7,8 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from scmsweep.reading.cells import matches
-from scmsweep.reading.table import TEXT
+from scmsweep.reading.cells import as_text, matches
+from scmsweep.reading.table import TEXT, Cells
 
 Reason = Literal["identifier", "free text", "date", "empty", "dropped", "group"]
 
@@ -21,6 +21,11 @@ _PERSONS = {"patient", "subject", "customer", "client", "user", "participant", "
 _RUN_TOGETHER = re.compile(rf"\b({'|'.join(sorted(_PERSONS))}|passenger|row|sample|order|case)id\b")
 # Alone these prove nothing: "body mass index" and "number of rooms" are features.
 _NUMBERINGS = {"no", "nr", "num", "number", "#", "index", "idx", "key", "code", "row", "serial"}
+
+# What R, readr, pandas and Spark call a column of row names that they read back.
+_ROW_NAMES = re.compile(r"(?i:row[._ ]?names?)|\.\.\.1|Unnamed: 0(?:\.\d)*|__index_level_\d+__")
+# R's read.csv calls it X, and pandas's reset_index level_0, but so might anybody call a feature.
+_PERHAPS_ROW_NAMES = re.compile(r"X(?:\.\d)?|level_0|_c0")
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _TIME = r"\d{1,2}:\d{2}(?::\d{2}(?:[.,]\d+)?)? ?(?:[ap]m)? ?(?:z|utc|gmt|[+-]\d{2}:?\d{0,2})?"
@@ -52,6 +57,18 @@ def is_named_for_a_person(name: str) -> bool:
 
 def is_identifier_by_name(name: str, distinct: int, filled: int) -> bool:
     return is_named_identifier(name) and (distinct > FEW_VALUES or distinct > max(2, filled / 2))
+
+
+def are_row_names(name: str, cells: Cells) -> bool:
+    if _ROW_NAMES.fullmatch(name):
+        return True
+    if not _PERHAPS_ROW_NAMES.fullmatch(name) or len(cells) <= FEW_VALUES:
+        return False
+    text = as_text(cells)
+    if not matches(text, "^[0-9]{1,15}$").all():
+        return False
+    steps = np.diff(text.cast(pa.int64()).to_numpy())
+    return bool(steps.min() > 0 and np.median(steps) <= 3)  # as are the rows left by a filter
 
 
 def reason_for_numbers(

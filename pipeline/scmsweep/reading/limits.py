@@ -13,6 +13,10 @@ MAX_CELL_LENGTH = 131_072  # the standard library's limit for a CSV field
 MAX_LINE_LENGTH = 16 * 2**20
 MAX_BLANK_RUN = 2**20  # an Excel sheet's height
 MAX_UNPACKED_BYTES = 2 * 2**30
+# bzip2 and xz pack gigabytes into kilobytes, and would take long to reach the limit above.
+MAX_PACKING_RATIO = 2000
+ANY_RATIO_BYTES = 2**27  # up to this size, any ratio is allowed
+MAX_SHEET_CELLS = 60_000_000  # a sheet is loaded as one rectangle, at 32 bytes a cell
 MAX_MAGNITUDE = 1e100  # squared distances stay finite
 
 
@@ -41,11 +45,24 @@ def check_training_size(rows: int, columns: int, size: int, place: str) -> None:
         )
 
 
-def check_unpacked_size(size: int, place: str) -> None:
+def check_unpacked_size(size: int, place: str, packed_size: int | None = None) -> None:
     if size > MAX_UNPACKED_BYTES:
+        limit = f"{MAX_UNPACKED_BYTES / 2**30:g} GiB"
+    elif packed_size and size > max(MAX_PACKING_RATIO * packed_size, ANY_RATIO_BYTES):
+        limit = f"{MAX_PACKING_RATIO:,} times its own size"
+    else:
+        return
+    raise InputError(
+        f"{place}: unpacks to more than the limit of {limit}. "
+        "If it really is that large, save it as plain CSV."
+    )
+
+
+def check_sheet_extent(rows: int, columns: int, place: str) -> None:
+    if rows * columns > MAX_SHEET_CELLS:
         raise InputError(
-            f"{place}: unpacks to more than the limit of {MAX_UNPACKED_BYTES / 2**30:g} GiB. "
-            "If it really is that large, save it as plain CSV."
+            f"{place}: a sheet's cells reach over {rows:,} rows and {columns:,} columns, and the "
+            f"limit is {MAX_SHEET_CELLS:,} cells. Clear those far from the table, or use CSV."
         )
 
 

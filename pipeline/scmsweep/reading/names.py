@@ -62,6 +62,14 @@ class Names:
             indices.setdefault(name_key(name), []).append(index)
         return indices
 
+    @cached_property
+    def _last(self) -> int:
+        """The last column's number. Arrow puts a pandas index after it."""
+        number = len(self.names)
+        while number > 1 and self.table.declaration(number - 1).type == "identifier":
+            number -= 1
+        return number
+
     def find(self, name: str) -> int | None:
         """The column of that name, or the only one that differs from it just in form."""
         alike = self._loose.get(name_key(name), [])
@@ -74,7 +82,7 @@ class Names:
             return index
         if is_position(reference):
             key = name_key(str(reference))
-            number = {"first": 1, "last": len(self.names)}.get(key) or int(key)
+            number = {"first": 1, "last": self._last}.get(key) or int(key)
             if 1 <= number <= len(self.names):
                 return number - 1
         raise InputError(

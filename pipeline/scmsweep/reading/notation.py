@@ -5,6 +5,7 @@ import re
 from scmsweep.reading.options import DecimalMark
 
 UNITS = "$€£¥₹%"
+SECONDS = "s"  # the unit of a column of durations
 # Spaces of three widths, and the Swiss apostrophe.
 GROUP_MARKS = " \u00a0\u202f\u2009'’"
 

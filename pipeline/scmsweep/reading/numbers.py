@@ -14,7 +14,8 @@ from scmlearn.basics.wording import counted
 from scmsweep.errors import InputError
 from scmsweep.reading import limits
 from scmsweep.reading.cells import NO_NUMBER, as_text, matches
-from scmsweep.reading.notation import AMBIGUOUS, GROUP_MARKS, INFINITE, NUMBER, UNITS
+from scmsweep.reading.durations import are_durations, in_seconds
+from scmsweep.reading.notation import AMBIGUOUS, GROUP_MARKS, INFINITE, NUMBER, SECONDS, UNITS
 from scmsweep.reading.options import DecimalMark
 from scmsweep.reading.table import TEXT, Cells, Column
 from scmsweep.text.phrases import quoted, setting
@@ -27,17 +28,16 @@ _NEGATIVES = {"^[−–]": "-", r"^\(([0-9.,][^()]*)\)$": r"-\1", "^([0-9.,][^-]
 
 @dataclass(frozen=True)
 class Numerals:
-    """A column whose cells may be numbers. `unit` is a sign that they may bear."""
+    """A column whose cells may be numbers. `unit` is a sign that they may bear, or SECONDS."""
 
     column: Column
-    missing: Sequence[str]
     unit: str | None = None
 
     @cached_property
     def text(self) -> Cells:
         """The trimmed cells, null where missing."""
         text = pc.utf8_trim_whitespace(as_text(self.column.cells))
-        also = pa.array([word.strip().lower() for word in self.missing], TEXT)
+        also = pa.array([word.strip().lower() for word in self.column.missing], TEXT)
         absent = pc.is_in(pc.utf8_lower(text), pa.concat_arrays([_NO_NUMBER, also]))
         return pc.if_else(absent, pa.scalar(None, TEXT), text)
 
@@ -59,6 +59,8 @@ class Numerals:
     def bare(self) -> Cells:
         """The text without the unit, and with ASCII digits and signs."""
         text = self.text
+        if self.unit == SECONDS:
+            return in_seconds(text)
         if self.unit:
             sign = f"[{self.unit}]"
             text = pc.replace_substring_regex(text, rf"{sign}[\s\pZ]*|[\s\pZ]*{sign}$", "")
@@ -126,13 +128,14 @@ class Numerals:
             text = pc.replace_substring_regex(self.bare, f"[{thousands}]", "")
             values = _floats(pc.replace_substring(pc.replace_substring(text, ",", "."), "∞", "inf"))
         # Adding zero turns -0.0, which only some formats keep, into 0.0.
-        values = np.where(np.isin(values, _numbers_among(self.missing)), np.nan, values + 0.0)
+        absent = np.isin(values, _numbers_among(self.column.missing))
+        values = np.where(absent, np.nan, values + 0.0)
         if len(huge := np.flatnonzero(np.abs(values) > limits.MAX_MAGNITUDE)):
             cell = self.cell(huge[0])
             raise InputError(
                 f"{self.holds(huge[0])}, and a number must be finite and at most "
                 f"{limits.MAX_MAGNITUDE:g} in size. Correct it, or read it as missing with "
-                f"{setting('missing', [*self.missing, cell[:60]])}."
+                f"{setting('missing', [*self.column.missing, cell[:60]])}."
             )
         return values
 
@@ -156,19 +159,21 @@ class Numerals:
         categories = setting("categorical", [self.column.name])
         return InputError(
             f"{self.holds(row)}, which is not a number{more}. Correct it, or read it as missing "
-            f"with {setting('missing', [*self.missing, self.cell(row)[:60]])}"
+            f"with {setting('missing', [*self.column.missing, self.cell(row)[:60]])}"
             + (f", or read the column as categories with {categories}." if declarable else ".")
         )
 
 
-def with_evident_unit(column: Column, missing: Sequence[str]) -> Numerals:
-    """The column's numerals, with the one currency or percent sign that most of them bear."""
-    numerals = Numerals(column, missing)
+def with_evident_unit(column: Column) -> Numerals:
+    """The column's numerals, as durations or with the one sign, such as $, that most bear."""
+    numerals = Numerals(column)
     if numerals.plain is None:
         head = [cell for cell in numerals.text.drop_null()[:_GLANCE].to_pylist() if cell != "0"]
         for unit in UNITS:
             if sum(unit in cell for cell in head) > len(head) / 2:
-                return Numerals(column, missing, unit)
+                return Numerals(column, unit)
+        if are_durations(head, numerals.text):
+            return Numerals(column, SECONDS)
     return numerals
 
 

@@ -1,7 +1,8 @@
 """What a user can say about an input table. Every field is a key of the `[data]` section."""
 
 import os
-from typing import Annotated, Literal
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal
 
 from pydantic import (
     AfterValidator,
@@ -11,9 +12,13 @@ from pydantic import (
     Field,
     StrictBool,
     StrictInt,
+    TypeAdapter,
+    WrapValidator,
 )
 
-Format = Literal["csv", "parquet", "excel", "arff", "libsvm"]
+Format = Literal[
+    "csv", "parquet", "excel", "arff", "libsvm", "feather", "jsonl", "stata", "spss", "sas"
+]
 DecimalMark = Literal[".", ","]
 
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "whitespace": " "}
@@ -55,6 +60,15 @@ Text = Annotated[str, BeforeValidator(_as_text)]
 Texts = Annotated[tuple[Text, ...], BeforeValidator(_as_several)]
 
 
+EVERY_COLUMN = "*"
+
+
+def _list_or_table(value: object, _: object) -> object:
+    """Try just the form that was given, so that an error does not list both."""
+    form: Any = dict[str, Texts] if isinstance(value, Mapping) else Texts
+    return TypeAdapter(form).validate_python(value)
+
+
 class ReadOptions(BaseModel):
     """Only `label` is needed for an ordinary file."""
 
@@ -93,8 +107,8 @@ class ReadOptions(BaseModel):
     sheet: str | Annotated[StrictInt, Field(ge=1)] | None = Field(
         default=None, description="The workbook's sheet: its name, or a number from 1."
     )
-    missing: Texts = Field(
-        default=(), description="Values that mean missing, besides the usual spellings."
+    missing: Annotated[Texts | dict[str, Texts], WrapValidator(_list_or_table)] = Field(
+        default=(), description="More values that mean missing: a list, or a table by column."
     )
     features_in_rows: StrictBool = Field(
         default=False, description="Whether each line is a feature and each column a case."
@@ -106,3 +120,13 @@ class ReadOptions(BaseModel):
         default=None,
         description="Whether a feature is listed because some case has it, as k-mers are.",
     )
+
+    @property
+    def missing_everywhere(self) -> tuple[str, ...]:
+        missing = self.missing
+        return missing.get(EVERY_COLUMN, ()) if isinstance(missing, dict) else missing
+
+    @property
+    def missing_by_column(self) -> dict[str, tuple[str, ...]]:
+        given = self.missing if isinstance(self.missing, dict) else {}
+        return {column: values for column, values in given.items() if column != EVERY_COLUMN}

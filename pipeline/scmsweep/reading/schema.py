@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from scmsweep.reading.notation import UNITS
+from scmsweep.reading.notation import SECONDS, UNITS
 from scmsweep.reading.options import DecimalMark, Encoding, Separator
 
 Kind = Literal["numeric", "categorical"]
@@ -32,11 +32,17 @@ class Schema(BaseModel):
     decimal: dict[str, DecimalMark] = Field(
         default_factory=dict, description="The decimal mark of the columns that do not use a point."
     )
-    units: dict[str, Annotated[str, Field(pattern=f"^[{UNITS}]$")]] = Field(
-        default_factory=dict, description="The currency or percent sign that a column's cells bear."
+    units: dict[str, Annotated[str, Field(pattern=f"^[{UNITS}{SECONDS}]$")]] = Field(
+        default_factory=dict, description="A column's currency or percent sign, or s for durations."
     )
     missing: tuple[str, ...] = Field(
         default=(), description="Values that mean missing, besides the usual spellings."
+    )
+    missing_by_column: dict[str, tuple[str, ...]] = Field(
+        default_factory=dict, description="Values that mean missing in one column only."
+    )
+    literal_categories: dict[str, tuple[str, ...]] = Field(
+        default_factory=dict, description="Declared categories that are spelt like a missing value."
     )
     literal_labels: tuple[str, ...] = Field(
         default=(), description='Classes that are spelt like a missing value, such as "NA".'

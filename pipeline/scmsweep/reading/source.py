@@ -1,8 +1,10 @@
 """Tell a source's format from its content, and open it."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeAlias
 
@@ -10,8 +12,19 @@ import pandas as pd
 
 from scmsweep.errors import InputError
 from scmsweep.reading import builtin, limits
-from scmsweep.reading.formats import arff, columnar, delimited, excel, libsvm
+from scmsweep.reading.formats import (
+    arff,
+    delimited,
+    excel,
+    feather,
+    frames,
+    json_lines,
+    libsvm,
+    parquet,
+    statistical,
+)
 from scmsweep.reading.formats.header import Expectation
+from scmsweep.reading.formats.packing import Content
 from scmsweep.reading.formats.text_file import open_text
 from scmsweep.reading.options import Format, ReadOptions
 from scmsweep.reading.table import Table
@@ -19,10 +32,13 @@ from scmsweep.text.escaping import for_terminal
 
 Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame
 
-_SIGNATURES: dict[bytes, Format] = {
-    b"PAR1\x15": "parquet",
-    excel.XLSX_SIGNATURE: "excel",
-    excel.XLS_SIGNATURE: "excel",
+_SIGNATURES: dict[Format, bytes] = {
+    "parquet": rb"PAR1[\x00-\x08\x15-\x1f]",
+    "excel": rb"PK\x03\x04|\xd0\xcf\x11\xe0",
+    "feather": rb"ARROW1\x00|FEA1\x00",
+    "stata": rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01",
+    "spss": rb"\$FL[23]@",
+    "sas": rb"\x00{12}\xc2\xea\x81\x60|HEADER RECORD\*{7}LIB",
 }
 
 
@@ -30,9 +46,9 @@ _SIGNATURES: dict[bytes, Format] = {
 def open_table(source: Source, options: ReadOptions, expected: Expectation) -> Iterator[Table]:
     with ExitStack() as files:
         if isinstance(source, pd.DataFrame):
-            table = columnar.open_frame(source, options)
+            table = frames.open_frame(source, options)
         elif isinstance(source, str) and source == builtin.PATH:
-            table = columnar.open_frame(builtin.load(), options, builtin.PATH)
+            table = frames.open_frame(builtin.load(), options, builtin.PATH)
         elif isinstance(source, str | os.PathLike):
             files.enter_context(_system_errors_explained(source))
             table = _open_file(Path(os.path.expanduser(source)), options, expected, files)  # noqa: PTH111
@@ -58,19 +74,36 @@ def _system_errors_explained(path: str | os.PathLike[str]) -> Iterator[None]:
 
 def _open_file(path: Path, options: ReadOptions, expected: Expectation, files: ExitStack) -> Table:
     name = for_terminal(str(path))
+    if path.is_dir():
+        return parquet.open_parts(path, name, files)
     if not path.is_file():
         raise InputError(f"{name}: {_why_not_a_file(path)}")
-    with path.open("rb") as file:
-        start = file.read(8)
-    signed = (form for signature, form in _SIGNATURES.items() if start.startswith(signature))
-    form = options.format or next(signed, None)
-    if form == "parquet" or (form is None and start[:4] == b"PAR1" and path.suffix == ".parquet"):
-        return columnar.open_parquet(path, name, files)
-    if form == "excel":
-        return excel.open_workbook(path, name, options, expected, files)
+    content = Content.of(path, name)
+    table = _open_content(content, options, expected, files)
+    return replace(
+        table, description=", ".join(filter(None, [table.description, content.description]))
+    )
 
-    text = open_text(path, name, options.encoding, expected.encoding, files)
+
+def _open_content(
+    content: Content, options: ReadOptions, expected: Expectation, files: ExitStack
+) -> Table:
+    start, name = content.start(), content.name
+    signed = (form for form, signature in _SIGNATURES.items() if re.match(signature, start))
+    form = options.format or next(signed, None)
+    if form == "parquet" or (not form and start[:4] == b"PAR1" and name.endswith(".parquet")):
+        return parquet.open_parquet(content.as_file(files), name, files)
+    if form == "feather":
+        return feather.open_feather(content.as_file(files), name, files)
+    if form == "excel":
+        return excel.open_workbook(content.as_file(files), name, options, expected, files)
+    if form in ("stata", "spss", "sas"):
+        return statistical.open_statistical(content.as_file(files), name, form, options.encoding)
+
+    text = open_text(content, options.encoding, expected.encoding, files)
     unsaid = form is None and options.separator is None
+    if form == "jsonl" or (form is None and json_lines.recognises(text)):
+        return json_lines.open_json_lines(text)
     if form == "arff" or (unsaid and arff.recognises(text)):
         return arff.open_arff(text)
     if form == "libsvm" or (unsaid and libsvm.recognises(text)):
@@ -79,8 +112,6 @@ def _open_file(path: Path, options: ReadOptions, expected: Expectation, files: E
 
 
 def _why_not_a_file(path: Path) -> str:
-    if path.is_dir():
-        return "this is a folder. Give the path of one file."
     if path.exists():
         return "this is a pipe or a device, and the table is read twice. Save it to a file first."
     if ":/" in str(path):

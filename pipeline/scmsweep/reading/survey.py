@@ -10,19 +10,19 @@ from numpy.typing import NDArray
 from scmlearn.basics.wording import counted
 from scmsweep.errors import InputError
 from scmsweep.reading import hazards
-from scmsweep.reading.cells import as_categories, counts_of
-from scmsweep.reading.features import Candidate, Features, infer_features
+from scmsweep.reading.cells import as_categories, counts_of, literal_categories
+from scmsweep.reading.features import Features, infer_features
 from scmsweep.reading.label_checks import check_classes, rare_classes
 from scmsweep.reading.labels import classes_read_as_missing, literal_labels, read_labels
 from scmsweep.reading.leaks import label_leaks
 from scmsweep.reading.leaving_out import Reason, is_named_identifier
 from scmsweep.reading.names import Names
 from scmsweep.reading.options import ReadOptions
-from scmsweep.reading.schema import Kind
+from scmsweep.reading.roles import Candidate, candidates, label_index, no_label, roles_of
 from scmsweep.reading.source import Source
 from scmsweep.reading.table import Column, Table
 from scmsweep.reading.whole_table import read_whole
-from scmsweep.text.phrases import listed, listed_names, quoted, setting
+from scmsweep.text.phrases import listed, quoted, setting
 
 _LEFT_OUT_AS: dict[Reason, str] = {
     "identifier": "like an identifier",
@@ -30,12 +30,6 @@ _LEFT_OUT_AS: dict[Reason, str] = {
     "date": "a date or time",
     "empty": "empty",
     "dropped": "marked so in the file",
-}
-_KINDS: dict[str | None, Kind] = {"numeric": "numeric", "categorical": "categorical"}
-_UNFIT: dict[str | None, Reason] = {
-    "date": "date",
-    "identifier": "identifier",
-    "ignored": "dropped",
 }
 
 
@@ -58,6 +52,7 @@ class Survey:
     frame: pd.DataFrame
     groups: NDArray[np.int64] | None
     warnings: list[str]
+    missing_by_column: dict[str, tuple[str, ...]]
 
     @property
     def form(self) -> str:
@@ -69,10 +64,17 @@ def survey(source: Source, options: ReadOptions, *, for_training: bool) -> Surve
     table, columns = read_whole(source, options)
     names = Names([column.name for column in columns], table)
     input_rows = len(columns[0].lines)
-    label = _label_index(names, options)
+    missing = {
+        names.names[names.resolve(reference, "data.missing")]: values
+        for reference, values in options.missing_by_column.items()
+    }
+    columns = [
+        replace(c, missing=(*options.missing_everywhere, *missing.get(c.name, ()))) for c in columns
+    ]
+    label = label_index(names, columns, options)
     if label is None and for_training:
-        raise _no_label(columns, table)
-    roles = _roles(names, label, options)
+        raise no_label(columns, table)
+    roles = roles_of(names, label, options)
 
     labelling, rows = None, np.arange(input_rows)
     warnings: list[str] = []
@@ -94,12 +96,17 @@ def survey(source: Source, options: ReadOptions, *, for_training: bool) -> Surve
         else:
             warnings += rare_classes(labelling.labels, columns[label], options.positive)
 
-    features = infer_features(_candidates(columns, roles, table), table, options)
-    table.notices[:0] = _left_out_notices(features.left_out)
+    possible = candidates(columns, roles, table)
+    features = infer_features(possible, table, options)
+    # That the cases' names are no feature goes without saying.
+    cases = columns[0].name if options.features_in_rows or options.labels else None
+    table.notices[:0] = _left_out_notices(
+        {n: r for n, r in features.left_out.items() if n != cases}
+    )
     frame = pd.DataFrame(features.values, index=pd.RangeIndex(len(rows)))
     group = next((index for index, role in roles.items() if role == "group"), None)
-    groups = None if group is None else _group_codes(columns[group], options)
-    warnings += [] if group is not None else _repeats(columns, features, options)
+    groups = None if group is None else _group_codes(columns[group])
+    warnings += [] if group is not None else _repeats(columns, possible, features)
     if labelling is not None and labelling.usable and features.values:
         if group is None:
             warnings += hazards.duplicate_rows(frame, labelling.labels)
@@ -108,87 +115,36 @@ def survey(source: Source, options: ReadOptions, *, for_training: bool) -> Surve
         if role in ("drop", "group"):
             features.left_out[names.names[index]] = "dropped" if role == "drop" else "group"
     return Survey(
-        table, list(names.names), input_rows, rows, labelling, features, frame, groups, warnings
+        table,
+        list(names.names),
+        input_rows,
+        rows,
+        labelling,
+        features,
+        frame,
+        groups,
+        warnings,
+        missing,
     )
-
-
-def _label_index(names: Names, options: ReadOptions) -> int | None:
-    table = names.table
-    if options.label is None or options.labels is not None:
-        return table.label
-    index = names.resolve(options.label, "--label")
-    if table.format == "libsvm" and index:
-        raise InputError(
-            f"{table.origin.name}: in a LIBSVM file the label comes first. Use --label first."
-        )
-    return index
-
-
-def _no_label(columns: Sequence[Column], table: Table) -> InputError:
-    two_valued = [c.name for c in columns[-200:] if len(read_labels(c, ()).categories) == 2]
-    hint = f" These have two values: {listed_names(two_valued[::-1])}." if two_valued else ""
-    return InputError(
-        f"{table.origin.name}: which column is the label? "
-        f"Give --label with its name, first, last or its number.{hint}"
-    )
-
-
-def _roles(names: Names, label: int | None, options: ReadOptions) -> dict[int, str]:
-    """The option that speaks for each column that any option names."""
-    roles = {} if label is None else {label: "label"}
-    said = {
-        "group": () if options.group is None else (options.group,),
-        "drop": options.drop,
-        "categorical": options.categorical,
-        "numeric": options.numeric,
-        "keep": options.keep,
-    }
-    compatible = [("group", "drop"), ("categorical", "keep"), ("numeric", "keep")]
-    compatible += [
-        (role, kind) for role in ("label", "drop") for kind in ("categorical", "numeric")
-    ]
-    for role, references in said.items():
-        for reference in references:
-            index = names.resolve(reference, f"data.{role}")
-            earlier = roles.setdefault(index, role)
-            if earlier != role and (earlier, role) not in compatible:
-                raise InputError(
-                    f"{names.table.origin.name}: the column {quoted(names.names[index])} is named "
-                    f"by both data.{earlier} and data.{role}. Remove it from one of them."
-                )
-    return roles
 
 
 def _labelled_rows(
     column: Column, options: ReadOptions, table: Table
 ) -> tuple[Labelling, NDArray[np.int64]]:
-    literal = literal_labels(column, options.missing, options.positive)
+    literal = literal_labels(column, options.positive)
     if literal:
         table.notices.append(f"The label {quoted(literal[0])} is a class, not a missing value.")
-    labels = read_labels(column, options.missing, literal)
+    if set(literal) & set(literal_categories(column)):
+        table.corrections.append(f"the declared label {quoted(literal[0])} is not missing")
+    labels = read_labels(column, literal)
     rows = np.flatnonzero(labels.codes >= 0)
     if len(lines := column.lines[labels.codes < 0]):
         table.notices.append(
             f"Dropped {counted(len(lines), 'row')} without a label "
             f"({table.origin.unit} {listed([str(line) for line in lines], most=5)})."
         )
-    table.notices.extend(classes_read_as_missing(column, labels, options.missing))
+        table.notices.extend(classes_read_as_missing(column, labels))
     return Labelling(column.name, labels[rows], literal), rows
-
-
-def _candidates(columns: Sequence[Column], roles: dict[int, str], table: Table) -> list[Candidate]:
-    candidates = []
-    for index, column in enumerate(columns):
-        role = roles.get(index)
-        if role in ("label", "group", "drop"):
-            continue
-        declared = table.declaration(index).type
-        kind = _KINDS.get(role) or _KINDS.get(declared)
-        unnamed = not table.header[index].strip()
-        candidates.append(
-            Candidate(column, kind, role is not None, index == 0, unnamed, _UNFIT.get(declared))
-        )
-    return candidates
 
 
 def _left_out_notices(left_out: dict[str, Reason]) -> list[str]:
@@ -200,19 +156,23 @@ def _left_out_notices(left_out: dict[str, Reason]) -> list[str]:
     return [f"Left out {listed(reasons)}. To use a column anyway: {example}."]
 
 
-def _repeats(columns: Sequence[Column], features: Features, options: ReadOptions) -> list[str]:
+def _repeats(
+    columns: Sequence[Column], possible: Sequence[Candidate], features: Features
+) -> list[str]:
     """Identifiers repeat just the same when the user has dropped or kept them."""
     warnings: list[str] = []
+    # A level of an index, such as the visit's number, may well have a few values that repeat.
+    levels = {candidate.column.name for candidate in possible if candidate.unfit}
     for column in columns:
         left_out = features.left_out.get(column.name) == "identifier"
         if left_out or is_named_identifier(column.name):
-            warnings += hazards.repeated_identifier(column, options.missing, left_out)
+            warnings += hazards.repeated_identifier(column, left_out and column.name not in levels)
     return warnings
 
 
-def _group_codes(column: Column, options: ReadOptions) -> NDArray[np.int64]:
+def _group_codes(column: Column) -> NDArray[np.int64]:
     """Codes in order of first appearance, so that they do not depend on the groups' spelling."""
-    groups = as_categories(column.cells, options.missing)
+    groups = as_categories(column)
     if absent := counts_of(groups).get(""):
         raise InputError(
             f"{column.place(int(np.argmax(np.asarray(groups == ''))))}: the group column "

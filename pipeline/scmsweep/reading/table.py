@@ -49,6 +49,7 @@ class Declaration:
 
     type: Literal["numeric", "categorical", "date", "identifier", "ignored"] | None = None
     categories: tuple[str, ...] = ()  # these are values even if they are spelt like a missing one
+    value_labels: Mapping[float | str, str] = field(default_factory=dict)  # the names of codes
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,8 @@ class Table:
     decimal: DecimalMark | None = None  # how stored numbers were spelt out among text cells
     rows: int | None = None  # if known beforehand; of delimited text, the lines
     notices: list[str] = field(default_factory=list)
+    # How this reading differs from that of version 0.1.0, whose models may then fail to verify.
+    corrections: list[str] = field(default_factory=list)
     label: int | None = None  # the label's column, if the file settles that
 
     def declaration(self, column: int) -> Declaration:
@@ -80,6 +83,8 @@ class Column:
     cells: Cells
     lines: NDArray[np.int64]
     origin: Origin
+    declared: Declaration = field(default_factory=Declaration)
+    missing: tuple[str, ...] = ()  # the values that the user says mean missing here
 
     def place(self, row: int) -> str:
         return self.origin.at(int(self.lines[row]))

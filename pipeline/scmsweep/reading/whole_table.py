@@ -34,8 +34,8 @@ def read_whole(source: Source, options: ReadOptions) -> tuple[Table, list[Column
 
     lines = np.concatenate(line_parts)
     columns = []
-    for name, part in zip(unique_names(table), parts, strict=True):
-        columns.append(Column(name, joined(part), lines, table.origin))
+    for index, (name, part) in enumerate(zip(unique_names(table), parts, strict=True)):
+        columns.append(Column(name, joined(part), lines, table.origin, table.declaration(index)))
         part.clear()  # so that the table is never held twice
     # Trailing separators make columns without a name or a value, which are nobody's "last".
     while len(columns) > 1 and not table.header[len(columns) - 1].strip():

@@ -1,12 +1,19 @@
 """One table, and that table saved in every format and form that the reader takes."""
 
+import bz2
 import csv
 import gzip
 import io
+import json
+import lzma
+import tempfile
+import zipfile
+from pathlib import Path
 
 import numpy as np
 import openpyxl
 import pandas as pd
+import pyreadstat
 import xlwt
 
 HEADER = ["age", "income", "change", "city", "outcome"]
@@ -82,6 +89,21 @@ def arff(sparse=False):
     return "\n".join(lines) + "\n"
 
 
+def zipped(members):
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+    return out.getvalue()
+
+
+def written(write):
+    """The bytes that `write` puts at the path that it is given."""
+    with tempfile.TemporaryDirectory() as folder:
+        write(Path(folder, "file"))
+        return Path(folder, "file").read_bytes()
+
+
 def _swap_marks(number):
     return f"{number:,}".translate(str.maketrans(",.", ".,"))
 
@@ -93,6 +115,7 @@ def _in_full(row):
 
 _BROKEN_LINES = [[*row[:3], row[3].replace(" ", "\n"), row[4]] for row in cells()]
 _SHEET = [HEADER, *map(_in_full, ROWS)]
+_NOON = pd.Timestamp("2024-01-01 12:00").to_pydatetime()
 _TITLES = [["Survey of 2024"], ["Exported by", "Ann"], []]
 
 FORMS = {
@@ -138,6 +161,22 @@ FORMS = {
     "total row": text([*cells(), ["Total", "9", "9", "", ""]]),
     **{f"missing as {word}": text(cells(missing=word)) for word in ["NA", "?", "null", "#N/A"]},
     "gzip": gzip.compress(text().encode(), mtime=0),
+    "bzip2": bz2.compress(text().encode()),
+    "xz": lzma.compress(text().encode(), preset=0),
+    "zip": zipped({"a/": "", "a/t.csv": text(), "__MACOSX/a/._t.csv": "", "a/README.txt": "Hi"}),
+    "zip of a workbook": zipped({"t.xlsx": xlsx(_SHEET)}),
+    "json lines": "".join(
+        json.dumps({key: v for key, v in zip(HEADER, row, strict=True) if v is not None}) + "\n"
+        for row in ROWS
+    ),
+    "feather": written(FRAME.to_feather),
+    "stata": written(lambda path: FRAME.to_stata(path, version=118, time_stamp=_NOON)),
+    "old stata": written(lambda path: FRAME.to_stata(path, version=114, time_stamp=_NOON)),
+    "spss": written(lambda path: pyreadstat.write_sav(FRAME, path, row_compress=True)),
+    "sas": written(lambda path: pyreadstat.write_xport(FRAME, path)),
+    "orange": text([HEADER, [*"cccdd"], ["", "", "", "", "class"], *cells()[1:]], "\t"),
+    "units": text([HEADER, ["years", "$", "per year", "", ""], *cells()[1:]]),
+    "questions": text([HEADER, [f"What is your {name}?" for name in HEADER], *cells()[1:]]),
     "parquet": FRAME.to_parquet(),
     "parquet with an index": FRAME.set_axis(np.arange(60)[::-1] ** 2).to_parquet(),
     "parquet with categories": FRAME.astype({"city": "category"}).to_parquet(),

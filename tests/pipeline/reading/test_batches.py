@@ -153,7 +153,8 @@ def test_reading_a_csv_imports_no_heavy_library(save):
         "import sys; from scmsweep.reading import ReadOptions; assert 'pandas' not in sys.modules;"
         "from scmsweep.reading import read_batches, read_dataset;"
         "read_dataset(sys.argv[1], ReadOptions(label='y'));"
-        "assert not {'ray', 'numba', 'sklearn', 'scipy', 'openpyxl', 'xlrd'} & set(sys.modules)"
+        "assert not {'ray', 'numba', 'sklearn', 'scipy', 'xlrd', 'pyreadstat', "
+        "'python_calamine', 'charset_normalizer'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", program, save(TRAINING)], check=True)
 

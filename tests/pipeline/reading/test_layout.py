@@ -3,6 +3,7 @@
 import pytest
 from pydantic import ValidationError
 
+from scmsweep.configuration.settings import read_sweep_file
 from scmsweep.reading import ReadOptions
 from tests.pipeline.reading.forms import xlsx
 
@@ -25,6 +26,30 @@ def test_separator_inside_every_row_does_not_beat_the_headers(read):
 def test_uneven_tabs_are_whitespace(read):
     dataset = read("1\t2\t0\n3\t\t4\t1\n5\t6\t1\n7\t8\t0\n", "last")
     assert dataset.features.to_numpy().tolist() == [[1, 2], [3, 4], [5, 6], [7, 8]]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "a\tb\ty\n1.5  2\tp\n3   4\tq\n5 6\tq\n",
+        "a b y\n1.5\t2\tp\n3\t4\tq\n5\t6\tq\n",
+        "1.5  2\tp\n3   4\tq\n5 6\tq\n",
+    ],
+)
+def test_spaces_and_tabs_may_both_separate(content, read):
+    assert read(content, "last").features.to_numpy().tolist() == [[1.5, 2], [3, 4], [5, 6]]
+
+
+@pytest.mark.parametrize("cell", ["1 234", "12 Main", "New York"])
+def test_space_inside_every_cell_does_not_separate(cell, read):
+    assert read(f"{cell}\t1\tp\n{cell}\t3\tq\n", "last").features.shape == (2, 2)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+def test_sweep_file_may_be_in_any_usual_encoding(encoding, save):
+    path = save('[data]\nlabel = "½ décès™"\nlabels = "l.tsv"\n'.encode(encoding), "sweep.toml")
+    expected = {"label": "½ décès™", "labels": str(path.with_name("l.tsv"))}
+    assert read_sweep_file(path) == {"data": expected}
 
 
 def test_two_separators_that_fit_equally_get_a_notice(read):

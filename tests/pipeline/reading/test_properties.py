@@ -1,5 +1,7 @@
 """Seeded properties: tables survive saving, and no content gives a traceback."""
 
+import re
+
 import numpy as np
 import pandas as pd
 from hypothesis import HealthCheck, given, settings
@@ -59,8 +61,8 @@ def test_any_text_is_read_or_refused(pieces, label, save):
 
 @seeded
 @given(
-    # Workbooks hold the time of their saving, so their bytes could not be replayed.
-    form=st.sampled_from([form for form in FORMS if "xlsx" not in form]),
+    # These hold the time of their saving, so their bytes could not be replayed.
+    form=st.sampled_from([f for f in FORMS if not re.search("xlsx|workbook|spss|sas", f)]),
     place=st.floats(0, 1),
     removed=st.integers(0, 40),
     inserted=st.binary(max_size=4) | st.sampled_from(PIECES).map(str.encode),

@@ -1,23 +1,22 @@
 """Damaged, foreign and oversized files get one message with the place and the cause."""
 
+import bz2
 import gzip
-import io
-import zipfile
 
+import openpyxl
 import pytest
 
 from scmsweep.reading import limits
-from tests.pipeline.reading.forms import FORMS, xlsx
+from tests.pipeline.reading.forms import FORMS, written, xlsx, zipped
 
 GOOD = "x,z,y\n1,2,0\n3,4,1\n"
 ARFF = "@relation r\n@attribute x real\n@attribute y {a,b}\n@data\n1,a\n"
 
 
-def zipped(name, content):
-    out = io.BytesIO()
-    with zipfile.ZipFile(out, "w") as archive:
-        archive.writestr(name, content)
-    return out.getvalue()
+def far_corner():
+    book = openpyxl.Workbook()
+    book.active["A1"] = book.active["XFD1048576"] = "x"
+    return written(book.save)
 
 
 FAULTS = {
@@ -37,10 +36,24 @@ FAULTS = {
     "cut utf-16": (GOOD.encode("utf-16")[:-1], "not UTF-16"),
     "json": ('[{"x": 1, "y": 0}]', "JSON"),
     "web page": ("<!DOCTYPE html>\n<html>", "web page"),
-    "zip": (zipped("a.csv", GOOD), "Unpack it"),
+    "zip": (zipped({"a.csv": GOOD, "b.csv": GOOD}), '"a.csv", "b.csv". Unpack it'),
+    "document": (zipped({"mimetype": "", "content.xml": ""}), "no .xlsx workbook"),
+    "tar": (gzip.compress(b"t.csv".ljust(257, b"\0") + b"ustar\0"), "tar archive"),
+    "json by column": ('{"x": {"0": 1}, "y": {"0": 0}}', "line 1: this is not one row"),
+    "cut json lines": (FORMS["json lines"][:-9], "line 60: this is not one row"),
+    **{
+        f"cut {form}": (FORMS[form][:-130], "is cut short or damaged")
+        for form in ["bzip2", "xz", "zip", "feather", "stata", "old stata", "spss", "sas"]
+    },
+    "stray cell in a sheet's far corner": (far_corner(), "1,048,576 rows and 16,384 columns"),
+    "arff weight": (ARFF + "1,a, {3}\n", "line 6: the row has the weight {3}. Row weights"),
+    "sparse arff weight": (ARFF + "{0 1, 1 b}, {0.5}\n", "Row weights"),
+    "orange weight": ("w\ty\nc\td\nweight\tclass\n1\ta\n2\tb\n", '"w" holds row weights'),
+    "label in the last row": ("k,a,b\nx,1,2\ny,0,1\n", "data.features_in_rows=true"),
+    "label in the first row": ("y" + ",R,S" * 9 + "\nx" + ",1,2" * 9, "data.features_in_rows=true"),
     "cut gzip": (FORMS["gzip"][:-20], "gzip file is cut short"),
     "cut xlsx": (FORMS["xlsx"][:2000], "workbook is cut short"),
-    "cut xls": (FORMS["xls"][:2000], "workbook is cut short"),
+    "cut xls": (FORMS["xls"][:2000], "is cut short"),
     "cut parquet": (FORMS["parquet"][:-9], "Parquet file is cut short"),
     "cell beside a sheet's table": (
         xlsx([["x", "y"], *[[1, 0]] * 300, [1, 0, "note"]]),
@@ -70,7 +83,7 @@ def test_faulty_file_gets_one_line_with_place_and_cause(fault, refusal, tmp_path
 
 def test_what_is_no_file_is_refused(refusal, tmp_path):
     assert "no such file" in refusal(tmp_path / "absent.csv")
-    assert "folder" in refusal(tmp_path)
+    assert "no Parquet parts" in refusal(tmp_path)
     assert "not list" in refusal([[1, 0]])
 
 
@@ -84,13 +97,22 @@ def test_what_is_no_file_is_refused(refusal, tmp_path):
         ("MAX_COLUMNS", "parquet", "5 columns"),
         ("MAX_CELL_LENGTH", "parquet", "row 1: a cell is longer"),
         ("MAX_LINE_LENGTH", "clean", "line 1: the line is longer"),
-        ("MAX_UNPACKED_BYTES", "gzip", "unpacks to more"),
-        ("MAX_UNPACKED_BYTES", "xlsx", "unpacks to more"),
+        ("MAX_ROWS", "feather", "limits are 3 rows"),
+        ("MAX_ROWS", "json lines", "limits are 3 rows"),
+        *(
+            ("MAX_UNPACKED_BYTES", form, "unpacks to more")
+            for form in ["gzip", "bzip2", "xz", "zip", "xlsx", "spss"]
+        ),
     ],
 )
 def test_table_past_a_limit_is_refused(limit, form, cause, refusal, monkeypatch):
     monkeypatch.setattr(limits, limit, 3)
     assert cause in refusal(FORMS[form], "outcome")
+
+
+def test_tiny_archive_is_refused_long_before_the_limit_on_size(refusal, monkeypatch):
+    monkeypatch.setattr(limits, "ANY_RATIO_BYTES", 2**20)
+    assert "2,000 times its own size" in refusal(bz2.compress(b"1,1\n" * 100_000) * 30)
 
 
 def test_endless_blank_lines_are_refused(refusal, monkeypatch):

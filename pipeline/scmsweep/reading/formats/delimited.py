@@ -35,7 +35,11 @@ _OTHER_COMMA = re.compile(r"(?<!\d),|,(?!\d)")
 def open_delimited(text: TextFile, options: ReadOptions, expected: Expectation) -> Table:
     sample = _sample(text)
     hint = _EXCEL_HINT.fullmatch(sample[0]) if sample else None
+    corrections: list[str] = []
     separator = options.separator or (hint[1] if hint else _choose(sample, expected, text.notices))
+    if separator == "\t" and not (options.separator or hint) and _spaces_separate_too(sample):
+        separator = _WHITESPACE
+        corrections.append("spaces separate the cells, as well as tabs")
     records = _records(text.lines(), separator, text.origin)
     grid = Grid(
         origin=text.origin,
@@ -43,6 +47,7 @@ def open_delimited(text: TextFile, options: ReadOptions, expected: Expectation) 
         description=text.describe(f"{_name_of(separator)}-separated text"),
         records=islice(records, 1 if hint else 0, None),
         notices=text.notices,
+        corrections=corrections,
         separator=separator,
         rows=text.line_ends - 1,
     )
@@ -107,6 +112,7 @@ class _Trial:
     fitting: int  # rows of the commonest width; 0 if that is one cell
     ragged: int  # rows of another width, below the first that fits
     numbers: int  # numeric cells in the last rows that fit
+    words: int = 0  # the other cells there
 
 
 def _try(sample: list[str], separator: str) -> _Trial:
@@ -127,7 +133,8 @@ def _try(sample: list[str], separator: str) -> _Trial:
         return _Trial(separator, 0, 0, 0)
     last_rows = [row for row in below_first if len(row) == width][-10:]
     numbers = sum(looks_numeric(cell) for row in last_rows for cell in row[:100])
-    return _Trial(separator, sum(fits), len(below_first) - sum(fits), numbers)
+    words = len(last_rows) * min(width, 100) - numbers
+    return _Trial(separator, sum(fits), len(below_first) - sum(fits), numbers, words)
 
 
 def _choose(sample: list[str], expected: Expectation, notices: list[str]) -> str:
@@ -155,6 +162,22 @@ def _choose(sample: list[str], expected: Expectation, notices: list[str]) -> str
             f"{setting('separator', others[0].separator)}."
         )
     return best.separator
+
+
+def _spaces_separate_too(sample: list[str]) -> bool:
+    """Whether the header fits only then, or cells such as "3.7  74.7" turn into numbers."""
+    sample = [line for line in sample if not line.startswith("#")]
+    tabs, spaces = _try(sample, "\t"), _try(sample, _WHITESPACE)
+    if spaces.ragged or not tabs.fitting:
+        return False
+    if spaces.fitting == tabs.fitting:
+        return spaces.numbers > tabs.numbers and spaces.words < tabs.words
+    # If the rows are as wide either way, the extra line that fits is a header only above data.
+    wider = spaces.numbers + spaces.words > tabs.numbers + tabs.words
+    above_data = any(map(looks_numeric, "".join(sample[1:2]).split()))
+    return (
+        spaces.fitting > tabs.fitting and spaces.numbers >= tabs.numbers and (wider or above_data)
+    )
 
 
 def _commas_are_decimal(sample: list[str], good: dict[str, _Trial]) -> bool:

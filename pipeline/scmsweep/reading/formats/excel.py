@@ -1,28 +1,28 @@
-"""Excel workbooks: .xlsx through openpyxl, which streams, and .xls through xlrd."""
+"""Excel workbooks: .xlsx through calamine, and .xls through xlrd."""
 
 import io
-import warnings
-import zipfile
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from dataclasses import dataclass
-from functools import partial
+from datetime import date, datetime, time
+from decimal import Decimal
+from functools import lru_cache, partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from scmsweep.errors import InputError
 from scmsweep.reading import limits
+from scmsweep.reading.formats.damage import damage_explained
 from scmsweep.reading.formats.grid import Grid, table_from
 from scmsweep.reading.formats.header import Expectation, used_width
 from scmsweep.reading.formats.records import Record, spelt
+from scmsweep.reading.formats.xlsx_scan import scan_xlsx
 from scmsweep.reading.names import name_key
 from scmsweep.reading.options import DecimalMark, ReadOptions
 from scmsweep.reading.table import Origin, Table
-from scmsweep.text.phrases import cause_of, listed_names, quoted, setting
+from scmsweep.text.phrases import listed_names, quoted, setting
 
-XLSX_SIGNATURE = b"PK\x03\x04"
-XLS_SIGNATURE = b"\xd0\xcf\x11\xe0"
 _GLANCE_ROWS = 50
 _ROWS_AT_ONCE = 256
 
@@ -37,10 +37,12 @@ class _Sheet:
 def open_workbook(
     path: Path, name: str, options: ReadOptions, expected: Expectation, files: ExitStack
 ) -> Table:
-    file = files.enter_context(path.open("rb"))
-    with _damage_explained(name):
-        old = file.read(4) == XLS_SIGNATURE
-        sheets = _xls_sheets(path, files) if old else _xlsx_sheets(file, name, files)
+    with path.open("rb") as file:
+        old = file.read(2) != b"PK"
+    # A workbook with a password is stored in the old container, whatever its version.
+    with damage_explained(name, "workbook is locked by a password, or it" if old else "workbook"):
+        corrections = [] if old else scan_xlsx(path, name)
+        sheets = _xls_sheets(path, files) if old else _xlsx_sheets(path, files)
     notices: list[str] = []
     if options.sheet is None:
         sheet = _sheet_with_table(sheets, name, expected, notices)
@@ -52,46 +54,39 @@ def open_workbook(
         description="Excel",
         records=_records(sheet, name, options.decimal),
         notices=notices,
+        corrections=corrections,
         decimal=options.decimal or ".",
     )
     return table_from(grid, options, expected)
 
 
-@contextmanager
-def _damage_explained(place: str) -> Iterator[None]:
-    try:
-        with warnings.catch_warnings(action="ignore"):  # about styles, which we do not read
-            yield
-    except InputError:
-        raise
-    except Exception as error:  # both libraries raise whatever a damaged file trips over
-        raise InputError(
-            f"{place}: the workbook is cut short, damaged or locked by a password "
-            f"({cause_of(error)}). Copy it again, or save it anew from Excel."
-        ) from error
+def _xlsx_sheets(path: Path, files: ExitStack) -> list[_Sheet]:
+    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+    # Given a path, calamine would go by its suffix.
+    with path.open("rb") as file:
+        book = files.enter_context(CalamineWorkbook.from_filelike(file))
+    loaded = lru_cache(maxsize=1)(book.get_sheet_by_name)
 
-def _xlsx_sheets(file: io.BufferedReader, name: str, files: ExitStack) -> list[_Sheet]:
-    import openpyxl
+    def rows(name: str) -> Iterator[Sequence[object]]:
+        sheet = loaded(name)
+        if sheet.start is not None:
+            margin = [""] * sheet.start[1]
+            yield from ([*margin, *map(_as_shown, row)] for row in sheet.iter_rows())
 
-    with zipfile.ZipFile(file) as archive:
-        limits.check_unpacked_size(sum(entry.file_size for entry in archive.infolist()), name)
-        if not any(entry.endswith("workbook.xml") for entry in archive.namelist()):
-            raise InputError(
-                f"{name}: this zip archive is no .xlsx workbook. Unpack it and give the table "
-                "inside or, if it is another kind of spreadsheet, save it as .xlsx or CSV."
-            )
-    book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
-    files.callback(book.close)
     return [
-        _Sheet(sheet.title, sheet.sheet_state == "visible", partial(_xlsx_rows, sheet))
-        for sheet in book.worksheets
+        _Sheet(sheet.name, sheet.visible == SheetVisibleEnum.Visible, partial(rows, sheet.name))
+        for sheet in book.sheets_metadata
+        if sheet.typ == SheetTypeEnum.WorkSheet
     ]
 
 
-def _xlsx_rows(sheet: Any) -> Iterator[Sequence[object]]:
-    sheet.reset_dimensions()  # some programs state a wrong size, which would cut the table
-    yield from sheet.iter_rows(values_only=True)
+def _as_shown(value: object) -> object:
+    if type(value) is date:
+        return datetime.combine(value, time())  # spelt like the column's other moments
+    if type(value) is float and 1e16 <= value < 1e21:
+        return int(Decimal(repr(value)))  # a long identifier keeps its digits
+    return value
 
 
 def _xls_sheets(path: Path, files: ExitStack) -> list[_Sheet]:
@@ -117,7 +112,7 @@ def _records(sheet: _Sheet, name: str, decimal: DecimalMark | None = None) -> It
     rows = enumerate(sheet.rows(), start=1)
     place, last_filled = f"{name}, sheet {quoted(sheet.name)}", 0
     while True:
-        with _damage_explained(place):
+        with damage_explained(place, "workbook"):
             some = list(islice(rows, _ROWS_AT_ONCE))
         if not some:
             return

@@ -9,6 +9,7 @@ from scmsweep.errors import InputError
 from scmsweep.reading import limits
 from scmsweep.reading.formats.header import Expectation, Layout, find_layout, used_width
 from scmsweep.reading.formats.records import Record, chunks_of
+from scmsweep.reading.formats.subheaders import Subheaders, find_subheaders
 from scmsweep.reading.options import DecimalMark, Format, ReadOptions
 from scmsweep.reading.table import Origin, Table
 from scmsweep.text.phrases import quoted, setting
@@ -26,6 +27,7 @@ class Grid:
     description: str
     records: Iterator[Record]
     notices: list[str]
+    corrections: list[str]
     separator: str | None = None  # None in a sheet, whose rows end at their last filled cell
     decimal: DecimalMark | None = None
     rows: int | None = None
@@ -39,7 +41,20 @@ def table_from(grid: Grid, options: ReadOptions, expected: Expectation) -> Table
     sample = _sample(records, grid)
     layout = find_layout(sample, options.header, expected, grid.origin)
     grid.notices.extend(layout.notices)
-    rows = _data_rows(chain(sample[layout.first_data :], records), layout, grid)
+    below, subheaders = sample[layout.first_data :], Subheaders()
+    if layout.has_header:
+        line = sample[layout.first_data - 1][0]
+        # Giving the header's line is the way to say that a line of words below it is data.
+        known = (
+            expected
+            if isinstance(options.header, bool | None) and not options.features_in_rows
+            else None
+        )
+        subheaders = find_subheaders(layout.header, line, below, known, grid.origin)
+    if subheaders.count:
+        grid.notices.append(subheaders.notice)
+        grid.corrections.append("the lines that continue the header are no rows")
+    rows = _data_rows(chain(below[subheaders.count :], records), layout, grid)
     return Table(
         origin=grid.origin,
         format=grid.format,
@@ -50,7 +65,9 @@ def table_from(grid: Grid, options: ReadOptions, expected: Expectation) -> Table
         separator=grid.separator,
         decimal=grid.decimal,
         rows=grid.rows,
+        declared=subheaders.declared,
         notices=grid.notices,
+        corrections=grid.corrections,
     )
 
 

@@ -1,6 +1,7 @@
 """Gather rows of text into chunks of columns."""
 
 from collections.abc import Iterable, Iterator
+from datetime import timedelta
 from itertools import islice
 from typing import TypeAlias
 
@@ -9,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from scmsweep.reading import limits
+from scmsweep.reading.durations import spelt_duration
 from scmsweep.reading.options import DecimalMark
 from scmsweep.reading.table import TEXT, Cells, Chunk, Origin, rows_per_chunk
 
@@ -55,6 +57,8 @@ def spelt(value: object, decimal: DecimalMark | None = None) -> str:
         return ""
     if isinstance(value, float | np.floating):
         return str(value).removesuffix(".0").replace(".", decimal or ".")
+    if type(value) is timedelta:  # pandas's own kind always spells out its days
+        return spelt_duration(value)
     if isinstance(value, bytes):
         return value.decode(errors="backslashreplace")
     return str(value)

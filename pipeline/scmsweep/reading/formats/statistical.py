@@ -1,0 +1,112 @@
+"""Stata, SPSS and SAS files, through pyreadstat, which turns declared missing values into NaN."""
+
+import re
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from scmsweep.reading import limits
+from scmsweep.reading.formats.damage import damage_explained, damaged
+from scmsweep.reading.formats.typed import arrow_cells, numbered, series_cells
+from scmsweep.reading.options import Format
+from scmsweep.reading.table import Cells, Declaration, Origin, Table, rows_per_chunk
+
+_PROGRAMS = {"stata": "Stata", "spss": "SPSS", "sas": "SAS"}
+# Display formats of dates and times, which all three store as numbers. A year stays a number.
+_DATE_FORMATS = {
+    "stata": r"%-?(?:t[cCdwmqhb]|d).*",
+    "spss": r"(?:[AEJS]?DATE|DATETIME|YMDHMS|[MD]?TIME|QYR|MOYR|WKYR)[0-9.]*",
+    "sas": r"(?:.*DATE.*|.*8601.*|.*YY.*|TIME.*|TOD.*|HHMM.*|JULIAN.*|DTMON.*)",
+}
+_TRANSPORT_RECORD_BYTES = 80
+
+
+def open_statistical(path: Path, name: str, form: Format, encoding: str | None) -> Table:
+    origin, what = Origin(name, "row"), f"{_PROGRAMS[form]} file"
+    with damage_explained(name, what), warnings.catch_warnings(action="ignore"):
+        read, arguments = _reader(path, name, form, encoding)
+        _, about = read(path, metadataonly=True, **arguments)
+        limits.check_columns(about.number_columns, name)
+        # The library sets aside room for every row that the file claims to have.
+        row_bytes = sum(max(8, width) for width in about.variable_storage_width.values())
+        limits.check_unpacked_size((about.number_rows or 0) * row_bytes, name)
+        frame, about = read(path, **arguments)
+        if about.number_rows not in (None, len(frame)):
+            raise damaged(name, what, f"it has {len(frame):,} of its {about.number_rows:,} rows")
+        labels = about.variable_value_labels | _catalogued_labels(path, form, about)
+        columns = [
+            _cells(column, about.readstat_variable_types[key]) for key, column in frame.items()
+        ]
+        declared = [
+            _declaration(form, about.original_variable_types.get(key), labels.get(key, {}))
+            for key in frame
+        ]
+
+    rows = len(frame)
+
+    def chunks() -> Iterator[list[Cells]]:
+        step = rows_per_chunk(len(columns))
+        for start in range(0, rows, step):
+            yield [cells[start : start + step] for cells in columns]
+
+    return Table(
+        origin=origin,
+        format=form,
+        description=_PROGRAMS[form],
+        header=[str(key or "") for key in frame],
+        chunks=numbered(chunks(), origin, first=1),
+        declared=dict(enumerate(declared)),
+        decimal=".",
+        rows=rows,
+    )
+
+
+def _reader(
+    path: Path, name: str, form: Format, encoding: str | None
+) -> tuple[Any, dict[str, Any]]:
+    import pyreadstat
+
+    with path.open("rb") as file:
+        start = file.read(8)
+    arguments = {"encoding": encoding}
+    if form == "stata":
+        return pyreadstat.read_dta, arguments
+    if form == "spss":
+        return pyreadstat.read_sav, arguments
+    if not start.startswith(b"HEADER"):
+        return pyreadstat.read_sas7bdat, arguments
+    # A transport file does not say how many rows it has.
+    if path.stat().st_size % _TRANSPORT_RECORD_BYTES:
+        raise damaged(name, "SAS file", "it ends inside a record")
+    return pyreadstat.read_xport, arguments
+
+
+def _catalogued_labels(path: Path, form: Format, about: Any) -> dict[str, dict[Any, str]]:
+    """SAS keeps value labels in a catalogue beside the table."""
+    import pyreadstat
+
+    beside = (path.with_suffix(".sas7bcat"), path.with_name("formats.sas7bcat"))
+    if form != "sas" or (catalogue := next(filter(Path.is_file, beside), None)) is None:
+        return {}
+    by_format = pyreadstat.read_sas7bcat(catalogue)[1].value_labels
+    return {key: by_format.get(label, {}) for key, label in about.variable_to_label.items()}
+
+
+def _cells(column: "pd.Series[Any]", stored_as: str) -> Cells:
+    if stored_as == "string" or column.dtype.kind == "M":
+        return series_cells(column)
+    if stored_as == "float" and column.dtype.kind == "f":
+        return arrow_cells(pa.array(column.to_numpy(np.float32), from_pandas=True))
+    # Whole numbers with gaps come as Python objects, and so do dates.
+    return series_cells(column.infer_objects())
+
+
+def _declaration(form: Format, display: str | None, labels: dict[Any, str]) -> Declaration:
+    if re.fullmatch(_DATE_FORMATS[form], display or ""):
+        return Declaration("date")
+    return Declaration(value_labels={code: text for code, text in labels.items() if text.strip()})

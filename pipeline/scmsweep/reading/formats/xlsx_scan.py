@@ -1,0 +1,53 @@
+"""Look over an .xlsx workbook's XML before calamine loads it.
+
+calamine holds a sheet as one rectangle of cells. A single stray value in the far corner would
+make it ask for 500 GB, and end the process.
+"""
+
+import re
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from scmsweep.reading import limits
+
+_BLOCK_BYTES = 2**22
+_LONGEST_TAG = 1024
+# The address of a cell that has content, and not just a style.
+_FILLED_CELL = re.compile(rb"""\sr=["']([A-Za-z]{1,9}+)([0-9]{1,18}+)["'][^<>/]*+>""")
+_CHANGED_READINGS = {
+    "a cell with an error is missing": re.compile(rb' t="e"|#SPILL!|#CALC!'),
+    "escapes such as _x000D_ are decoded": re.compile(rb"_x00[0-9A-Fa-f]{2}_"),
+}
+
+
+def scan_xlsx(path: Path, name: str) -> list[str]:
+    """Refuse a workbook that is past the limits, and list the corrections that apply to it."""
+    corrections: set[str] = set()
+    with zipfile.ZipFile(path) as archive:
+        limits.check_unpacked_size(sum(entry.file_size for entry in archive.infolist()), name)
+        for entry in archive.namelist():
+            rows = columns = 0
+            for block in _blocks(archive, entry) if entry.lower().endswith(".xml") else ():
+                if addresses := _FILLED_CELL.findall(block):
+                    letters, numbers = map(set, zip(*addresses, strict=True))
+                    rows = max(rows, *map(int, numbers))
+                    columns = max(columns, *map(_column_number, letters))
+                    limits.check_sheet_extent(rows, columns, name)
+                corrections.update(c for c, sign in _CHANGED_READINGS.items() if sign.search(block))
+    return sorted(corrections)
+
+
+def _blocks(archive: zipfile.ZipFile, entry: str) -> Iterator[bytes]:
+    """Blocks that overlap, so that every tag is whole in one of them."""
+    with archive.open(entry) as stream:
+        block = b""
+        while more := stream.read(_BLOCK_BYTES):
+            yield (block := block[-_LONGEST_TAG:] + more)
+
+
+def _column_number(letters: bytes) -> int:
+    number = 0
+    for letter in letters.upper():
+        number = 26 * number + letter - ord("A") + 1
+    return number
