@@ -45,4 +45,5 @@ def _is_sparse(vectors: pa.Array) -> NDArray[np.bool_]:
 
 def _sizes(vectors: pa.Array) -> NDArray[np.int64]:
     stated = vectors.field("size").cast(pa.int64()).fill_null(0)
-    return np.where(_is_sparse(vectors), stated, pc.list_value_length(vectors.field("values")))
+    counted = pc.list_value_length(vectors.field("values"))
+    return np.asarray(np.where(_is_sparse(vectors), stated, counted), dtype=np.int64)
