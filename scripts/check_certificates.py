@@ -23,9 +23,10 @@ from scmlearn.certificates.budget import Budget
 from scmlearn.data.rows import RawRows
 from scmlearn.learners.protocol import AnyLearner, Row
 from scmlearn.search.in_memory import MemorySweep
+from scmlearn.search.per_class import two_class_certificates
 from scmlearn.search.problem import Examples, prepare
 from scmlearn.search.selection import Columns, Leader, Results, Selector, lowest
-from scmlearn.search.selectors import class_certificates, named_selector
+from scmlearn.search.selectors import named_selector
 from scmsweep.configuration.config import Config
 
 CONFIG = Config.from_settings(
@@ -119,7 +120,7 @@ def claims(
     """For each selector and learner: the winner, each bound that it comes with, and the truth."""
 
     def rates(winner: Row) -> tuple[float, ...]:
-        says = sweep.classifier(winner).predict(population, sweep.problem.preprocessing)
+        says = sweep.fitted(winner).predict(population)
         errors = np.abs(says - chance).mean()
         return errors, np.average(says, weights=1 - chance), np.average(1 - says, weights=chance)
 
@@ -134,7 +135,7 @@ def claims(
             yield name, winner, winner["certificate"], rates(winner)[0]
     for winner in winners(named_selector("balanced")):
         for bound, rate in zip(
-            class_certificates(winner, sweep.terms).values(), rates(winner), strict=True
+            two_class_certificates(winner, sweep.terms).values(), rates(winner), strict=True
         ):
             yield "balanced", winner, bound, rate
     uncharged = Budget(sweep.terms).on_all_rows.nats

@@ -38,5 +38,5 @@ def run(
         read_sweep_file(sweep), nested(flags | {"sweep.learners": learners}), nested(settings or {})
     )
     placement = Placement(cpus, address)
-    planned = Sweep.from_settings(given, data, test)
-    return Run(planned.run(planned.folder(out), placement, Console(quiet)))
+    planned, folder = Sweep.with_folder(given, out, data, test)
+    return Run(planned.run(folder, placement, Console(quiet)))

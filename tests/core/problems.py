@@ -53,4 +53,4 @@ def winner(trainer, prepared, by="bound"):
     """The chosen classifier, and its row of the table."""
     sweep = MemorySweep(prepared, [trainer])
     row = sweep.select(named_selector(by)).best
-    return SimpleNamespace(classifier=sweep.classifier(row), row=row)
+    return SimpleNamespace(classifier=sweep.fitted(row).classifier, row=row)

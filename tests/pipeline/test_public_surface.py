@@ -12,7 +12,8 @@ import pytest
 import scmlearn
 import scmsweep
 from scmsweep.cli import main
-from scmsweep.comparison.config import CompareConfig, DatasetConfig
+from scmsweep.comparison.config import CompareConfig
+from scmsweep.comparison.datasets import DatasetConfig
 from scmsweep.configuration.config import DataConfig, SweepConfig, section_types
 from tests.support import ROOT, cli
 

@@ -1,6 +1,6 @@
 """Array types, and the one order in which sums are taken."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -38,6 +38,18 @@ def row_of(table: Table, position: int) -> dict[str, Any]:
         return column[position : position + 1].tolist()[0]
 
     return {name: cell(column) for name, column in table.items()}
+
+
+def table_of(rows: Sequence[Mapping[str, Any]], types: Mapping[str, type]) -> Table:
+    """The inverse of `row_of`. A cell that a row lacks is null."""
+
+    def column(cells: list[Any], kind: type) -> Column:
+        null = np.array([cell is None for cell in cells], np.bool_)
+        if kind is str:
+            return Words(np.where(null, -1, np.arange(len(cells))), tuple(c or "" for c in cells))
+        return np.ma.array([cell or 0 for cell in cells], kind, mask=null)
+
+    return {name: column([row.get(name) for row in rows], kind) for name, kind in types.items()}
 
 
 def sum_down(terms: FloatArray) -> FloatArray:

@@ -1,17 +1,25 @@
 """The one place where δ is divided. A run's certificates all hold at once, by a union bound.
 
-    δ ─┬─ each learner's classifiers on all m rows, in equal shares
-       └─ …
+    δ ─┬─ the halves, if any: 4/5 ─ each half alike ─ each learner by its stake ─ its candidates
+       └─ all m rows: the rest ──── each learner alike ─ its classifiers, by its prior
+
+The shares read the settings alone. Only a learner's division among its candidates reads rows, and
+those are the half's training part.
 
 A certificate for each class spends the share of its classifier in another way: `Share.by_class`.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
+from pydantic import Field
 
 from scmlearn.basics.record import Record
+
+HALVES_SHARE = Fraction(4, 5)  # a held-out bound feels δ, and a bound of 30 nats hardly does
+WEIGHT_STEP = Fraction(1, 2**40)  # weights are rounded down to this, so floats add them exactly
 
 
 class Terms(Record):
@@ -21,6 +29,10 @@ class Terms(Record):
     learners: int
     certified: bool  # false if the preprocessing was fitted on the m training rows
     positive_inferred: bool  # true if the labels' counts chose the positive class
+    positive_sorts_last: bool = True  # if it was inferred: a half's tie goes to the last name
+    classes: int = 2
+    halves: int = 0
+    stakes: dict[str, int] = Field(default_factory=dict)  # each learner's, in every half
 
 
 @dataclass(frozen=True)
@@ -63,7 +75,32 @@ class Budget:
     @property
     def on_all_rows(self) -> Share:
         """The share of one learner's classifiers on all m rows."""
-        return self.whole.split(self.terms.learners)
+        return self.whole.times(1 - self._of_halves).split(self.terms.learners)
+
+    def on_half(self, learner: str) -> Share:
+        """The share of one learner's candidates in one half."""
+        stake = Fraction(self.terms.stakes[learner], sum(self.terms.stakes.values()))
+        return self.whole.times(self._of_halves * stake).split(self.terms.halves)
+
+    def weights(self, learner: str, stakes: Sequence[int]) -> list[float]:
+        """Those of a learner's candidates in one half, in proportion to their stakes."""
+        share = self.on_half(learner).fraction
+        return [float(share * s / sum(stakes) // WEIGHT_STEP * WEIGHT_STEP) for s in stakes]
+
+    def of_weight(self, weight: float) -> Share:
+        return self.whole.times(Fraction(weight))
+
+    def shares(self, learners: Sequence[str]) -> dict[str, Share]:
+        """Every share of the run, by what it pays for."""
+        return {f"{name} on all m rows": self.on_all_rows for name in learners} | {
+            f"{name} on half {half}": self.on_half(name)
+            for half in range(self.terms.halves)
+            for name in learners
+        }
+
+    @property
+    def _of_halves(self) -> Fraction:
+        return HALVES_SHARE if self.terms.halves else Fraction(0)
 
     @property
     def steering_nats(self) -> float:

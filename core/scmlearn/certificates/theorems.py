@@ -13,6 +13,7 @@ from scmlearn import bounds
 from scmlearn.basics.arrays import FloatArray, IntArray
 from scmlearn.certificates.budget import Share
 from scmlearn.certificates.plain_bounds import plain_binomial, plain_stable
+from scmlearn.certificates.priors import subset_nats
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,15 @@ class Evidence:
     k: IntArray  # errors on the other rows
     nats: FloatArray
     train_errors: IntArray
+
+    def with_classes_named(self, unlisted: int) -> "Evidence":
+        """Pay for a list of classes: one row joins the compression set for each unlisted class.
+
+        Errors on those rows stay in k, which can only raise a bound.
+        """
+        d = self.d + unlisted
+        nats = self.nats + subset_nats(self.m, unlisted)
+        return Evidence(self.m, d, np.minimum(self.k, self.m - d), nats, self.train_errors)
 
 
 class Compression:
@@ -81,6 +91,11 @@ class StableCompression(Compression):
 
     def _each(self, share: Share) -> Share:
         return share.split(self.variants * self.sizes)
+
+
+def held_out_bound(n: int, k: int, share: Share) -> float:
+    """For one classifier that was fixed before its n rows were seen (Laviolette et al., Eq. 1)."""
+    return float(bounds.binomial(n, k, share.nats))
 
 
 def class_bounds(

@@ -7,7 +7,7 @@ no fitted vocabulary and agree between files. A missing number is NaN; a missing
 import hashlib
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -58,6 +58,14 @@ class RawRows:
         chosen = [position[name] for name in names]
         categorical = tuple(self.categorical[i] for i in chosen)
         return RawRows(tuple(names), categorical, self.values[:, chosen], self.texts)
+
+    def varying(self) -> "RawRows":
+        """Without the columns that are constant here, and the texts of categories that are not."""
+        first = self.values[:1]
+        differs = (self.values != first) & ~(np.isnan(self.values) & np.isnan(first))
+        kept = self.only([self.names[i] for i in np.flatnonzero(differs.any(axis=0))])
+        codes = np.unique(kept.values[:, np.flatnonzero(kept.categorical)]).tolist()
+        return replace(kept, texts={code: self.texts[code] for code in codes})
 
     def take(self, rows: IntArray) -> "RawRows":
         return RawRows(self.names, self.categorical, self.values[rows], self.texts)

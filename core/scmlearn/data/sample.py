@@ -73,6 +73,12 @@ class Sample:
     def reference_x(self) -> FloatArray:
         return self.preprocessing.scale(self.reference.values)
 
+    @property
+    def unlisted_classes(self) -> int:
+        """How many of the classes no reference row has."""
+        listed = () if self.reference_labels is None else np.unique(self.reference_labels)
+        return min(self.shape.classes - len(listed), self.m)
+
     @cached_property
     def groups(self) -> IntArray:
         """2·part + y, the order in which errors are counted."""

@@ -1,4 +1,4 @@
-"""The seeded draws: test rows, reference rows, folds and candidate centres.
+"""The seeded draws: test rows, reference rows, folds, halves and candidate centres.
 
 None looks at a row's values or label. All rest on PCG64's raw stream, which NumPy keeps the same in
 every version, so a certificate can be checked years later.
@@ -29,10 +29,11 @@ class Draw(IntEnum):
     CENTERS = 3
     GROUPS = 4
     BASELINE = 5
+    HALVES = 6
 
 
-def shuffled(count: int, seed: int, draw: Draw) -> IntArray:
-    keys = np.random.PCG64([seed, int(draw)]).random_raw(count)
+def shuffled(count: int, seed: int, draw: Draw, *repeat: int) -> IntArray:
+    keys = np.random.PCG64([seed, int(draw), *repeat]).random_raw(count)
     return np.argsort(keys, kind="stable")
 
 
@@ -70,3 +71,19 @@ def draw_split(test: BoolArray, reference_rows: int, folds: int, seed: int) -> S
     if folds:
         fold[train[shuffled(len(train), seed, Draw.FOLDS)]] = np.arange(len(train)) % folds
     return Split(role, fold)
+
+
+@dataclass(frozen=True)
+class Half:
+    """Rising positions of the rows to train on, and of those held out."""
+
+    training: IntArray
+    held_out: IntArray
+
+
+def draw_half(rows: IntArray, half: int, seed: int) -> Half:
+    """An even half trains on a random ⌊N/2⌋ of the rows, and the next exchanges the two parts."""
+    first = np.zeros(len(rows), np.bool_)
+    first[shuffled(len(rows), seed, Draw.HALVES, half // 2)[: len(rows) // 2]] = True
+    trains = first if half % 2 == 0 else ~first
+    return Half(rows[trains], rows[~trains])

@@ -1,129 +1,193 @@
-"""What the estimators share: prepare the rows, train the grid, and keep the winner."""
+"""What the estimators share: prepare the rows, sweep them in memory, and keep the winner."""
 
+import numbers
+import warnings
 from abc import ABC, abstractmethod
-from typing import Any, Self
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, ClassVar, Self, TypeVar, dataclass_transform
 
 import numpy as np
 from pydantic import Field
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import check_random_state
+from sklearn.utils.metaestimators import available_if
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_array, check_is_fitted, check_X_y, validate_data
+from sklearn.utils.validation import check_is_fitted, check_X_y, validate_data
 
-from scmlearn.basics.arrays import Array
+from scmlearn.basics.arrays import Array, FloatArray
 from scmlearn.basics.record import Record
-from scmlearn.basics.wording import ClassNames, percent_above
+from scmlearn.basics.wording import ClassNames
+from scmlearn.certificates.promise import Guess, Promise, basis_of
 from scmlearn.data.preprocessing import Declarations, Scaling
 from scmlearn.data.rows import RawRows
 from scmlearn.data.splits import Role
-from scmlearn.estimators.inputs import categorical_columns, raw_rows
+from scmlearn.estimators.inputs import Layout, as_table
+from scmlearn.learners.classifier import Classifier
 from scmlearn.learners.protocol import AnyLearner
 from scmlearn.search.in_memory import MemorySweep
-from scmlearn.search.problem import Examples, Protocol, prepare
-from scmlearn.search.selectors import class_certificates, named_selector
+from scmlearn.search.per_class import many_class_certificates, two_class_certificates
+from scmlearn.search.problem import DEFAULT_HALVES, Examples, Protocol, prepare
+from scmlearn.search.selection import Selector
+from scmlearn.search.selectors import named_selector
+
+Estimator = TypeVar("Estimator")
 
 
-class _Common(Record):
+@dataclass_transform(eq_default=False)
+def with_parameters(cls: type[Estimator]) -> type[Estimator]:
+    """Make a class's annotated names its parameters, in the way that scikit-learn asks."""
+    return dataclass(eq=False, repr=False)(cls)
+
+
+class _Checked(Record):
     scaling: Scaling
     ranges: dict[str, tuple[float, float]] | None
     reference_rows: int | None = Field(ge=0)
     select: str
+    halves: int | None = Field(ge=0, le=1000)
     delta: float = Field(gt=0, lt=1)
-    random_state: int = Field(ge=0)
 
 
+@with_parameters
 class CertifiedClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
-    """A subclass takes `_Common`'s fields as parameters, beside its learner's own.
+    """Every estimator takes these parameters, beside its learner's own. After `fit`:
 
-    After `fit`:
-
-    - `certificate_` bounds the error on new data, with probability 1 − delta. It is None under
-      `scaling="train"`.
+    - `certificate_` bounds the error on new data, with probability 1 − delta. It is None if the
+      model is not certified.
     - `compression_rows_` and `reference_rows_` are positions in X.
     - `winner_` is the chosen classifier's row of the table: its parameters, errors and bounds.
+    - `seed_` is the seed in use. As `random_state`, it gives the same model again.
     """
+
+    _: KW_ONLY
+    scaling: str = "reference"
+    ranges: Mapping[str, tuple[float, float]] | None = None
+    reference_rows: int | None = None
+    select: str = "bound"
+    halves: int | None = None
+    delta: float = 0.05
+    random_state: int | np.random.RandomState | None = 0
+
+    _has_score: ClassVar[bool] = True
+    _many_classes: ClassVar[bool] = False
 
     @abstractmethod
     def _learner(self) -> AnyLearner: ...
 
     def fit(self, X: Any, y: Any) -> Self:
-        common = _Common(**{name: getattr(self, name) for name in _Common.model_fields})
-        learner, selector = self._learner(), named_selector(common.select)
-        if selector is None or selector.needs_folds:
-            raise ValueError('select must be "bound", "first-rise" or "balanced"')
-        examples = self._examples(X, y)
-        declarations = Declarations(common.scaling, common.ranges or {})
-        protocol = Protocol(
-            declarations, common.reference_rows, delta=common.delta, seed=common.random_state
-        )
-        problem = prepare(examples, [learner], protocol)
+        learner, (selector, protocol) = self._learner(), self._protocol()
+        problem = prepare(self._examples(X, y), [learner], protocol)
+        if selector.needs_two_classes and problem.terms.classes > 2:
+            raise ValueError(f'select="{self.select}" needs two classes')
         sweep = MemorySweep(problem, [learner])
         if (choice := sweep.select(selector)) is None:
-            raise ValueError(f"nothing qualifies: {learner.name} has no {common.select}")
-        self._classifier, self._preprocessing = sweep.classifier(choice.best), problem.preprocessing
-        self._terms = problem.terms
-        self.winner_ = choice.best
+            raise ValueError(f'no classifier of {learner.name} has a score under "{self.select}"')
+        self._fitted, self._terms = sweep.fitted(choice.best), problem.terms
+        self.winner_, self.seed_ = choice.best, protocol.seed
         self.certificate_ = choice.best["certificate"]
         self.compression_rows_ = np.array([row.row for row in self._classifier.compression], int)
         self.reference_rows_ = problem.split.rows(Role.REFERENCE)
+        counts = np.bincount(problem.labels[problem.split.rows(Role.TRAIN)])
+        guess = Guess(self._names.of(int(counts.argmax())), 1 - counts.max() / counts.sum())
+        self._promise = Promise(protocol.delta, guess)
+        if problem.terms.classes > 2 and self.certificate_ is not None:
+            names = self._names.names
+            self._by_class = many_class_certificates(self.winner_, self._fitted, problem, names)
         return self
 
+    def _protocol(self) -> tuple[Selector, Protocol]:
+        given = _Checked(**{name: getattr(self, name) for name in _Checked.model_fields})
+        selector = named_selector(given.select)
+        if selector is None or selector.needs_folds:
+            raise ValueError('select must be "certificate", "bound", "first-rise" or "balanced"')
+        halves = given.halves
+        if halves is None:
+            halves = DEFAULT_HALVES if given.select == "certificate" else 0
+        return selector, Protocol(
+            Declarations(given.scaling, given.ranges or {}),
+            given.reference_rows,
+            delta=given.delta,
+            seed=_seed(self.random_state),
+            halves=halves,
+        )
+
     def _examples(self, X: Any, y: Any) -> Examples:
-        X = _table(X)
+        X = as_table(X)
         validate_data(self, X, y, skip_check_array=True)
         y = check_X_y(np.empty((len(X), 0)), y, ensure_min_features=0)[1]
         check_classification_targets(y)
         self.classes_, codes = np.unique(y, return_inverse=True)
         if len(self.classes_) == 1:
             raise ValueError("y has only one class, and two are needed")
-        if len(self.classes_) > 2:
+        if len(self.classes_) > 2 and not self._many_classes:
             raise ValueError(
                 f"Only binary classification is supported. y has {len(self.classes_)} classes."
             )
         count = self.n_features_in_
         names = list(getattr(self, "feature_names_in_", [f"x{i}" for i in range(count)]))
-        raw = raw_rows(X, names, categorical_columns(X, count))
-        return Examples(raw, codes, np.zeros(len(y), np.bool_), np.arange(len(y)))
+        self._layout = Layout.of(X, names)
+        for name in self._layout.dates:
+            warnings.warn(f'the column "{name}" holds dates, and is left out', stacklevel=3)
+        rows = np.arange(len(y))
+        return Examples(self._layout.rows(X), codes, rows < 0, rows, classes=len(self.classes_))
 
     def _rows(self, X: Any) -> RawRows:
         check_is_fitted(self, "winner_")
-        X = _table(X)
+        X = as_table(X)
         validate_data(self, X, reset=False, skip_check_array=True)
-        fitted = self._preprocessing
-        return raw_rows(X, fitted.names, fitted.categorical.tolist())
+        return self._layout.rows(X)
+
+    @property
+    def _classifier(self) -> Classifier:
+        return self._fitted.classifier
+
+    @property
+    def _names(self) -> ClassNames:
+        return ClassNames(tuple(map(str, self.classes_)))
 
     def predict(self, X: Any) -> Array:
-        x = self._rows(X)
-        return np.asarray(
-            self.classes_[self._classifier.predict(x, self._preprocessing).astype(int)]
-        )
+        rows = self._rows(X)
+        return np.asarray(self.classes_[self._fitted.predict(rows)])
 
-    def class_certificates(self) -> dict[str, float]:
-        """Bounds on the error and on each class's error rate. All three hold together."""
+    @available_if(lambda self: self._has_score)  # type: ignore[untyped-decorator]
+    def decision_function(self, X: Any) -> FloatArray:
+        """A score, which is no certified probability. It is above 0 where `classes_[1]` is said.
+
+        With more than two classes there is one for each, and the highest is the prediction.
+        """
+        rows = self._rows(X)
+        return np.asarray(self._fitted.margin(rows))
+
+    def class_certificates(self) -> dict[str, Any]:
+        """Bounds on the error and on each class's error rate. They all hold together."""
         check_is_fitted(self, "winner_")
-        if not self._terms.certified:
-            raise ValueError('a model fitted with scaling="train" is not certified')
-        return class_certificates(self.winner_, self._terms)
+        if self.certificate_ is None:
+            raise ValueError("this model's error is not certified")
+        if self._terms.classes > 2:
+            return self._by_class
+        return two_class_certificates(self.winner_, self._terms)
 
     def __str__(self) -> str:
         if not hasattr(self, "winner_"):
             return repr(self)
-        names = ClassNames(tuple(map(str, self.classes_)))
-        promise = "Not certified: the scaling was fitted on the training rows."
-        if self.certificate_ is not None:
-            promise = (
-                f"With {100 * (1 - self._terms.delta):g}% confidence, its error on new data is at "
-                f"most {percent_above(self.certificate_)}."
-            )
-        return "\n".join([*self._classifier.describe(self._preprocessing, names), promise])
+        basis, promise = (
+            basis_of(self.winner_, self._terms),
+            self._promise.on_error(self.certificate_),
+        )
+        return "\n".join([*self._fitted.describe(self._names), *basis, promise])
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.classifier_tags.multi_class = False
+        tags.classifier_tags.multi_class = self._many_classes
         tags.input_tags.allow_nan = True
         return tags
 
 
-def _table(X: Any) -> Any:
-    if hasattr(X, "iloc") and X.ndim == 2 and X.size:
-        return X
-    return check_array(X, ensure_all_finite="allow-nan", input_name="X")
+def _seed(random_state: Any) -> int:
+    """A whole number is the seed itself. Otherwise one is drawn, as scikit-learn does."""
+    if not isinstance(random_state, numbers.Integral):
+        return int(check_random_state(random_state).randint(2**31 - 1))
+    if random_state < 0:
+        raise ValueError("random_state must be 0 or more")
+    return int(random_state)

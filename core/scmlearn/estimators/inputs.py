@@ -1,7 +1,11 @@
 """From scikit-learn's inputs to raw rows. A DataFrame's text columns become categories."""
 
+import datetime
+import numbers
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any, Literal, Self
 
 import numpy as np
 from sklearn.utils.validation import check_array
@@ -10,27 +14,76 @@ from scmlearn.basics.arrays import Column, Words
 from scmlearn.data.rows import RawRows
 
 LARGEST_VALUE = 1e100
+Kind = Literal["numeric", "categorical", "date"]
 
 
-def categorical_columns(X: Any, count: int) -> list[bool]:
-    if not hasattr(X, "iloc"):
-        return [False] * count
-    return [dtype.kind not in "biuf" for dtype in X.dtypes]
+def as_table(X: Any) -> Any:
+    if hasattr(X, "iloc") and X.ndim == 2 and X.size:
+        return X
+    return check_array(X, ensure_all_finite="allow-nan", input_name="X")
 
 
-def raw_rows(X: Any, names: Sequence[str], categorical: Sequence[bool]) -> RawRows:
-    if not any(categorical):
-        return RawRows.from_columns(dict(zip(names, _numbers(X).T, strict=True)))
-    if not hasattr(X, "iloc"):
-        raise ValueError("X must be a DataFrame, since the model has categorical columns")
-    columns: dict[str, Column] = {}
-    for i, (name, is_text) in enumerate(zip(names, categorical, strict=True)):
-        if is_text:
-            codes, words = X.iloc[:, i].factorize()
-            columns[name] = Words(codes, tuple(map(str, words)))
-        else:
-            columns[name] = _numbers(X.iloc[:, [i]])[:, 0]
-    return RawRows.from_columns(columns)
+@dataclass(frozen=True)
+class Layout:
+    """The kind of each of X's columns in training, so that new rows are read alike."""
+
+    kinds: dict[str, Kind]
+
+    @classmethod
+    def of(cls, X: Any, names: Sequence[str]) -> Self:
+        if not hasattr(X, "iloc"):
+            return cls(dict.fromkeys(names, "numeric"))
+        layout = cls({name: _kind(X.iloc[:, i]) for i, name in enumerate(names)})
+        if len(layout.dates) == len(names):
+            raise ValueError("every column of X holds dates, and dates are no features")
+        return layout
+
+    @property
+    def dates(self) -> list[str]:
+        return [name for name, kind in self.kinds.items() if kind == "date"]
+
+    def rows(self, X: Any) -> RawRows:
+        if not hasattr(X, "iloc"):
+            if set(self.kinds.values()) != {"numeric"}:
+                raise ValueError("X must be a DataFrame, since training had more than numbers")
+            return RawRows.from_columns(dict(zip(self.kinds, _numbers(X).T, strict=True)))
+        columns: dict[str, Column] = {}
+        for i, (name, kind) in enumerate(self.kinds.items()):
+            if kind == "categorical":
+                codes, words = X.iloc[:, i].factorize()
+                columns[name] = Words(codes, tuple(map(_category, words)))
+            elif kind == "numeric":
+                columns[name] = _numbers(_as_floats(X.iloc[:, i], name)[:, None])[:, 0]
+        return RawRows.from_columns(columns)
+
+
+def _kind(column: Any) -> Kind:
+    if column.dtype.kind in "biufm":
+        return "numeric"
+    if column.dtype.kind == "M" or column.dtype.name.startswith("period"):
+        return "date"
+    types = set(map(type, column.dropna())) if column.dtype.name == "object" else set()
+    if types and all(issubclass(each, datetime.date | np.datetime64) for each in types):
+        return "date"
+    if types and all(issubclass(each, numbers.Real | Decimal | np.bool_) for each in types):
+        return "numeric"
+    return "categorical"
+
+
+def _category(value: object) -> str:
+    """A missing value turns a column's whole numbers into floats, and 2.0 is still category 2."""
+    return str(
+        int(value) if isinstance(value, float | np.floating) and value.is_integer() else value
+    )
+
+
+def _as_floats(column: Any, name: str) -> Any:
+    if column.dtype.kind == "m":
+        column = column.dt.total_seconds()
+    try:
+        return column.to_numpy(np.float64, na_value=np.nan)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f'the column "{name}" held numbers in training, but: {error}') from error
 
 
 def _numbers(X: Any) -> Any:

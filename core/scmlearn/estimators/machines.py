@@ -1,12 +1,13 @@
 """The two papers' machines as estimators. A parameter given as a list is selected by bound."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import KW_ONLY
 from typing import Any
 
 import numpy as np
 
 from scmlearn.basics.arrays import FloatArray
-from scmlearn.estimators.base import CertifiedClassifier
+from scmlearn.estimators.base import CertifiedClassifier, with_parameters
 from scmlearn.learners.cover.family import CoverSettings
 from scmlearn.learners.cover.scm1 import Scm1
 from scmlearn.learners.cover.scm2 import Scm2
@@ -18,6 +19,7 @@ _GRID, _IVM = CoverSettings(), IvmSettings()
 _COVERS = {learner.name: learner for learner in (Scm2, Scm1, Stumps)}
 
 
+@with_parameters
 class SetCoveringMachine(CertifiedClassifier):
     """A conjunction or disjunction of a few rules, with a bound on its error.
 
@@ -26,30 +28,18 @@ class SetCoveringMachine(CertifiedClassifier):
     After `fit`, `rules_` lists the rules, and printing the estimator shows them in words.
     """
 
-    def __init__(
-        self,
-        learner: str = "scm2",
-        *,
-        kind: str | Sequence[str] = _GRID.kind,
-        metric: str | Sequence[str] = _GRID.metric,
-        p: float | Sequence[float] = _GRID.p,
-        v: int = _GRID.v,
-        l_star: int | Sequence[int] = _GRID.l_star,
-        radius_steps: int = _GRID.radius_steps,
-        radius_max: float | None = None,
-        max_centers: int = _GRID.max_centers,
-        scaling: str = "reference",
-        ranges: Mapping[str, tuple[float, float]] | None = None,
-        reference_rows: int | None = None,
-        select: str = "bound",
-        delta: float = 0.05,
-        random_state: int = 0,
-    ) -> None:
-        self.learner = learner
-        self.kind, self.metric, self.p, self.v, self.l_star = kind, metric, p, v, l_star
-        self.radius_steps, self.radius_max, self.max_centers = radius_steps, radius_max, max_centers
-        self.scaling, self.ranges, self.reference_rows = scaling, ranges, reference_rows
-        self.select, self.delta, self.random_state = select, delta, random_state
+    learner: str = "scm2"
+    _: KW_ONLY
+    kind: str | Sequence[str] = _GRID.kind
+    metric: str | Sequence[str] = _GRID.metric
+    p: float | Sequence[float] = _GRID.p
+    v: int = _GRID.v
+    l_star: int | Sequence[int] = _GRID.l_star
+    radius_steps: int = _GRID.radius_steps
+    radius_max: float | None = None
+    max_centers: int = _GRID.max_centers
+
+    _has_score = False
 
     def _learner(self) -> AnyLearner:
         if self.learner not in _COVERS:
@@ -62,6 +52,7 @@ class SetCoveringMachine(CertifiedClassifier):
         return list(self._classifier.model_dump(exclude_none=True)["rules"])
 
 
+@with_parameters
 class InformativeVectorMachine(CertifiedClassifier):
     """A Gaussian process classifier trained on its few most informative rows.
 
@@ -70,21 +61,9 @@ class InformativeVectorMachine(CertifiedClassifier):
     lists the rows in the order taken.
     """
 
-    def __init__(
-        self,
-        kernel: str | Sequence[str] = _IVM.kernels,
-        *,
-        v: int = _IVM.v,
-        scaling: str = "reference",
-        ranges: Mapping[str, tuple[float, float]] | None = None,
-        reference_rows: int | None = None,
-        select: str = "bound",
-        delta: float = 0.05,
-        random_state: int = 0,
-    ) -> None:
-        self.kernel, self.v = kernel, v
-        self.scaling, self.ranges, self.reference_rows = scaling, ranges, reference_rows
-        self.select, self.delta, self.random_state = select, delta, random_state
+    kernel: str | Sequence[str] = _IVM.kernels
+    _: KW_ONLY
+    v: int = _IVM.v
 
     def _learner(self) -> AnyLearner:
         return Ivm(IvmSettings(kernels=self.kernel, v=self.v))
@@ -95,5 +74,5 @@ class InformativeVectorMachine(CertifiedClassifier):
 
     def predict_proba(self, X: Any) -> FloatArray:
         x = self._rows(X)
-        positive = np.asarray(self._classifier.probability(x, self._preprocessing))
+        positive = np.asarray(self._fitted.probability(x))
         return np.column_stack([1 - positive, positive])

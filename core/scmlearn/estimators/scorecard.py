@@ -1,15 +1,17 @@
 """The scorecard learner as an estimator."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import KW_ONLY
 from typing import Any
 
-from scmlearn.estimators.base import CertifiedClassifier
+from scmlearn.estimators.base import CertifiedClassifier, with_parameters
 from scmlearn.learners.protocol import AnyLearner
 from scmlearn.learners.scorecard import Scorecards, ScorecardSettings
 
 _DEFAULTS = ScorecardSettings()
 
 
+@with_parameters
 class Scorecard(CertifiedClassifier):
     """A short table of points and a threshold, with a bound on its error.
 
@@ -18,22 +20,10 @@ class Scorecard(CertifiedClassifier):
     and printing the estimator shows it.
     """
 
-    def __init__(
-        self,
-        *,
-        balance: float | Sequence[float] = _DEFAULTS.balance,
-        v: int = _DEFAULTS.v,
-        beam: int = _DEFAULTS.beam,
-        scaling: str = "reference",
-        ranges: Mapping[str, tuple[float, float]] | None = None,
-        reference_rows: int | None = None,
-        select: str = "bound",
-        delta: float = 0.05,
-        random_state: int = 0,
-    ) -> None:
-        self.balance, self.v, self.beam = balance, v, beam
-        self.scaling, self.ranges, self.reference_rows = scaling, ranges, reference_rows
-        self.select, self.delta, self.random_state = select, delta, random_state
+    _: KW_ONLY
+    balance: float | Sequence[float] = _DEFAULTS.balance
+    v: int = _DEFAULTS.v
+    beam: int = _DEFAULTS.beam
 
     def _learner(self) -> AnyLearner:
         return Scorecards(ScorecardSettings(balance=self.balance, v=self.v, beam=self.beam))

@@ -43,6 +43,11 @@ class Classifier(Record, ABC):
         """
         return None
 
+    @property
+    def cutoff(self) -> float:
+        """The score at which its answer changes, with two classes."""
+        return 0.0
+
     def with_cutoff(self, cutoff: float) -> "Classifier | None":
         """The same score, called positive exactly where it is above this, if it can be so."""
         return None

@@ -16,6 +16,7 @@ from scmlearn.data.rows import RawRows
 from scmlearn.data.sample import Sample, Shape
 from scmlearn.learners.classifier import Classifier
 from scmlearn.learners.grid import Block, Grid
+from scmlearn.learners.proposing import Proposal, best_of_grid
 
 SettingsT = TypeVar("SettingsT", bound=Record)
 ClassifierT = TypeVar("ClassifierT", bound=Classifier)
@@ -68,6 +69,9 @@ class Learner(ABC, Generic[SettingsT, ClassifierT]):
     memory_grows_with: ClassVar[str | None] = None  # a field of its settings
     uses_categories: ClassVar[bool] = True  # whether it needs each column's list of categories
     many_classes: ClassVar[bool] = False  # whether it can tell more than two apart
+    stake: ClassVar[int] = 1  # the learners divide each half's share of δ in these proportions
+    # Verification runs `propose` again. So a released one is kept, and a new one gets a new number.
+    search_version: ClassVar[int] = 1
 
     def __init__(self, settings: SettingsT) -> None:
         self.settings = settings
@@ -87,6 +91,10 @@ class Learner(ABC, Generic[SettingsT, ClassifierT]):
     @abstractmethod
     def grid(self, shape: Shape) -> Grid: ...
 
+    def shown(self, cell: dict[str, Any], sample: Sample) -> dict[str, Any]:
+        """A cell's parameters as the table shows them, if its grid holds them in another way."""
+        return cell
+
     @abstractmethod
     def blocks(self, shape: Shape) -> list[Block]: ...
 
@@ -104,6 +112,19 @@ class Learner(ABC, Generic[SettingsT, ClassifierT]):
 
         It runs no search, and raises Mismatch if the message is not one that the prior pays for.
         """
+
+    def for_halves(self) -> "AnyLearner":
+        """The learner that a half runs, which may have a thinner grid. Its blocks give the cost."""
+        return self
+
+    def propose(self, sample: Sample) -> list[Proposal]:
+        """A few candidates from a half's training part. No prior need pay for them."""
+        return [best_of_grid(self, sample)]
+
+    @classmethod
+    def proposed_type(cls) -> type[Classifier]:
+        """The type of the classifiers that `propose` gives."""
+        return cls.classifier_type
 
 
 AnyLearner = Learner[Any, Any]

@@ -1,27 +1,27 @@
-"""Recompute a classifier's errors and certificate from its training rows, with no search."""
+"""Work a classifier's errors and certificate out again from the data, on the plain path."""
 
 import math
-from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from scmlearn.basics.arrays import IntArray
 from scmlearn.certificates.budget import Budget, Terms
+from scmlearn.certificates.plain_bounds import plain_binomial
 from scmlearn.certificates.theorems import Evidence
 from scmlearn.data.sample import Part, Sample
 from scmlearn.learners.classifier import Classifier
 from scmlearn.learners.protocol import AnyLearner, Mismatch
+from scmlearn.search.fitted import Fitted
+from scmlearn.search.halves import TrainingPart, candidate_row
+from scmlearn.search.problem import Problem
+from scmlearn.search.table import error_counts, paid_in_full
 
 
-@dataclass(frozen=True)
-class Audit:
-    figures: dict[str, float]  # by their names in the table
-    errors: IntArray  # [part, class]
+def audit(learner: AnyLearner, claimed: Classifier, sample: Sample, terms: Terms) -> dict[str, Any]:
+    """The figures of a classifier on all m rows, by their names in the table. No search is run.
 
-
-def audit(learner: AnyLearner, claimed: Classifier, sample: Sample, terms: Terms) -> Audit:
-    """Raise Mismatch if the classifier is not the one that its compression set and message give."""
-    share = Budget(terms).on_all_rows
+    Raise Mismatch if the classifier is not the one that its compression set and message give.
+    """
     try:
         rebuilt, nats = learner.rebuild(claimed, sample)
     except LookupError as error:
@@ -33,23 +33,54 @@ def audit(learner: AnyLearner, claimed: Classifier, sample: Sample, terms: Terms
     m, d, k = (sample.count(rows)[Part.TRAIN] for rows in (slice(None), kept, wrong & ~kept))
     errors = sample.count(wrong)
     evidence = Evidence(sample.m, d.sum(), k.sum(), np.asarray(nats), errors[Part.TRAIN].sum())
-    figures = {
-        "size": rebuilt.size,
-        **{name: int(count.sum()) for name, count in zip("mdk", (m, d, k), strict=True)},
-        **{
-            f"{name}_positives": int(count[1]) for name, count in zip("mdk", (m, d, k), strict=True)
-        },
-        "nats": nats,
-        "certificate": learner.theorem(sample.positive_inferred).plain_certificate(evidence, share),
+    evidence, theorem = paid_in_full(evidence, sample), learner.theorem(terms.positive_inferred)
+    counts = {"size": rebuilt.size, "m": sample.m, "d": evidence.d, "k": evidence.k}
+    if terms.classes == 2:
+        counts |= {"m_positives": m[1], "d_positives": d[1], "k_positives": k[1]}
+    for part in Part:
+        if sample.count()[part].any():
+            counts |= error_counts(part, errors[part], terms.classes)
+    return {name: int(count) for name, count in counts.items()} | {
+        "nats": float(evidence.nats),
+        "certificate": theorem.plain_certificate(evidence, Budget(terms).on_all_rows),
     }
-    return Audit(figures, errors)
+
+
+def parameters_of_cell(
+    learner: AnyLearner, cell: int | None, claimed: Classifier, sample: Sample
+) -> dict[str, Any]:
+    """The cell's parameters. Those that the classifier holds too, such as its kind, must agree."""
+    grid = learner.grid(sample.shape)
+    if cell is None or cell not in range(grid.size):
+        raise Mismatch(f"the grid has no cell {cell}")
+    places = zip(grid.axes, np.unravel_index(cell, grid.shape), strict=True)
+    parameters = learner.shown({axis: grid[axis][place] for axis, place in places}, sample)
+    for axis, value in parameters.items():
+        held = getattr(claimed, axis, value)
+        require_same(f"classifier.{axis}", getattr(held, "name", held), value)
+    return parameters | {"cell": cell}
+
+
+def audit_half(
+    learner: AnyLearner, problem: Problem, half: int, rank: int
+) -> tuple[Fitted, dict[str, Any]]:
+    """A half's candidate and its row, trained again to show that held-out rows shaped neither."""
+    if half not in range(problem.terms.halves):
+        raise Mismatch(f"the run has no half {half}")
+    candidates = TrainingPart.of(problem, half).candidates(learner)
+    if rank not in range(len(candidates)):
+        raise Mismatch(f"{learner.name} has no candidate {rank} on half {half}")
+    row = candidate_row(learner, candidates[rank], problem, half) | {"rank": rank}
+    nats = Budget(problem.terms).of_weight(row["weight"]).nats
+    bound = plain_binomial(row["valid_rows"], row["valid_errors"], nats)
+    return candidates[rank].fitted, row | {"certificate": bound}
 
 
 def require_same(place: str, claimed: object, found: object, tolerance: float = 0.0) -> None:
     """Raise Mismatch at the first difference between two nested values."""
     if isinstance(claimed, dict) and isinstance(found, dict):
         for key in claimed | found:
-            require_same(f"{place}.{key}", claimed.get(key), found.get(key), tolerance)
+            require_same(f"{place}.{key}".lstrip("."), claimed.get(key), found.get(key), tolerance)
     elif isinstance(claimed, tuple | list) and isinstance(found, tuple | list):
         require_same(f"the length of {place}", len(claimed), len(found))
         for i, pair in enumerate(zip(claimed, found, strict=True)):

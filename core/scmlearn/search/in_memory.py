@@ -9,8 +9,10 @@ import numpy as np
 from scmlearn.basics.arrays import Array, FloatArray, Table, row_of
 from scmlearn.certificates.budget import Terms
 from scmlearn.data.splits import ALL_ROWS
-from scmlearn.learners.classifier import Classifier
 from scmlearn.learners.protocol import AnyLearner, Row
+from scmlearn.search.decoding import decode_winner
+from scmlearn.search.fitted import Fitted
+from scmlearn.search.halves import candidate_columns, train_half
 from scmlearn.search.problem import Problem
 from scmlearn.search.selection import Choice, Columns, Selector, select
 from scmlearn.search.table import table_columns, train_block
@@ -23,6 +25,7 @@ class MemorySweep:
     problem: Problem
     learners: Sequence[AnyLearner]
     _tables: dict[tuple[str, int], list[Table]] = field(default_factory=dict)
+    _candidates: dict[str, list[Row]] = field(default_factory=dict)
 
     @property
     def terms(self) -> Terms:
@@ -31,10 +34,15 @@ class MemorySweep:
     def select(self, selector: Selector) -> Choice | None:
         return select(selector, self, self.learners)
 
-    def classifier(self, winner: Row) -> Classifier:
-        path = self.path(winner["learner"], winner["cell"])
-        found: Classifier = self._learner(winner["learner"]).decode(path, self.problem.sample())
-        return found
+    def fitted(self, winner: Row) -> Fitted:
+        return decode_winner(self._learner(winner["learner"]), self.problem, self, winner)
+
+    def candidates(self, learner: str) -> list[Row]:
+        if learner not in self._candidates:
+            trainer, nulls = self._learner(learner), dict.fromkeys(candidate_columns(self.learners))
+            halves = (train_half(trainer, self.problem, h) for h in range(self.terms.halves))
+            self._candidates[learner] = [nulls | dict(row) for rows in halves for row in rows]
+        return self._candidates[learner]
 
     def tables(self, name: str, fold: int = ALL_ROWS) -> list[Table]:
         if (name, fold) not in self._tables:

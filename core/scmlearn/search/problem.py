@@ -1,7 +1,7 @@
 """From labelled rows to a problem: draw the reference rows and folds, and fit the preprocessing."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,8 +11,18 @@ from scmlearn.certificates.budget import Budget, Terms
 from scmlearn.data.preprocessing import Declarations, Preprocessing
 from scmlearn.data.rows import RawRows
 from scmlearn.data.sample import Part, Sample, Shape
-from scmlearn.data.splits import ALL_ROWS, Role, Split, default_reference_rows, draw_split
+from scmlearn.data.splits import (
+    ALL_ROWS,
+    Half,
+    Role,
+    Split,
+    default_reference_rows,
+    draw_half,
+    draw_split,
+)
 from scmlearn.learners.protocol import AnyLearner
+
+DEFAULT_HALVES = 8
 
 
 @dataclass(frozen=True)
@@ -22,6 +32,8 @@ class Examples:
     test: BoolArray
     ids: IntArray  # each row's number in the input, rising
     positive_inferred: bool = False
+    positive_sorts_last: bool = True
+    classes: int = 2
 
 
 @dataclass(frozen=True)
@@ -33,6 +45,7 @@ class Protocol:
     folds: int = 0
     delta: float = 0.05
     seed: int = 0
+    halves: int = 0
 
 
 @dataclass(frozen=True)
@@ -58,7 +71,18 @@ class Problem:
     @cached_property
     def shape(self) -> Shape:
         m, test = len(self.split.rows(Role.TRAIN)), len(self.split.rows(Role.TEST))
-        return Shape(m, m + test, len(self.raw.names), len(self.preprocessing.coordinates()))
+        coordinates = len(self.preprocessing.coordinates())
+        return Shape(m, m + test, len(self.raw.names), coordinates, self.terms.classes)
+
+    @property
+    def half_shape(self) -> Shape:
+        """About that of each half's training part."""
+        m = max(int((self.split.role != Role.TEST).sum()) // 2, 1)
+        return replace(self.shape, m=m, rows=m)
+
+    def half(self, number: int) -> Half:
+        """Halves need no reference rows, so they draw from those too."""
+        return draw_half(np.flatnonzero(self.split.role != Role.TEST), number, self.seed)
 
     def sample(self, fold: int = ALL_ROWS, most: int | None = None) -> Sample:
         """The rows for one fold. `most` cuts each part short, which is enough to compile on."""
@@ -90,7 +114,9 @@ def prepare(examples: Examples, learners: Sequence[AnyLearner], protocol: Protoc
     protocol.declarations.check(examples.raw)
     others = np.flatnonzero(~examples.test)
     for learner in learners:
-        learner.check(examples.raw.take(others[:0]), protocol.declarations.scaling, 2)
+        learner.check(
+            examples.raw.take(others[:0]), protocol.declarations.scaling, examples.classes
+        )
     reference_rows = _reference_rows(examples.raw.take(others), learners, protocol)
     if len(others) - reference_rows < max(protocol.folds, 1):
         raise ValueError(
@@ -104,6 +130,10 @@ def prepare(examples: Examples, learners: Sequence[AnyLearner], protocol: Protoc
         learners=len(learners),
         certified=protocol.declarations.scaling != "train",
         positive_inferred=examples.positive_inferred,
+        positive_sorts_last=examples.positive_sorts_last or not protocol.halves,
+        classes=examples.classes,
+        halves=protocol.halves,
+        stakes={learner.name: learner.stake for learner in learners if protocol.halves},
     )
     fitted = protocol.declarations.fit(examples.raw.take(_fitting_rows(split, terms.certified)))
     labels = np.asarray(examples.labels, np.int16)

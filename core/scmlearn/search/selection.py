@@ -31,20 +31,25 @@ class Results(typing.Protocol):
     def path(self, learner: str, cell: int) -> Sequence[Row]:
         """The table's rows from the start of this cell's path to the cell itself."""
 
+    def candidates(self, learner: str) -> Sequence[Row]:
+        """The rows of the halves' table."""
+
 
 @dataclass(frozen=True, order=True)
 class Leader:
-    """The best so far. Ties go to the smaller classifier, then to the earlier cell."""
+    """The best so far. Ties go to the smaller, then to all m rows, then to the earlier."""
 
     score: float
     size: int
-    cell: int
+    half: int  # −1 for a classifier of all m rows
+    cell: int  # or a candidate's rank in its half
 
 
 class Selector(ABC):
     """Scores classifiers. The lowest score wins, and one of NaN or ∞ does not qualify."""
 
     needs_folds: ClassVar[bool] = False
+    needs_two_classes: ClassVar[bool] = False
 
     @abstractmethod
     def leaders(self, results: Results, learners: Sequence[AnyLearner]) -> dict[str, Leader | None]:
@@ -80,7 +85,7 @@ def leader_of(scores: FloatArray, size: Array, cell: Array) -> Leader | None:
         return None
     tied = np.flatnonzero(scores == scores[qualified].min())
     best = tied[np.lexsort((cell[tied], size[tied]))[0]]
-    return Leader(float(scores[best]), int(size[best]), int(cell[best]))
+    return Leader(float(scores[best]), int(size[best]), -1, int(cell[best]))
 
 
 def lowest(
@@ -92,7 +97,27 @@ def lowest(
     return min(filter(None, leaders), default=None)
 
 
+def best_candidate(
+    results: Results, learner: str, score: Callable[[Row], float | None]
+) -> Leader | None:
+    """The leader among a learner's candidates on the halves."""
+    scored = ((score(row), row) for row in results.candidates(learner))
+    leaders = [
+        Leader(s, row["size"], row["half"], row["rank"]) for s, row in scored if s is not None
+    ]
+    return min(leaders, default=None)
+
+
+def candidate_of(results: Results, learner: str, half: int, rank: int) -> Row:
+    return next(r for r in results.candidates(learner) if (r["half"], r["rank"]) == (half, rank))
+
+
 def _row(results: Results, learner: str, leader: Leader) -> dict[str, Any]:
-    errors = results.cv_errors(learner)[leader.cell]
-    cv_errors = None if np.isnan(errors) else int(errors)
-    return {**results.path(learner, leader.cell)[-1], "cv_errors": cv_errors, "score": leader.score}
+    if leader.half >= 0:
+        row = {**candidate_of(results, learner, leader.half, leader.cell), "cv_errors": None}
+    else:
+        errors = results.cv_errors(learner)[leader.cell]
+        row = {**results.path(learner, leader.cell)[-1], "half": None, "weight": None}
+        row["cv_errors"] = None if np.isnan(errors) else int(errors)
+    row.pop("classifier", None)  # it can hold rows of the data, and belongs in the model
+    return row | {"score": leader.score}

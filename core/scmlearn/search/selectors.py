@@ -1,20 +1,19 @@
 """The selectors that have names."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from scmlearn.basics.arrays import FloatArray
-from scmlearn.certificates.budget import Budget, Terms
-from scmlearn.certificates.theorems import class_bounds
+from scmlearn.certificates.budget import Terms
 from scmlearn.learners.protocol import AnyLearner, Row
-from scmlearn.search.selection import Columns, Leader, Results, Selector, lowest
+from scmlearn.search.per_class import INPUTS_ON_ALL_ROWS, bounds_on_all_rows
+from scmlearn.search.selection import Columns, Leader, Results, Selector, best_candidate, lowest
 from scmlearn.search.table import BOUNDS
 
-NAMES = ("bound[:NAME]", "first-rise[:NAME]", "balanced", "cv", "cv-1se")
-_CLASS_INPUTS = ("m", "d", "k", "m_positives", "d_positives", "k_positives", "nats")
+NAMES = ("certificate", "bound[:NAME]", "first-rise[:NAME]", "balanced", "cv", "cv-1se")
 
 
 def named_selector(name: str) -> Selector | None:
@@ -24,7 +23,13 @@ def named_selector(name: str) -> Selector | None:
         if colon and bound not in BOUNDS:
             raise ValueError(f'there is no bound "{bound}". The bounds are {", ".join(BOUNDS)}')
         return (ByBound if rule == "bound" else FirstRise)(bound or None)
-    return {"balanced": Balanced(), "cv": ByCv(), "cv-1se": OneStandardError()}.get(name)
+    plain: dict[str, Callable[[], Selector]] = {
+        "certificate": ByCertificate,
+        "balanced": Balanced,
+        "cv": ByCv,
+        "cv-1se": OneStandardError,
+    }
+    return plain[name]() if name in plain else None
 
 
 class _EachLearner(Selector):
@@ -33,6 +38,17 @@ class _EachLearner(Selector):
 
     @abstractmethod
     def leader(self, results: Results, learner: AnyLearner) -> Leader | None: ...
+
+
+class ByCertificate(_EachLearner):
+    """The lowest certificate, from a half or from all m rows."""
+
+    def leader(self, results: Results, learner: AnyLearner) -> Leader | None:
+        leaders = (
+            lowest(results, learner.name, ["certificate"], lambda column: column("certificate")),
+            best_candidate(results, learner.name, lambda row: row["certificate"]),
+        )
+        return min(filter(None, leaders), default=None)
 
 
 @dataclass(frozen=True)
@@ -66,11 +82,13 @@ class FirstRise(ByBound):
 class Balanced(_EachLearner):
     """The lowest sum of the bounds on the false-positive and false-negative rates."""
 
+    needs_two_classes = True
+
     def leader(self, results: Results, learner: AnyLearner) -> Leader | None:
         def scores(columns: Columns) -> FloatArray:
-            return np.asarray(two_class_bounds(columns, results.terms)[1].sum(axis=0))
+            return np.asarray(bounds_on_all_rows(columns, results.terms)[1].sum(axis=0))
 
-        return lowest(results, learner.name, _CLASS_INPUTS, scores)
+        return lowest(results, learner.name, INPUTS_ON_ALL_ROWS, scores)
 
 
 class ByCv(_EachLearner):
@@ -97,24 +115,3 @@ class OneStandardError(ByCv):
 
         found = lowest(results, learner.name, ("m",), scores)
         return found and replace(found, score=float(errors[found.cell]))
-
-
-def two_class_bounds(columns: Columns, terms: Terms) -> tuple[FloatArray, FloatArray]:
-    """For classifiers on all m rows: bounds on the error, and on each class's, negative first."""
-    n, n_positives = columns("m") - columns("d"), columns("m_positives") - columns("d_positives")
-    k, k_positives = columns("k"), columns("k_positives")
-    return class_bounds(
-        np.array([n - n_positives, n_positives]),
-        np.array([k - k_positives, k_positives]),
-        columns("nats"),
-        Budget(terms).on_all_rows,
-    )
-
-
-def class_certificates(winner: Row, terms: Terms) -> dict[str, float]:
-    error, (false_positives, false_negatives) = two_class_bounds(winner.__getitem__, terms)
-    return {
-        "error": float(error),
-        "false_positive_rate": float(false_positives),
-        "false_negative_rate": float(false_negatives),
-    }

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from scmlearn.basics.arrays import Column, Words
+from scmlearn.basics.arrays import Column, IntArray, Words
 from scmlearn.certificates.budget import Budget, Terms
 from scmlearn.certificates.theorems import Evidence
 from scmlearn.data.sample import Part, Sample, Shape
@@ -67,13 +67,24 @@ def compile_kernels(learner: AnyLearner, problem: Problem) -> None:
     _bound_columns(learner, learner.train(sample, block), sample, problem.terms, ALL_ROWS)
 
 
+def error_counts(part: Part, by_y: IntArray, classes: int) -> dict[str, IntArray]:
+    """A part's columns, from its errors by_y[…, y]. Only two classes have false positives."""
+    counts = [by_y[..., 0] + by_y[..., 1], by_y[..., 0], by_y[..., 1]]
+    named = ERROR_COLUMNS if classes == 2 else ERROR_COLUMNS[:1]
+    return {f"{part.name.lower()}_{n}": count for n, count in zip(named, counts, strict=False)}
+
+
+def paid_in_full(evidence: Evidence, sample: Sample) -> Evidence:
+    """Learners take the list of classes as given. A list of more than two is paid for here."""
+    two = sample.shape.classes == 2
+    return evidence if two else evidence.with_classes_named(sample.unlisted_classes)
+
+
 def _error_columns(trained: Trained, sample: Sample) -> dict[str, Column]:
     columns: dict[str, Column] = {}
     for part in Part:
         if sample.count()[part].any():
-            by_class = trained.errors[:, part, 0], trained.errors[:, part, 1]
-            names = (f"{part.name.lower()}_{count}" for count in ERROR_COLUMNS)
-            columns.update(zip(names, (np.add(*by_class), *by_class), strict=True))
+            columns.update(error_counts(part, trained.errors[:, part], sample.shape.classes))
     return columns
 
 
@@ -85,17 +96,17 @@ def _bound_columns(
     kept = np.zeros_like(errors) if trained.compression is None else trained.compression
     outside = errors if trained.compression_errors is None else errors - trained.compression_errors
     d, k, train_errors = (np.add(a[:, 0], a[:, 1]) for a in (kept, outside, errors))
-    evidence = Evidence(sample.m, d, k, trained.nats, train_errors)
+    evidence = paid_in_full(Evidence(sample.m, d, k, trained.nats, train_errors), sample)
     columns: dict[str, Column] = {
         "m": np.full(len(d), sample.m),
-        "d": d,
-        "k": k,
-        "m_positives": np.full(len(d), sample.count()[Part.TRAIN, 1]),
-        "d_positives": kept[:, 1],
-        "k_positives": outside[:, 1],
-        "nats": trained.nats,
+        "d": evidence.d,
+        "k": evidence.k,
+        "nats": evidence.nats,
         **{f"bound_{n}": v for n, v in theorem.nominal_bounds(evidence, budget.whole).items()},
     }
+    if terms.classes == 2:
+        columns["m_positives"] = np.full(len(d), sample.count()[Part.TRAIN, 1])
+        columns["d_positives"], columns["k_positives"] = kept[:, 1], outside[:, 1]
     if terms.certified and fold == ALL_ROWS:
         columns["certificate"] = theorem.certificate(evidence, budget.on_all_rows)
     return columns

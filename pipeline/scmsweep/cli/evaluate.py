@@ -14,9 +14,9 @@ from scmsweep.cli.output import note, show, show_json
 def command(model_file: str, file: str, assignments: Sequence[str], as_json: bool) -> None:
     """Show the confusion counts on FILE, and the test-set bound that they give."""
     from scmlearn.basics.wording import aligned, percent_above
+    from scmlearn.certificates.promise import confidence
     from scmsweep.models.evaluation import evaluate
     from scmsweep.models.predictor import Predictor
-    from scmsweep.models.verdict import confidence
 
     model = Predictor.load(model_file)
     reading = options.read_options(options.gather_settings(assignments=assignments))
@@ -25,7 +25,7 @@ def command(model_file: str, file: str, assignments: Sequence[str], as_json: boo
     if as_json:
         show_json(found)
         return
-    classes = model.training.classes
+    classes = model.training.class_names
     confusion = [
         ("", f"says {classes.positive}", f"says {classes.negative}"),
         (f"is {classes.positive}", f"{found.true_positives:,}", f"{found.false_negatives:,}"),

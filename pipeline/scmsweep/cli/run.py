@@ -29,7 +29,7 @@ def command(
     as_json: bool,
     **flags: Any,
 ) -> None:
-    """Train every learner over its grid and the CV folds, and show the winners.
+    """Train every learner over its grid, the CV folds and the halves, and show the winners.
 
     Running the same command again resumes a sweep that was cut short.
     """
@@ -40,11 +40,11 @@ def command(
         from scmsweep.text.console import Console
 
         placement = Placement(cpus, address)
-        sweep = Sweep.from_settings(options.gather_settings(sweep_file, **flags), data)
+        sweep, folder = Sweep.with_folder(options.gather_settings(sweep_file, **flags), out, data)
         if dry_run:
-            _show_plan(sweep, sweep.folder(out), placement, as_json)
+            _show_plan(sweep, folder, placement, as_json)
         else:
-            _show_winners(Run(sweep.run(sweep.folder(out), placement, Console())), as_json)
+            _show_winners(Run(sweep.run(folder, placement, Console())), as_json)
 
 
 def _show_plan(sweep: "Sweep", folder: "Folder", placement: "Placement", as_json: bool) -> None:
@@ -92,12 +92,13 @@ def _show_winners(run: "Run", as_json: bool) -> None:
     if as_json:
         show_json({"run": run.path, "selections": {each.by: each for each in selections}})
         return
+    saving = summary.command("select", run.path, "--by", selections[0].by, "--model", "model.json")
     show(
         [
             "",
             *summary.winners_table(selections, store),
             "",
             *summary.best_model(selections[0], store, brief=True),
-            f"Next: {summary.command('select', run.path, '--model', 'model.json')}",
+            f"Next: {saving}",
         ]
     )

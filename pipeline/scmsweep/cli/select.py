@@ -11,7 +11,7 @@ from scmsweep.cli.output import note, show, show_json
     default="bound",
     metavar="SELECTOR",
     show_default=True,
-    help="bound[:NAME], first-rise[:NAME], balanced, cv, cv-1se or module:function.",
+    help="certificate, bound[:NAME], first-rise[:NAME], balanced, cv, cv-1se or module:function.",
 )
 @click.option("--learner", metavar="NAME", help="Choose among this learner's classifiers only.")
 @click.option("--model", "model_file", metavar="OUT.json", help="Save the winner.")
@@ -36,7 +36,7 @@ def command(
     note(selection.notices)
     if model_file is not None:
         selection.model.save(model_file)
-        note([summary.saved(model_file, selection.best["d"])])
+        note([summary.saved(model_file, len(selection.model._predictor.classifier.compression))])
     if as_json:
         show_json(selection)
         return

@@ -133,7 +133,7 @@ def _needed(tasks: Sequence[Task], selector: Selector, winner: TableRow) -> Sequ
     return [
         task
         for task in tasks
-        if task.fold != ALL_ROWS
+        if task.on_fold
         or (
             task.learner == winner["learner"]
             and task.first_cell <= winner["cell"] <= task.last_cell

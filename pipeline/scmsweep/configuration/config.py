@@ -1,7 +1,7 @@
 """One run's checked configuration."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
@@ -11,7 +11,7 @@ from scmlearn.basics.record import Record
 from scmlearn.data.preprocessing import Declarations, Scaling
 from scmlearn.learners import LEARNERS
 from scmlearn.learners.protocol import AnyLearner
-from scmlearn.search.problem import Protocol
+from scmlearn.search.problem import DEFAULT_HALVES, Protocol
 from scmsweep.configuration.checking import checked, unknown
 from scmsweep.configuration.settings import Settings, merged
 from scmsweep.errors import InputError
@@ -64,9 +64,16 @@ def _known_learner(name: str) -> str:
 
 class SweepConfig(Record):
     learners: Axis[Annotated[str, AfterValidator(_known_learner)]] = Field(
-        default_factory=lambda: tuple(LEARNERS), description="each takes an equal share of delta"
+        default_factory=lambda: tuple(LEARNERS), description="they share delta"
     )
     folds: Count = Field(5, ge=0, le=1000, description="for cross-validation; 0 gives bounds only")
+    halves: Count | None = Field(
+        None,
+        ge=0,
+        le=1000,
+        description="random halves to train on, each certified on the other rows; by default 8, "
+        'or 0 without folds or under "train" scaling',
+    )
     delta: Number = Field(
         0.05, ge=1e-100, lt=1, description="the chance that some certificate of the run is false"
     )
@@ -107,9 +114,20 @@ class Config:
                 raise InputError(unknown("table of settings", name, known))
         data = checked(DataConfig, _with_builtin_defaults(settings.get("data", {})), "data")
         sweep = checked(SweepConfig, settings.get("sweep", {}), "sweep")
+        if sweep.halves is None:
+            halves = DEFAULT_HALVES if sweep.folds and data.scaling != "train" else 0
+            sweep = sweep.model_copy(update={"halves": halves})
         sections = {n: checked(t, settings.get(n, {}), n) for n, t in section_types().items()}
         used = [LEARNERS[name].section for name in sweep.learners]
         return cls(data, sweep, {name: sections[name] for name in used})
+
+    def keeping(self, learners: Sequence[str]) -> "Config":
+        """The same settings for fewer learners."""
+        used = {LEARNERS[name].section for name in learners}
+        sweep = self.sweep.model_copy(update={"learners": tuple(learners)})
+        return replace(
+            self, sweep=sweep, sections={n: s for n, s in self.sections.items() if n in used}
+        )
 
     def learner(self, name: str) -> AnyLearner:
         if name not in self.sweep.learners:
@@ -124,7 +142,14 @@ class Config:
     def protocol(self) -> Protocol:
         data, sweep = self.data, self.sweep
         declarations = Declarations(data.scaling, data.ranges, data.categories)
-        return Protocol(declarations, data.reference_rows, sweep.folds, sweep.delta, sweep.seed)
+        return Protocol(
+            declarations,
+            data.reference_rows,
+            sweep.folds,
+            sweep.delta,
+            sweep.seed,
+            sweep.halves or 0,
+        )
 
     def resolved(self) -> Settings:
         """Every setting, as JSON. Paths are left out: the data's fingerprint stands for them."""

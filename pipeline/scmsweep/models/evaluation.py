@@ -37,7 +37,7 @@ def evaluate(model: Predictor, data: Source, options: ReadOptions | None = None)
     seen = RowHash(tuple(training.input.features))
     for batch, raw in model.read(data, options, labelled=True):
         assert batch.labels is not None
-        truth = training.classes.is_positive(batch.labels)
+        truth = training.classes.codes(batch.labels)
         counts += np.bincount(2 * truth + model.predict(raw), minlength=4)
         seen.add(raw, truth)
         notices += batch.notices
@@ -62,7 +62,7 @@ def evaluate(model: Predictor, data: Source, options: ReadOptions | None = None)
         false_positives=false_positives,
         true_negatives=true_negatives,
         false_negatives=false_negatives,
-        majority_errors=int(counts.reshape(2, 2)[int(not training.majority_is_positive)].sum()),
+        majority_errors=int(counts.reshape(2, 2)[1 - training.majority].sum()),
         delta=training.terms.delta,
         test_bound=plain_binomial(rows, errors, nats) if fresh else None,
         certificate=certificate,

@@ -57,7 +57,16 @@ class Model:
             yield raw
 
     def __str__(self) -> str:
-        return "\n".join(map(for_terminal, [*self._predictor.lines(), self._predictor.verdict()]))
+        return "\n".join(
+            map(
+                for_terminal,
+                [
+                    *self._predictor.lines(),
+                    *self._predictor.file.basis(),
+                    self._predictor.verdict(),
+                ],
+            )
+        )
 
     def __repr__(self) -> str:
         return f"<Model {self.learner}, size {self.size}, certificate {self.certificate}>"

@@ -1,13 +1,18 @@
 """The model file: plain JSON that holds all that predicting and verifying need."""
 
+import math
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from pydantic import Field
 
 from scmlearn.basics.record import Record
+from scmlearn.certificates.budget import Budget
+from scmlearn.certificates.promise import basis_of
 from scmlearn.learners import LEARNERS
-from scmlearn.learners.classifier import Classifier
+from scmlearn.learners.protocol import AnyLearner, Row
+from scmlearn.search.fitted import Fitted
+from scmlearn.search.table import ERROR_COLUMNS, parameter_columns
 from scmsweep.configuration.checking import checked, unknown
 from scmsweep.errors import InputError
 from scmsweep.storage.documents import load_document
@@ -18,29 +23,105 @@ MOST_BYTES = 256 * 2**20
 
 
 class Certificate(Record):
-    """The bound, which is null if the model is not certified, and what it is computed from."""
+    """The bound on all m rows, null if the model is not certified, and what it is computed from."""
 
     bound: float | None = Field(ge=0, le=1)
+    share: float | None = None  # its learner's share of δ. Format version 1 lacks it.
     nats: float = Field(ge=0)
     m: int = Field(ge=1)
     d: int = Field(ge=0)
     k: int = Field(ge=0)
-    m_positives: int = Field(ge=0)
-    d_positives: int = Field(ge=0)
-    k_positives: int = Field(ge=0)
+    # These three are null with more than two classes.
+    m_positives: int | None = Field(ge=0)
+    d_positives: int | None = Field(ge=0)
+    k_positives: int | None = Field(ge=0)
+
+
+class HalfCertificate(Record):
+    """The bound from a half: trained on m rows, with k errors on the n that were held out."""
+
+    bound: float | None = Field(ge=0, le=1)
+    m: int = Field(ge=1)
+    n: int = Field(ge=0)
+    k: int = Field(ge=0)
+    m_positives: int | None = Field(ge=0)
+    n_positives: int | None = Field(ge=0)
+    rank: int  # among its learner's candidates on that half
+    search_version: int
+    class_codes: tuple[int, ...]  # the run's code of each of the classifier's own classes
 
 
 class ModelFile(Record):
     learner: str
-    cell: int
+    cell: int | None  # for a classifier of all m rows
+    half: int | None = None  # these two for one of a half
+    weight: float | None = Field(None, gt=0, le=1)
     parameters: dict[str, int | float | str]  # p = ∞ is "inf"
-    certificate: Certificate
-    errors: dict[str, int | None]  # the table's train_… and test_… counts
+    certificate: Certificate | HalfCertificate
+    errors: dict[str, int | None]  # the table's train_…, valid_… and test_… counts
     classifier: dict[str, Any]
-    training: Provenance
+    training: Provenance  # with the classifier's own preprocessing
+
+    @classmethod
+    def describing(cls, learner: AnyLearner, row: Row, fitted: Fitted, run: Provenance) -> Self:
+        """From the classifier's row of the table, or of the halves' table."""
+        parts = ("train", "test") if row.get("half") is None else ("train", "valid", "test")
+        parameters = {name: row.get(name) for name in parameter_columns(learner)}
+        return cls(
+            learner=learner.name,
+            cell=row.get("cell"),
+            half=row.get("half"),
+            weight=row.get("weight"),
+            parameters={
+                n: "inf" if v == math.inf else v for n, v in parameters.items() if v is not None
+            },
+            certificate=_certificate(row, fitted, run),
+            errors={n: row.get(n) for n in (f"{p}_{c}" for p in parts for c in ERROR_COLUMNS)},
+            classifier=fitted.classifier.model_dump(mode="json", exclude_none=True),
+            training=run.model_copy(update={"preprocessing": fitted.preprocessing}),
+        )
+
+    def promise(self) -> str:
+        return self.training.promise.on_error(self.certificate.bound)
+
+    def basis(self) -> list[str]:
+        """Which kind of certificate it has, in words."""
+        figures = self.certificate.model_dump() | self.errors
+        place = {"half": self.half, "weight": self.weight, "valid_rows": figures.get("n")}
+        return basis_of(figures | place, self.training.terms)
+
+    def fitted(self) -> Fitted:
+        if self.learner not in LEARNERS:
+            raise InputError(unknown("learner", self.learner, LEARNERS))
+        learner, classes = LEARNERS[self.learner], len(self.training.classes.names)
+        if isinstance(self.certificate, Certificate):
+            classifier = checked(learner.classifier_type, self.classifier, "classifier")
+            return Fitted.on_all_rows(classifier, self.training.preprocessing, classes)
+        classifier = checked(learner.proposed_type(), self.classifier, "classifier")
+        return Fitted(
+            classifier, self.training.preprocessing, self.certificate.class_codes, classes
+        )
 
 
-def read_model_file(path: Location) -> tuple[ModelFile, Classifier, bool]:
+def _certificate(row: Row, fitted: Fitted, run: Provenance) -> Certificate | HalfCertificate:
+    if row.get("half") is None:
+        inputs = {name: row.get(name) for name in Certificate.model_fields}
+        share = float(Budget(run.terms).on_all_rows.fraction)
+        return Certificate.model_validate(inputs | {"bound": row["certificate"], "share": share})
+    return HalfCertificate(
+        bound=row["certificate"],
+        m=row["m"],
+        n=row["valid_rows"],
+        k=row["valid_errors"],
+        m_positives=row.get("m_positives"),
+        n_positives=row.get("valid_positives"),
+        rank=row["rank"],
+        search_version=row["search_version"],
+        class_codes=fitted.codes,
+    )
+
+
+def read_model_file(path: Location) -> tuple[ModelFile, Fitted, bool]:
     """The file, its classifier, and whether the two match the checksum."""
     try:
         with Path(path).expanduser().open("rb") as stream:
@@ -57,12 +138,9 @@ def read_model_file(path: Location) -> tuple[ModelFile, Classifier, bool]:
     document, intact = load_document(content, str(path))
     try:
         file = checked(ModelFile, document, "")
-        if file.learner not in LEARNERS:
-            raise InputError(unknown("learner", file.learner, LEARNERS))
-        classifier = checked(LEARNERS[file.learner].classifier_type, file.classifier, "classifier")
+        return file, file.fitted(), intact
     except InputError as error:
         raise damaged(path, str(error)) from None
-    return file, classifier, intact
 
 
 def damaged(path: Location, cause: str) -> InputError:

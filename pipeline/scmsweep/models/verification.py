@@ -1,19 +1,26 @@
-"""Check a model file against its training table, trusting as little of the file as possible."""
+"""Check a model file against its training table: write the file again from the data, and compare.
+
+So each of its fields is checked, but for those that `trust.py` names to the user.
+"""
 
 from dataclasses import dataclass
+from typing import Any
 
 from scmlearn.basics.wording import counted
-from scmlearn.data.sample import Part
-from scmlearn.learners.classifier import Classifier
-from scmlearn.learners.protocol import Mismatch
-from scmlearn.search.audit import audit, require_same
-from scmlearn.search.table import ERROR_COLUMNS
+from scmlearn.certificates.budget import Budget
+from scmlearn.learners.protocol import AnyLearner, Mismatch, Row
+from scmlearn.search.audit import audit, audit_half, parameters_of_cell, require_same
+from scmlearn.search.fitted import Fitted
+from scmlearn.search.problem import Problem
 from scmsweep.configuration.config import Config
+from scmsweep.configuration.settings import merged
 from scmsweep.errors import InputError
-from scmsweep.models.model_file import ModelFile, damaged, read_model_file
+from scmsweep.models.model_file import HalfCertificate, ModelFile, damaged, read_model_file
+from scmsweep.models.trust import LAYOUT, taken_on_trust
 from scmsweep.reading import Source
 from scmsweep.reading.classes import class_key
 from scmsweep.storage.folder import Location
+from scmsweep.storage.provenance import Provenance
 from scmsweep.sweeping.preparation import Prepared, prepare_rows
 
 TOLERANCE = 1e-9  # between the compiled bounds and the plain ones
@@ -26,15 +33,17 @@ class Verification:
     verified: bool
     difference: str | None
     certificate: float | None
+    promise: str | None
     checked: list[str]
     trusted: list[str]
 
 
-def verify(model: Location, data: Source) -> Verification:
-    file, classifier, intact = read_model_file(model)
+def verify(model: Location, data: Source, labels: str | None = None) -> Verification:
+    """`labels` is the file of labels, if training had one."""
+    file, fitted, intact = read_model_file(model)
     try:
-        config = Config.from_settings(file.training.config)
-        config.learner(file.learner)
+        config = Config.from_settings(merged(file.training.config, {"data": {"labels": labels}}))
+        learner = config.learner(file.learner)
     except InputError as error:
         raise damaged(model, str(error)) from None
     try:
@@ -42,77 +51,109 @@ def verify(model: Location, data: Source) -> Verification:
     except InputError as error:
         raise InputError(f"the table cannot be read with training's settings: {error}") from None
     checked: list[str] = []
-    trusted = [*_trusted(file, config), *(f"despite: {w}" for w in prepared.provenance.warnings)]
+    trusted = taken_on_trust(file, config, prepared.provenance)
     try:
-        _recompute(file, classifier, config, prepared, checked)
+        checked += _check_table(file.training, prepared)
+        checked += _check_model(file, fitted, learner, prepared)
         if not intact:
             raise Mismatch("the model file has changed since it was written: its checksum fails")
     except Mismatch as difference:
-        return Verification(False, str(difference), None, checked, trusted)
-    return Verification(True, None, file.certificate.bound, checked, trusted)
+        return Verification(False, str(difference), None, None, checked, trusted)
+    return Verification(True, None, file.certificate.bound, file.promise(), checked, trusted)
 
 
-def _recompute(
-    file: ModelFile, classifier: Classifier, config: Config, prepared: Prepared, checked: list[str]
-) -> None:
-    """Raise Mismatch at the first difference. `checked` gets a line for each step that agrees."""
-    claimed, found = file.training.model_dump(), prepared.provenance.model_dump()
-    separate_test = claimed["fingerprint"].pop("test_sha256") is not None
-    del found["fingerprint"]["test_sha256"]
-    if separate_test:
+def _check_table(training: Provenance, prepared: Prepared) -> list[str]:
+    """Raise Mismatch at the first difference, or else say what agrees."""
+    claimed, found = training.model_dump(), prepared.provenance.model_dump()
+    if claimed["fingerprint"].pop("test_sha256") is not None:
         del claimed["counts"]["test"], found["counts"]["test"]
+    del found["fingerprint"]["test_sha256"]
+    rows = counted(found["fingerprint"]["rows"], "row")
+    cause = "".join(
+        f". Likely cause: this version reads the file differently ({correction})"
+        for correction in prepared.corrections[:1]
+    )
     if list(claimed["input"]["features"].items()) != list(found["input"]["features"].items()):
-        raise Mismatch("this is not the training table: its features, or their order, differ")
+        raise Mismatch(
+            f"this is not the training table: its features, or their order, differ{cause}"
+        )
     if claimed["fingerprint"] != found["fingerprint"]:
         raise Mismatch(
-            f"this is not the training table: the fingerprint of its "
-            f"{counted(found['fingerprint']['rows'], 'row')} differs from that of the "
-            f"{claimed['fingerprint']['rows']:,} in training, so some value, label or order does"
+            f"this is not the training table: the fingerprint of its {rows} differs from that of "
+            f"the {claimed['fingerprint']['rows']:,} in training, so some value, label or order "
+            f"does{cause}"
         )
-    checked.append(f"the data's fingerprint, over {counted(found['fingerprint']['rows'], 'row')}")
-    for key in ("classes", "counts", "terms", "preprocessing"):
+    for side in (claimed, found):
+        side["label_values"] = [class_key(str(value)) for value in side["label_values"]]
+        for key in LAYOUT[training.input.separator == prepared.provenance.input.separator]:
+            del side["input"][key]
+    for key in ("input", "classes", "label_values", "counts", "terms"):
         require_same(key, claimed[key], found[key])
-    values, names = (
-        [class_key(str(value)) for value in side["label_values"]] for side in (claimed, found)
-    )
-    require_same("label_values", values, names)
-    reference = counted(prepared.provenance.counts["reference"].total, "reference row")
-    checked.append(f"the split, with {reference} drawn again and the preprocessing fitted again")
-
-    problem = prepared.problem
-    result = audit(config.learner(file.learner), classifier, problem.sample(), problem.terms)
-    checked.append("the classifier, rebuilt from its compression set and message")
-    for part in [Part.TRAIN] if separate_test else [Part.TRAIN, Part.TEST]:
-        by_class, role = result.errors[part].tolist(), part.name.lower()
-        for column, count in zip(ERROR_COLUMNS, [sum(by_class), *by_class], strict=True):
-            expected = count if prepared.provenance.counts[role].total else None
-            require_same(f"{role}_{column}", file.errors.get(f"{role}_{column}"), expected)
-    figures = result.figures
-    bound = figures["certificate"] if prepared.problem.terms.certified else None
-    inputs = {
-        name: figures[name] for name in type(file.certificate).model_fields if name != "bound"
-    }
-    require_same("certificate", file.certificate.model_dump(), inputs | {"bound": bound}, TOLERANCE)
-    checked.append(
-        f"the errors and the cost: m = {figures['m']:,}, d = {figures['d']:,}, "
-        f"k = {figures['k']:,}, nats = {figures['nats']:.3f}"
-    )
-    if bound is not None:
-        checked.append(f"the certificate, {bound:.6f}")
-
-
-def _trusted(file: ModelFile, config: Config) -> list[str]:
-    sweep, section = config.sweep, config.learner(file.learner).section
-    grid = ", ".join(
-        f"{key} = {value}" for key, value in config.resolved()[section].items() if value is not None
-    )
-    trusted = [
-        "that the rows were drawn independently, from the source that the model will meet",
-        f"that just {counted(len(sweep.learners), 'learner')} shared delta = {sweep.delta:g}, in "
-        "one run",
-        f"that the grid was fixed beforehand and was no larger than [{section}] {grid}",
-        f"that the seed ({sweep.seed}), the features and their types were fixed beforehand",
+    shares = Budget(prepared.problem.terms).shares(prepared.config.sweep.learners)
+    if (spent := sum(share.fraction for share in shares.values())) > 1:
+        raise Mismatch(f"the run's shares of delta sum to {float(spent):g}, which is more than 1")
+    return [
+        f"the data's fingerprint, over {rows}, with how they are read, their classes and the split",
+        f"the run's {counted(len(shares), 'share')} of delta, from its settings: at most 1 in all",
     ]
-    if file.training.fingerprint.test_sha256:
-        trusted.append("the test errors, since the test rows are in another file")
-    return trusted
+
+
+def _check_model(
+    file: ModelFile, fitted: Fitted, learner: AnyLearner, prepared: Prepared
+) -> list[str]:
+    again = _on_half if isinstance(file.certificate, HalfCertificate) else _on_all_rows
+    fitted, row, lines = again(file, fitted, learner, prepared.problem)
+    claimed = _comparable(file, file)
+    found = _comparable(ModelFile.describing(learner, row, fitted, prepared.provenance), file)
+    require_same("certificate", claimed.pop("certificate"), found.pop("certificate"), TOLERANCE)
+    require_same("", claimed, found)
+    bound = row["certificate"]
+    return lines if bound is None else [*lines, f"the certificate, {bound:.6f}"]
+
+
+def _on_all_rows(
+    file: ModelFile, claimed: Fitted, learner: AnyLearner, problem: Problem
+) -> tuple[Fitted, Row, list[str]]:
+    found = problem.preprocessing.model_dump()
+    require_same("preprocessing", claimed.preprocessing.model_dump(), found)
+    sample = problem.sample()
+    row = audit(learner, claimed.classifier, sample, problem.terms)
+    row |= parameters_of_cell(learner, file.cell, claimed.classifier, sample)
+    if not problem.terms.certified:
+        row["certificate"] = None
+    lines = [
+        f"the preprocessing, fitted again on {counted(len(sample.reference), 'reference row')}",
+        "the classifier, rebuilt from its compression set and message",
+        f"the errors and the cost: m = {row['m']:,}, d = {row['d']:,}, k = {row['k']:,}, "
+        f"nats = {row['nats']:.3f}",
+    ]
+    return claimed, row, lines
+
+
+def _on_half(
+    file: ModelFile, claimed: Fitted, learner: AnyLearner, problem: Problem
+) -> tuple[Fitted, Row, list[str]]:
+    assert isinstance(file.certificate, HalfCertificate)
+    if (version := file.certificate.search_version) != learner.search_version:
+        raise Mismatch(f"this scmsweep lacks version {version} of the search of {learner.name}")
+    half = -1 if file.half is None else file.half
+    fitted, row = audit_half(learner, problem, half, file.certificate.rank)
+    lines = [
+        f"the preprocessing, the classifier and its weight, trained again on the "
+        f"{counted(row['m'], 'training row')} of half {half} alone",
+        f"the errors, counted again: {row['valid_errors']:,} on the "
+        f"{counted(row['valid_rows'], 'held-out row')}",
+    ]
+    return fitted, row, lines
+
+
+def _comparable(file: ModelFile, claimed: ModelFile) -> dict[str, Any]:
+    """The fields that `_check_table` has not seen, less those that the claimed file cannot have."""
+    fields = file.model_dump(exclude={"training"})
+    fields["classifier"] = file.fitted().classifier.model_dump()
+    fields["preprocessing"] = file.training.preprocessing.model_dump()
+    if getattr(claimed.certificate, "share", 0) is None and not claimed.training.terms.halves:
+        del fields["certificate"]["share"]
+    if claimed.training.fingerprint.test_sha256 is not None:
+        fields["errors"] = {n: v for n, v in file.errors.items() if not n.startswith("test_")}
+    return fields

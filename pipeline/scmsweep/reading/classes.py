@@ -9,8 +9,10 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
+from scmlearn.basics.arrays import IntArray
+from scmlearn.data.sample import UNSEEN
 from scmsweep.errors import InputError
 from scmsweep.text.phrases import listed_counts, quoted
 
@@ -37,6 +39,14 @@ class Classes(BaseModel):
     reason: Literal["given", "conventional", "rarer"]
     against_rest: bool = False
 
+    @property
+    def names(self) -> tuple[str, ...]:
+        """By class code."""
+        return self.negative, self.positive
+
+    def codes(self, labels: pd.Categorical) -> IntArray:
+        return self.is_positive(labels).astype(np.int16)
+
     def is_positive(self, labels: pd.Categorical) -> NDArray[np.bool_]:
         keys = [class_key(str(name)) for name in labels.categories]
         positive, negative = class_key(self.positive), class_key(self.negative)
@@ -50,6 +60,31 @@ class Classes(BaseModel):
                         "Correct or remove the rows that have it."
                     )
         return np.isin(labels.codes, [code for code, key in enumerate(keys) if key == positive])
+
+
+class ManyClasses(BaseModel):
+    """More than two classes, in the user's own spelling and in `class_order`."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    names: tuple[str, ...] = Field(min_length=3)
+
+    def codes(self, labels: pd.Categorical) -> IntArray:
+        """A label that is none of the classes gets the code UNSEEN."""
+        known = {class_key(name): code for code, name in enumerate(self.names)}
+        codes = [known.get(class_key(str(name)), UNSEEN) for name in labels.categories]
+        return np.take(np.array([*codes, UNSEEN], np.int16), labels.codes)
+
+
+AnyClasses = Classes | ManyClasses
+
+
+def list_classes(counts: Mapping[str, int], positive: str | None) -> AnyClasses:
+    """All of more than two classes, unless one is to be told from the rest."""
+    present = sorted((name for name, count in counts.items() if count), key=class_order)
+    if len(present) > 2 and positive is None:
+        return ManyClasses(names=tuple(present))
+    return choose_classes(counts, positive)
 
 
 def find_class(counts: Mapping[str, int], wanted: str) -> str:

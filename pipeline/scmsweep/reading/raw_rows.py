@@ -6,7 +6,7 @@ import json
 import numpy as np
 import pandas as pd
 
-from scmlearn.basics.arrays import BoolArray, Column, Words
+from scmlearn.basics.arrays import Column, IntArray, Words
 from scmlearn.data.rows import RawRows
 
 
@@ -26,9 +26,9 @@ class RowHash:
     def __init__(self, names: tuple[str, ...]) -> None:
         self._hash = hashlib.sha256(json.dumps(names).encode())
 
-    def add(self, raw: RawRows, positive: BoolArray) -> "RowHash":
+    def add(self, raw: RawRows, labels: IntArray) -> "RowHash":
         # NaN has many bit patterns, and no value is infinite.
-        cells = np.nan_to_num(np.column_stack([raw.values, positive]), nan=np.inf, copy=False)
+        cells = np.nan_to_num(np.column_stack([raw.values, labels]), nan=np.inf, copy=False)
         self._hash.update(np.ascontiguousarray(cells, "<f8").data)
         return self
 

@@ -8,7 +8,7 @@ from scmsweep.report.page import Page, render
 from scmsweep.report.run_figures import run_figures
 from scmsweep.results import summary
 from scmsweep.results.collector import TableRow
-from scmsweep.results.run import Run, decode_cell
+from scmsweep.results.run import Run, decode
 from scmsweep.storage.provenance import ClassCounts
 
 # A model on thousands of columns prints as megabytes.
@@ -26,10 +26,13 @@ class _Confusion:
 
 
 def run_page(run: Run) -> Page:
-    store, selections = run._store, summary.usual_selections(run)
+    store, selections = (
+        run._store,
+        [each for each in summary.usual_selections(run) if each.by != "certificate"],
+    )
     manifest, by_bound = store.manifest, selections[0]
     best = by_bound.best
-    model = decode_cell(store, best["learner"], best["cell"])
+    model = decode(store, best)
     lines = model.lines()
     shown = [_cut(line) for line in lines[:_MOST_LINES]]
     figures = run_figures(run, by_bound)
@@ -58,7 +61,7 @@ def run_page(run: Run) -> Page:
         ],
         winners=by_bound.learners,
         other_rules={
-            name: _cut(decode_cell(store, name, row["cell"]).lines()[0])
+            name: _cut(decode(store, row).lines()[0])
             for name, row in by_bound.learners.items()
             if row is not best
         },
@@ -74,8 +77,8 @@ def run_page(run: Run) -> Page:
 
 def _confusion(title: str, row: TableRow, part: str, classes: ClassCounts) -> _Confusion:
     missed, false_alarms = row[f"{part}_false_negatives"], row[f"{part}_false_positives"]
-    positives = classes.positive - missed, missed
-    return _Confusion(title, (positives, (false_alarms, classes.negative - false_alarms)))
+    positives = classes.by_class[1] - missed, missed
+    return _Confusion(title, (positives, (false_alarms, classes.by_class[0] - false_alarms)))
 
 
 def _is_indented(line: str) -> bool:

@@ -11,7 +11,6 @@ import pyarrow as pa
 from scmlearn.basics.arrays import Array, FloatArray
 from scmlearn.basics.wording import counted
 from scmlearn.certificates.budget import Terms
-from scmlearn.data.splits import ALL_ROWS
 from scmlearn.search.selection import Columns
 from scmsweep.errors import IncompleteRunError, InputError
 from scmsweep.storage.run_store import RunStore
@@ -32,12 +31,18 @@ class Collector:
         return self.store.manifest.terms
 
     def tasks(self, learner: str, *, folds: bool | None = None) -> list[Task]:
-        """The learner's tasks: all, those of the folds, or those trained on all m rows."""
+        """The learner's tasks for the table: all, those of the folds, or those on all m rows."""
         return [
             task
             for task in self.store.manifest.tasks
-            if task.learner == learner and folds in (None, task.fold != ALL_ROWS)
+            if task.learner == learner and task.half is None and folds in (None, task.on_fold)
         ]
+
+    def candidates(self, learner: str) -> list[TableRow]:
+        tasks = [
+            t for t in self.store.manifest.tasks if t.learner == learner and t.half is not None
+        ]
+        return [row for shard in self.shards(tasks) for row in shard.table().to_pylist()]
 
     def shards(self, tasks: Sequence[Task]) -> Iterator[Shard]:
         for task in tasks:

@@ -3,16 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import pandas as pd
 import pyarrow as pa
 
+from scmlearn.search.decoding import decode_winner
+from scmlearn.search.per_class import many_class_certificates, two_class_certificates
 from scmlearn.search.selection import select
-from scmlearn.search.selectors import class_certificates
 from scmlearn.search.table import table_columns
 from scmsweep.configuration.checking import unknown
 from scmsweep.errors import InputError
 from scmsweep.models.model import Model
+from scmsweep.models.model_file import ModelFile
 from scmsweep.models.predictor import Predictor
 from scmsweep.results.collector import Collector, TableRow
 from scmsweep.results.user_selectors import UserScore, parse_selector, selector_name
@@ -25,13 +28,16 @@ def open_run(path: Location) -> "Run":
     return Run(RunStore.open(Folder(path)))
 
 
-def decode_cell(store: RunStore, learner: str, cell: int) -> Predictor:
-    return Predictor.decode(store, Collector(store).path(store.config.learner(learner).name, cell))
+def decode(store: RunStore, row: TableRow) -> Predictor:
+    """The model of a winner, or of any row of the table that was trained on all m rows."""
+    learner = store.config.learner(row["learner"])
+    fitted = decode_winner(learner, store.problem, Collector(store), row)
+    return Predictor(ModelFile.describing(learner, row, fitted, store.manifest.provenance), fitted)
 
 
 @dataclass(frozen=True)
 class Selection:
-    """`best` and each of `learners` is a winner's row of the table, plus `cv_errors`."""
+    """`best` and each of `learners` is a winner's table row, plus `cv_errors` and `score`."""
 
     by: str
     delta: float
@@ -44,7 +50,7 @@ class Selection:
 
     @cached_property
     def model(self) -> Model:
-        return self._run.model(self.best["learner"], self.best["cell"])
+        return Model(decode(self._run._store, self.best))
 
 
 class Run:
@@ -91,7 +97,7 @@ class Run:
         per_class: bool = False,
         partial: bool = False,
     ) -> Selection:
-        """Choose among the classifiers trained on all m rows.
+        """Choose among the classifiers trained on all m rows, and by "certificate" the halves' too.
 
         `by` is a selector's name, or a function from a DataFrame to a score for each of its rows.
         `per_class` adds `class_certificates` to each winner, as "balanced" always does.
@@ -101,6 +107,11 @@ class Run:
         collector, name, selector = Collector(self._store), selector_name(by), parse_selector(by)
         if selector.needs_folds and not config.sweep.folds:
             raise InputError(f"{by} needs folds, and this run has none. Select by bound instead.")
+        if selector.needs_two_classes and terms.classes > 2:
+            raise InputError(
+                f"{by} needs two classes, and this run has {terms.classes}. Select by certificate "
+                "with --per-class instead."
+            )
         choice = select(selector, collector, learners)
         for each in learners:
             collector.cv_errors(each.name)
@@ -111,13 +122,14 @@ class Run:
                 f"nothing qualifies: {name} gives no score, or a score of inf, to every classifier "
                 f"of {', '.join(each.name for each in learners)}. Choose another selector."
             )
-        if (per_class or by == "balanced") and terms.certified:
+        if per_class or by == "balanced":
             for row in choice.winners.values():
-                row["class_certificates"] = class_certificates(row, terms)
+                if row["certificate"] is not None:
+                    row["class_certificates"] = self._class_certificates(row)
         return Selection(
             by=name,
             delta=terms.delta,
-            certified=terms.certified,
+            certified=terms.certified or choice.best["half"] is not None,
             partial=bool(collector.absent),
             best=choice.best,
             learners=choice.winners,
@@ -131,4 +143,12 @@ class Run:
 
     def model(self, learner: str, cell: int) -> Model:
         """Any classifier trained on all m rows, decoded from the table."""
-        return Model(decode_cell(self._store, learner, cell))
+        path = Collector(self._store).path(self._store.config.learner(learner).name, cell)
+        return Model(decode(self._store, path[-1]))
+
+    def _class_certificates(self, winner: TableRow) -> dict[str, Any]:
+        store = self._store
+        if store.manifest.terms.classes == 2:
+            return two_class_certificates(winner, store.manifest.terms)
+        fitted, names = decode(store, winner).fitted, store.manifest.classes.names
+        return many_class_certificates(winner, fitted, store.problem, names)

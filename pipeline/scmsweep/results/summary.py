@@ -10,9 +10,8 @@ from tabulate import tabulate
 
 from scmlearn.basics.wording import counted, percent_above
 from scmlearn.search.table import parameter_columns
-from scmsweep.models.verdict import confidence
 from scmsweep.results.collector import TableRow
-from scmsweep.results.run import Run, Selection, decode_cell
+from scmsweep.results.run import Run, Selection, decode
 from scmsweep.storage.manifest import Manifest
 from scmsweep.storage.run_store import RunStore
 
@@ -21,10 +20,10 @@ _SHORT_NAMES = {"l_star": "l*"}
 
 
 def usual_selections(run: Run) -> list[Selection]:
-    """By bound, and then by CV if the run has folds."""
-    return [
-        run.select(by) for by in (["bound", "cv"] if run._store.config.sweep.folds else ["bound"])
-    ]
+    """The one that a run leads with, then by bound, and then by CV if the run has folds."""
+    terms, folds = run._store.manifest.terms, run._store.config.sweep.folds
+    wanted = {"certificate": terms.certified or terms.halves, "bound": True, "cv": folds}
+    return [run.select(by) for by, applies in wanted.items() if applies]
 
 
 def winners_table(selections: Sequence[Selection], store: RunStore) -> list[str]:
@@ -48,19 +47,20 @@ def winners_rows(selections: Sequence[Selection], store: RunStore) -> list[dict[
             "by": selection.by + (" *" if row is selection.best else ""),
             "parameters": parameters_text(row, store),
             "size": str(row["size"]),
-            "train": _rate(row["train_errors"], train),
+            "train": _rate(row["train_errors"], row["m"]),
+            "held out": _rate(row["valid_errors"], row.get("valid_rows", 0)),
             "CV": _rate(row["cv_errors"], train),
             "test": _rate(row["test_errors"], test),
             "certificate": _certificate(row),
         }
-        for name in store.config.sweep.learners
         for selection in selections
+        for name in store.config.sweep.learners
         if (row := selection.learners.get(name))
     ]
     rows.append(
         {
             "learner": "majority",
-            "parameters": "always the commoner class",
+            "parameters": "always the commonest class",
             "train": _rate(manifest.majority_errors("train"), train),
             "test": _rate(manifest.majority_errors("test"), test),
         }
@@ -70,12 +70,12 @@ def winners_rows(selections: Sequence[Selection], store: RunStore) -> list[dict[
 
 
 def parameters_text(row: TableRow, store: RunStore) -> str:
-    words = []
+    words = [] if row.get("half") is None else [f"half {row['half']}:"]
     for name in parameter_columns(store.config.learner(row["learner"])):
         value = row[name]
         if isinstance(value, str):
             words.append(value)
-        else:
+        elif value is not None:
             words.append(f"{_SHORT_NAMES.get(name, name)}={value:{'d' if name == 'v' else '.3g'}}")
     return " ".join(words)
 
@@ -83,24 +83,16 @@ def parameters_text(row: TableRow, store: RunStore) -> str:
 def best_model(selection: Selection, store: RunStore, *, brief: bool) -> list[str]:
     """With `brief`, long tables of rows are left for `select` to print."""
     best, manifest = selection.best, store.manifest
-    model, rates = decode_cell(store, best["learner"], best["cell"]), best.get("class_certificates")
+    model, rates = decode(store, best), best.get("class_certificates")
     lines = _abridged(model.lines()) if brief else model.lines()
     lines += cautions(best, manifest)
     heading = f"* Best by {selection.by}: {best['learner']}"
     if selection.partial:
         heading += " (PARTIAL: chosen among the finished tasks only)"
-    if rates is None:
-        return [heading, *(f"  {line}" for line in lines), "", model.verdict()]
-    classes = manifest.classes
-    promise = (
-        f"With {confidence(selection.delta)} confidence, all at once, this model errs on at most "
-        f"{percent_above(rates['false_positive_rate'])} of new rows that are {classes.negative} "
-        f"(false positives), {percent_above(rates['false_negative_rate'])} of those that are "
-        f"{classes.positive} (false negatives), and {percent_above(rates['error'])} of all."
-    )
-    if rates["false_positive_rate"] + rates["false_negative_rate"] >= 1:
-        promise += " That is no better than the majority class, whose two rates sum to 100%."
-    return [heading, *(f"  {line}" for line in lines), "", promise]
+    promise = model.verdict()
+    if rates is not None:
+        promise = manifest.promise.on_classes(rates, manifest.class_names)
+    return [heading, *(f"  {line}" for line in lines), "", *model.file.basis(), promise]
 
 
 def _abridged(lines: list[str]) -> list[str]:
@@ -115,7 +107,11 @@ def _abridged(lines: list[str]) -> list[str]:
 
 def cautions(row: TableRow, manifest: Manifest) -> list[str]:
     lines = [f"Warning: {warning}" for warning in manifest.warnings]
-    if row["train_errors"] == manifest.majority_errors("train") and row["size"]:
+    if (
+        row.get("half") is None
+        and row["train_errors"] == manifest.majority_errors("train")
+        and row["size"]
+    ):
         lines.append("On the training rows it does no better than a constant answer.")
     return lines
 
@@ -141,5 +137,7 @@ def _certificate(row: TableRow) -> str:
         return "not certified"
     if (rates := row.get("class_certificates")) is None:
         return percent_above(row["certificate"])
+    if "classes" in rates:
+        return percent_above(rates["error"])
     error, false_positives, false_negatives = map(percent_above, rates.values())
     return f"{error} (FP {false_positives}, FN {false_negatives})"

@@ -9,7 +9,7 @@ from scmsweep import __version__
 from scmsweep.configuration.checking import Checked, checked
 from scmsweep.errors import InputError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 Document = dict[str, Any]
 
 

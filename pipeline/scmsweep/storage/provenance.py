@@ -1,12 +1,17 @@
 """What run folders and model files both record about where their classifiers came from."""
 
-from typing import Any
+from typing import Any, Self
 
+import numpy as np
+from pydantic import field_validator
+
+from scmlearn.basics.arrays import IntArray
 from scmlearn.basics.record import Record
 from scmlearn.basics.wording import ClassNames
 from scmlearn.certificates.budget import Terms
+from scmlearn.certificates.promise import Guess, Promise
 from scmlearn.data.preprocessing import Preprocessing
-from scmsweep.reading.classes import Classes
+from scmsweep.reading.classes import AnyClasses
 from scmsweep.reading.schema import Schema
 
 LabelValue = bool | int | float | str
@@ -19,35 +24,70 @@ class Fingerprint(Record):
     test_sha256: str | None = None  # of a separate table of test rows
 
 
-class ClassCounts(Record):
+class TwoCounts(Record):
     negative: int
     positive: int
+
+    @classmethod
+    def of(cls, labels: IntArray) -> Self:
+        return cls(negative=int((labels == 0).sum()), positive=int((labels == 1).sum()))
+
+    @property
+    def by_class(self) -> tuple[int, ...]:
+        return self.negative, self.positive
 
     @property
     def total(self) -> int:
         return self.negative + self.positive
 
 
+class ManyCounts(Record):
+    by_class: tuple[int, ...]
+    total: int  # test rows can have labels that are no class
+
+
+ClassCounts = TwoCounts | ManyCounts
+
+
+def class_counts(labels: IntArray, classes: int) -> ClassCounts:
+    if classes == 2:
+        return TwoCounts.of(labels)
+    by_class = np.bincount(labels[labels >= 0], minlength=classes)
+    return ManyCounts(by_class=tuple(by_class.tolist()), total=len(labels))
+
+
 class Provenance(Record):
     config: dict[str, Any]
     fingerprint: Fingerprint
     input: Schema
-    classes: Classes
-    label_values: tuple[LabelValue, LabelValue]  # the negative and positive class, for Python
+    classes: AnyClasses
+    label_values: tuple[LabelValue, ...]  # by class code, for Python
     counts: dict[str, ClassCounts]  # of the reference, train and test rows
     terms: Terms
     preprocessing: Preprocessing
     warnings: tuple[str, ...] = ()  # reasons, found in the table, why a certificate may mislead
 
+    @field_validator("config")
+    @classmethod
+    def _version_1_has_no_halves(cls, config: dict[str, Any]) -> dict[str, Any]:
+        sweep = config.get("sweep")
+        return config | {"sweep": {"halves": 0} | sweep} if isinstance(sweep, dict) else config
+
     @property
     def class_names(self) -> ClassNames:
-        return ClassNames((self.classes.negative, self.classes.positive), self.input.label)
+        return ClassNames(self.classes.names, self.input.label)
 
     @property
-    def majority_is_positive(self) -> bool:
-        return self.counts["train"].positive > self.counts["train"].negative
+    def majority(self) -> int:
+        """The code of the training rows' commonest class."""
+        return int(np.argmax(self.counts["train"].by_class))
 
     def majority_errors(self, role: str) -> int:
-        """The errors of always giving the training rows' commoner class."""
-        counts = self.counts[role]
-        return counts.negative if self.majority_is_positive else counts.positive
+        """The errors of always giving that class."""
+        return self.counts[role].total - self.counts[role].by_class[self.majority]
+
+    @property
+    def promise(self) -> Promise:
+        error = self.majority_errors("train") / self.counts["train"].total
+        guess = Guess(self.class_names.of(self.majority), error)
+        return Promise(self.terms.delta, guess, self.config["data"].get("group"))

@@ -19,7 +19,7 @@ from scmsweep.storage.manifest import Manifest
 from scmsweep.storage.shards import Shard
 from scmsweep.storage.tasks import Task
 
-MANIFEST, SHARDS, FAILURES = "run.json", "classifiers", "failures"
+MANIFEST, SHARDS, HALVES, FAILURES = "run.json", "classifiers", "halves", "failures"
 _READERS = 4  # an object store answers each read slowly, but many at once
 
 
@@ -56,9 +56,9 @@ class RunStore:
         for name, table in stored_rows.to_tables(problem).items():
             if (stored := store._read_sealed(name)) is None:
                 folder.write(name, sealing.seal(table, store.seal_name(name)))
-            elif name == stored_rows.ROWS and not stored_rows.same_rows(stored, table):
+            elif name != stored_rows.VALUES and not stored_rows.same_rows(stored, table):
                 raise store._another_run(["this installation splits the rows differently"])
-        for inside in ("", "data", SHARDS):
+        for inside in ("", "data", SHARDS, HALVES):
             folder.remove_abandoned(inside)
         return store
 
@@ -76,7 +76,8 @@ class RunStore:
         return stored_rows.from_tables(rows, values, self.manifest, self.config.protocol)
 
     def shard_name(self, task: Task) -> str:
-        return f"{SHARDS}/{task.name}-{self.manifest.run_id}.parquet"
+        inside = SHARDS if task.half is None else HALVES
+        return f"{inside}/{task.name}-{self.manifest.run_id}.parquet"
 
     def seal_name(self, name: str) -> str:
         return f"{self.manifest.run_id}/{name}"
@@ -90,7 +91,11 @@ class RunStore:
         self.folder.write(self.shard_name(task), content)
 
     def inventory(self) -> Inventory:
-        present = {f"{SHARDS}/{name}": entry for name, entry in self.folder.list(SHARDS).items()}
+        present = {
+            f"{inside}/{name}": entry
+            for inside in (SHARDS, HALVES)
+            for name, entry in self.folder.list(inside).items()
+        }
         written = [task for task in self.manifest.tasks if self.shard_name(task) in present]
         with ThreadPoolExecutor(_READERS) as readers:
             intact = list(readers.map(lambda task: self.shard(task) is not None, written))

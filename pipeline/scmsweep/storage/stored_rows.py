@@ -10,17 +10,17 @@ from scmlearn.search.problem import Problem, Protocol
 from scmsweep.storage import sealing
 from scmsweep.storage.provenance import Provenance
 
-ROWS, VALUES = "data/rows.parquet", "data/values.parquet"
+ROWS, VALUES, HALVES = "data/rows.parquet", "data/values.parquet", "data/halves.parquet"
 _ROLES = [role.name.lower() for role in Role]
 
 
 def to_tables(problem: Problem) -> dict[str, pa.Table]:
-    split, raw = problem.split, problem.raw
+    split, raw, two_classes = problem.split, problem.raw, problem.terms.classes == 2
     rows = {
         "row": problem.ids,
         "role": pa.DictionaryArray.from_arrays(split.role, _ROLES),
         "fold": pa.array(split.fold, mask=split.fold == ALL_ROWS),
-        "positive": problem.positive,
+        **({"positive": problem.positive} if two_classes else {"class": problem.labels}),
     }
     values = {}
     for name, is_text, column in zip(raw.names, raw.categorical, raw.values.T, strict=True):
@@ -30,7 +30,18 @@ def to_tables(problem: Problem) -> dict[str, pa.Table]:
             values[name] = pa.DictionaryArray.from_arrays(positions, words)
         else:
             values[name] = pa.array(column)
-    return {ROWS: pa.table(rows), VALUES: pa.table(values)}
+    tables = {ROWS: pa.table(rows), VALUES: pa.table(values)}
+    if halves := [_half_table(problem, half) for half in range(problem.terms.halves)]:
+        tables[HALVES] = pa.concat_tables(halves)
+    return tables
+
+
+def _half_table(problem: Problem, half: int) -> pa.Table:
+    held_out = np.zeros(len(problem.ids), np.bool_)
+    held_out[problem.half(half).held_out] = True
+    used = problem.split.role != Role.TEST
+    halves = np.full(used.sum(), half, np.int32)
+    return pa.table({"row": problem.ids[used], "half": halves, "held_out": held_out[used]})
 
 
 def same_rows(stored: bytes, rows: pa.Table) -> bool:
@@ -53,7 +64,9 @@ def from_tables(
     )
     return Problem(
         raw=RawRows.from_columns(columns),
-        labels=rows["positive"].to_numpy().astype(np.int16),
+        labels=rows["positive" if provenance.terms.classes == 2 else "class"]
+        .to_numpy()
+        .astype(np.int16),
         ids=rows["row"].to_numpy(),
         split=split,
         preprocessing=provenance.preprocessing,

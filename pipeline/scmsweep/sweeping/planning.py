@@ -6,6 +6,7 @@ from scmlearn.data.sample import Shape
 from scmlearn.data.splits import ALL_ROWS
 from scmlearn.learners.grid import Block, Grid
 from scmlearn.learners.protocol import AnyLearner
+from scmlearn.search.problem import Problem
 from scmsweep.errors import InputError
 from scmsweep.storage.tasks import Task
 
@@ -17,7 +18,8 @@ SECONDS_PER_TABLE_ROW = 2e-6  # for its bounds and its encoding
 SECONDS_PER_TASK = 0.005
 
 
-def plan(learners: Sequence[AnyLearner], shape: Shape, folds: int) -> tuple[Task, ...]:
+def plan(learners: Sequence[AnyLearner], problem: Problem) -> tuple[Task, ...]:
+    shape, folds = problem.shape, problem.protocol.folds
     grids = [learner.grid(shape) for learner in learners]
     rows = sum(grid.size for grid in grids) * (folds + 1)
     _require_at_most(rows, MOST_TABLE_ROWS, "classifiers")
@@ -32,7 +34,20 @@ def plan(learners: Sequence[AnyLearner], shape: Shape, folds: int) -> tuple[Task
                 whole,
                 *(whole.model_copy(update={"fold": f, "seconds": seconds}) for f in range(folds)),
             ]
-    return tuple(tasks)
+    return (*tasks, *(task for learner in learners for task in _half_tasks(learner, problem)))
+
+
+def _half_tasks(learner: AnyLearner, problem: Problem) -> list[Task]:
+    if not problem.terms.halves:
+        return []
+    blocks = learner.for_halves().blocks(problem.half_shape)
+    values = problem.raw.values.size
+    seconds = SECONDS_PER_TASK + sum(block.seconds for block in blocks) + 1e-7 * values
+    memory = WORKER_BYTES + max(block.memory for block in blocks) + 4 * 8 * values
+    return [
+        Task(learner=learner.name, fold=None, half=half, seconds=seconds, memory=memory)
+        for half in range(problem.terms.halves)
+    ]
 
 
 def _task(learner: str, number: int, block: Block, grid: Grid, shape: Shape) -> Task:

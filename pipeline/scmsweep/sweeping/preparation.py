@@ -4,11 +4,11 @@ import hashlib
 from dataclasses import dataclass, replace
 
 import numpy as np
-import pandas as pd
 
-from scmlearn.basics.arrays import BoolArray, IntArray
+from scmlearn.basics.arrays import IntArray
 from scmlearn.basics.wording import counted
 from scmlearn.data.preprocessing import flat_in_reference
+from scmlearn.data.sample import UNSEEN
 from scmlearn.data.splits import Role, one_per_group
 from scmlearn.search.problem import Examples, Problem, prepare
 from scmsweep.configuration.config import Config
@@ -18,23 +18,24 @@ from scmsweep.reading import (
     Classes,
     Dataset,
     Source,
-    choose_classes,
     read_batches,
     read_dataset,
 )
+from scmsweep.reading.classes import AnyClasses, class_order, list_classes
 from scmsweep.reading.raw_rows import RowHash, raw_rows
-from scmsweep.storage.provenance import ClassCounts, Fingerprint, LabelValue, Provenance
+from scmsweep.storage.provenance import Fingerprint, Provenance, class_counts
 from scmsweep.sweeping.drawing_rows import draw_rows
+from scmsweep.sweeping.labelling import able_learners, label_values, positive_remark
 from scmsweep.text.phrases import listed, quoted
-
-_WHY_POSITIVE = {"given": "as given", "conventional": "by convention", "rarer": "the rarer one"}
 
 
 @dataclass(frozen=True)
 class Prepared:
+    config: Config  # without the learners that cannot take this table
     problem: Problem
     provenance: Provenance
     remarks: list[str]  # how the table was read and split, and what to beware of
+    corrections: tuple[str, ...]  # where format version 1 read this file otherwise
 
 
 def prepare_rows(config: Config, data: Source, test: Source | None = None) -> Prepared:
@@ -45,10 +46,19 @@ def prepare_rows(config: Config, data: Source, test: Source | None = None) -> Pr
     used, held_out = draw_rows(used, config.data, config.sweep.seed)
     # The test rows' labels have no say in which class is positive.
     counts = dataset.labels[used[~held_out]].value_counts()
-    classes = choose_classes({str(c): int(n) for c, n in counts.items()}, config.data.positive)
-    raw, positive = raw_rows(dataset.features), classes.is_positive(dataset.labels)
+    classes = list_classes({str(c): int(n) for c, n in counts.items()}, config.data.positive)
+    config, left_out = able_learners(config, classes)
+    dataset = replace(dataset, notices=(*dataset.notices, *left_out))
+    raw, labels = raw_rows(dataset.features), classes.codes(dataset.labels)
+    inferred = isinstance(classes, Classes) and classes.reason == "rarer"
     examples = Examples(
-        raw.take(used), positive[used] * 1, held_out, dataset.rows[used], classes.reason == "rarer"
+        raw.take(used),
+        labels[used],
+        held_out,
+        dataset.rows[used],
+        positive_inferred=inferred,
+        positive_sorts_last=not inferred or max(classes.names, key=class_order) == classes.names[1],
+        classes=len(classes.names),
     )
     test_hash = None
     if test is not None:
@@ -67,76 +77,56 @@ def prepare_rows(config: Config, data: Source, test: Source | None = None) -> Pr
         config=config.resolved(),
         fingerprint=Fingerprint(
             rows=len(raw),
-            sha256=RowHash(raw.names).add(raw, positive).hexdigest(),
+            sha256=RowHash(raw.names).add(raw, labels).hexdigest(),
             layout_sha256=hashlib.sha256(np.concatenate(layout).astype("<i8").data).hexdigest(),
             test_sha256=test_hash,
         ),
         input=dataset.schema,
         classes=classes,
-        label_values=_label_values(classes, data, dataset.schema.label),
+        label_values=label_values(classes, data, dataset.schema.label),
         counts={
-            role.name.lower(): _counts(problem.positive[problem.split.rows(role)]) for role in Role
+            role.name.lower(): class_counts(
+                problem.labels[problem.split.rows(role)], examples.classes
+            )
+            for role in Role
         },
         terms=problem.terms,
         preprocessing=problem.preprocessing,
         warnings=dataset.warnings,
     )
-    return Prepared(problem, provenance, _remarks(dataset, problem, provenance, config))
+    remarks = _remarks(dataset, problem, provenance, config)
+    return Prepared(config, problem, provenance, remarks, getattr(dataset, "corrections", ()))
 
 
 def _with_test_table(
-    examples: Examples, batches: list[Batch], dataset: Dataset, classes: Classes
+    examples: Examples, batches: list[Batch], dataset: Dataset, classes: AnyClasses
 ) -> tuple[Examples, str]:
     """Its rows are numbered on from the end of the training table."""
     parts = [raw_rows(batch.features) for batch in batches]
     raw = parts[0].followed_by(*parts[1:])
-    positive = np.concatenate(
-        [classes.is_positive(b.labels) for b in batches if b.labels is not None]
-    )
+    labels = np.concatenate([classes.codes(b.labels) for b in batches if b.labels is not None])
     if not len(raw):
         raise InputError("the test table has no labelled rows. Give another, or none.")
-    joined = Examples(
-        examples.raw.followed_by(raw),
-        np.concatenate([examples.labels, positive]),
-        np.concatenate([examples.test, np.ones(len(raw), np.bool_)]),
-        np.concatenate([examples.ids, dataset.input_rows + np.arange(len(raw))]),
-        examples.positive_inferred,
+    joined = replace(
+        examples,
+        raw=examples.raw.followed_by(raw),
+        labels=np.concatenate([examples.labels, labels]),
+        test=np.concatenate([examples.test, np.ones(len(raw), np.bool_)]),
+        ids=np.concatenate([examples.ids, dataset.input_rows + np.arange(len(raw))]),
     )
-    return joined, RowHash(raw.names).add(raw, positive).hexdigest()
-
-
-def _counts(positive: BoolArray) -> ClassCounts:
-    return ClassCounts(negative=int((~positive).sum()), positive=int(positive.sum()))
-
-
-def _label_values(classes: Classes, data: Source, label: str) -> tuple[LabelValue, LabelValue]:
-    """The classes as pandas would hold them, so that predictions compare equal to the labels."""
-    names = (classes.negative, classes.positive)
-    column = data.get(label) if isinstance(data, pd.DataFrame) else None
-    if isinstance(column, pd.Series) and isinstance(column.dropna().iloc[0], str):
-        return names
-    values = _typed(names[0]), _typed(names[1])
-    mixed = isinstance(values[0], str) != isinstance(values[1], str)
-    return names if mixed and not classes.against_rest else values
-
-
-def _typed(name: str) -> LabelValue:
-    if name.lower() in ("true", "false"):
-        return name.lower() == "true"
-    number = pd.to_numeric(name, errors="coerce")
-    return name if not np.isfinite(float(number)) else np.asarray(number).tolist()
+    return joined, RowHash(raw.names).add(raw, labels).hexdigest()
 
 
 def _remarks(dataset: Dataset, problem: Problem, origin: Provenance, config: Config) -> list[str]:
     roles = {"train": "to train on", "reference": "to fit the scaling", "test": "held out to test"}
     split = [f"{n:,} {use}" for role, use in roles.items() if (n := origin.counts[role].total)]
     source, label = dataset.summary()
-    why = _WHY_POSITIVE[origin.classes.reason]
     lines = [
         source,
-        f"{label}; positive is {quoted(origin.classes.positive)}, {why}",
+        label + positive_remark(origin.classes),
         f"Rows{', one of each group' if config.data.group else ''}: {', '.join(split)}; "
-        + counted(config.sweep.folds, "fold"),
+        + counted(config.sweep.folds, "fold")
+        + {0: "", 1: "; 1 half"}.get(origin.terms.halves, f"; {origin.terms.halves} halves"),
         *(f"note: {notice}" for notice in dataset.notices),
         *(f"warning: {warning}" for warning in dataset.warnings),
     ]
@@ -150,6 +140,11 @@ def _remarks(dataset: Dataset, problem: Problem, origin: Provenance, config: Con
             f"warning: constant or empty in the reference rows but not elsewhere, so of less use: "
             f"{listed(list(map(quoted, flat)))}. Raise data.reference_rows, or declare data.ranges "
             "or data.categories."
+        )
+    if unseen := int((problem.labels == UNSEEN).sum()):
+        lines.append(
+            f"note: {counted(unseen, 'test row')} with a label that training never saw. Each "
+            "counts as an error."
         )
     if not origin.terms.certified:
         lines.append('warning: scaling "train" is fitted on the training rows: not certified.')

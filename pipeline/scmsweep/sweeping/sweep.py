@@ -12,8 +12,14 @@ from typing import Any, Self
 import pandas as pd
 
 from scmlearn.basics.wording import counted
+from scmlearn.search.halves import candidate_columns
 from scmlearn.search.table import compile_kernels, table_columns
 from scmsweep.configuration.config import Config
+from scmsweep.configuration.remembered import (
+    as_first_resolved,
+    over_remembered,
+    with_first_defaults,
+)
 from scmsweep.configuration.settings import merged, nested
 from scmsweep.errors import InputError
 from scmsweep.execution import resources
@@ -45,23 +51,38 @@ class Sweep:
         cls, settings: Mapping[str, Any], data: Source | None = None, test: Source | None = None
     ) -> Self:
         """`data` and `test` stand in for the settings' paths."""
-        paths = {"data.path": _path(data), "data.test": _path(test)}
-        settings = merged(settings, nested(paths))
-        table = settings.get("data", {})
-        if data is None and isinstance(table, dict) and "path" not in table:
-            if table.get("label", builtin.LABEL) != builtin.LABEL:
-                raise InputError("a label is given, but no table. Give one with --data FILE.")
-            settings = merged(settings, {"data": {"path": builtin.PATH}})
-        config = Config.from_settings(settings)
+        config = _config(settings, data, test)
         source = data if data is not None else str(config.data.path)
         prepared = prepare_rows(config, source, test if test is not None else config.data.test)
-        tasks = plan(config.learners, prepared.problem.shape, config.sweep.folds)
-        name = _data_name(source, prepared)
+        config, name = prepared.config, _data_name(source, prepared)
+        tasks = plan(config.learners, prepared.problem)
         return cls(config, prepared, Manifest.describing(prepared.provenance, config, tasks, name))
 
+    @classmethod
+    def with_folder(
+        cls,
+        settings: Mapping[str, Any],
+        out: Location | None,
+        data: Source | None = None,
+        test: Source | None = None,
+    ) -> tuple[Self, Folder]:
+        """If the folder holds a run, that run's settings stand in for the defaults."""
+        if out is None:
+            sweep = cls.from_settings(settings, data, test)
+            first = as_first_resolved(_config(with_first_defaults(settings), data, test))
+            folder = _default_folder(sweep.manifest.data_name, first)
+            if first is None or folder.read(MANIFEST) is None:
+                return sweep, sweep.folder(None)
+        else:
+            folder = Folder(out)
+        if folder.read(MANIFEST):
+            settings = over_remembered(settings, RunStore.open(folder).manifest.config)
+        return cls.from_settings(settings, data, test), folder
+
     def folder(self, out: Location | None) -> Folder:
-        default = f"runs/{self.manifest.data_name}-{digest(self.manifest.config)[:8]}"
-        return Folder(default if out is None else out)
+        if out is None:
+            return _default_folder(self.manifest.data_name, self.manifest.config)
+        return Folder(out)
 
     def run(self, folder: Folder, placement: Placement, console: Console) -> RunStore:
         for line in self.prepared.remarks:
@@ -92,15 +113,14 @@ class Sweep:
     def jobs(self, store: RunStore, tasks: Sequence[Task]) -> list[Job]:
         """The longest come first, so that no core is left with a long one at the end."""
         store.forget_failures()
-        types = table_columns(self.config.learners)
+        types, half_types = (f(self.config.learners) for f in (table_columns, candidate_columns))
         return [
             Job(
                 name=str(task),
                 work=TrainShard(
                     learner=self.config.learner(task.learner),
-                    fold=task.fold,
-                    cuts=task.cuts,
-                    column_types=types,
+                    task=task,
+                    column_types=types if task.half is None else half_types,
                     seal_name=store.seal_name(store.shard_name(task)),
                     run_id=store.manifest.run_id,
                 ),
@@ -177,6 +197,20 @@ def logged(folder: Folder, console: Console) -> Iterator[None]:
         log.add(ending, last=True)
         raise
     log.add("finished", last=True)
+
+
+def _config(settings: Mapping[str, Any], data: Source | None, test: Source | None) -> Config:
+    settings = merged(settings, nested({"data.path": _path(data), "data.test": _path(test)}))
+    table = settings.get("data", {})
+    if data is None and isinstance(table, dict) and "path" not in table:
+        if table.get("label", builtin.LABEL) != builtin.LABEL:
+            raise InputError("a label is given, but no table. Give one with --data FILE.")
+        settings = merged(settings, {"data": {"path": builtin.PATH}})
+    return Config.from_settings(settings)
+
+
+def _default_folder(data_name: str, resolved: object) -> Folder:
+    return Folder(f"runs/{data_name}-{digest(resolved)[:8]}")
 
 
 def _path(source: Source | None) -> str | None:

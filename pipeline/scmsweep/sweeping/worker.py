@@ -8,11 +8,13 @@ from pathlib import Path
 from filelock import FileLock
 
 import scmlearn
-from scmlearn.learners.grid import Cuts
+from scmlearn.basics.arrays import Table, table_of
 from scmlearn.learners.protocol import AnyLearner
+from scmlearn.search.halves import train_half
 from scmlearn.search.problem import Problem
 from scmlearn.search.table import compile_kernels, train_block
 from scmsweep.storage import shards
+from scmsweep.storage.tasks import Task
 
 _loaded: set[str] = set()
 
@@ -20,8 +22,7 @@ _loaded: set[str] = set()
 @dataclass(frozen=True)
 class TrainShard:
     learner: AnyLearner
-    fold: int
-    cuts: Cuts
+    task: Task
     column_types: Mapping[str, type]
     seal_name: str
     run_id: str
@@ -29,9 +30,15 @@ class TrainShard:
     def __call__(self, problem: Problem) -> bytes:
         self._load_kernels(problem)
         started = time.process_time()
-        columns = train_block(self.learner, problem, self.fold, self.cuts)
+        columns = self._train(problem)
         seconds = time.process_time() - started
         return shards.encode(columns, self.column_types, self.seal_name, seconds)
+
+    def _train(self, problem: Problem) -> Table:
+        if self.task.fold is not None:
+            return train_block(self.learner, problem, self.task.fold, self.task.cuts)
+        assert self.task.half is not None
+        return table_of(train_half(self.learner, problem, self.task.half), self.column_types)
 
     def _load_kernels(self, problem: Problem) -> None:
         """Keep loading out of the task's time, and let only one of a node's workers compile."""

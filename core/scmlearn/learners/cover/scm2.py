@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -37,6 +37,13 @@ class Scm2(Learner[CoverSettings, Balls]):
         if scaling == "none" and self.settings.radius_max is None:
             raise ValueError('with scaling "none", radius_max must give the largest radius')
 
+    def for_halves(self) -> "Scm2":
+        """A half charges nothing for bits or for R, so a few values of each are enough."""
+        s = self.settings
+        levels = tuple(dict.fromkeys([sorted(s.l_star)[len(s.l_star) // 2], max(s.l_star)]))
+        thinner = {"radius_steps": min(s.radius_steps, 2), "l_star": levels}
+        return Scm2(s.model_copy(update=thinner))
+
     def grid(self, shape: Shape) -> Grid:
         # R depends on the metric, so this axis holds j; `train` fills the column with R itself.
         steps = tuple(range(1, self.settings.radius_steps + 1))
@@ -51,6 +58,9 @@ class Scm2(Learner[CoverSettings, Balls]):
                 "v": s.sizes,
             }
         )
+
+    def shown(self, cell: dict[str, Any], sample: Sample) -> dict[str, Any]:
+        return cell | {"R": self._scales(sample, cell["metric"])[cell["R"] - 1]}
 
     def blocks(self, shape: Shape) -> list[Block]:
         """Values of R that share a block share its distances."""

@@ -67,6 +67,10 @@ class Card(Classifier):
         totals = self.nudged_totals(preprocessing.scaled(rows), preprocessing)
         return (totals > self.threshold).astype(np.int64)
 
+    @property
+    def cutoff(self) -> float:
+        return self.threshold
+
     def score(self, rows: RawRows, preprocessing: Preprocessing) -> FloatArray:
         return self.totals(preprocessing.scaled(rows), preprocessing)[0]
 

@@ -117,11 +117,8 @@ def test_every_cell_decodes_to_the_classifier_that_was_counted(name, seed):
     for path in paths(trainer, prepared):
         for v, row in enumerate(path, 1):
             found = audit(trainer, trainer.decode(path[:v], sample), sample, prepared.terms)
-            assert found.figures == pytest.approx({n: row[n] for n in found.figures}, abs=1e-9)
-            assert found.errors[2].tolist() == [
-                row["test_false_positives"],
-                row["test_false_negatives"],
-            ]
+            assert found == pytest.approx({n: row[n] for n in found}, abs=1e-9)
+            assert "test_false_negatives" in found
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -115,8 +115,8 @@ def test_audit_accepts_the_greedy_rows_and_no_others(kernel):
     (path,), sample = paths(trainer, prepared), prepared.sample()
     classifier = trainer.decode(path, sample)
     found = audit(trainer, classifier, sample, prepared.terms)
-    assert found.figures == pytest.approx({n: path[-1][n] for n in found.figures}, abs=1e-9)
-    assert found.errors[2].sum() == path[-1]["test_errors"]
+    assert found == pytest.approx({n: path[-1][n] for n in found}, abs=1e-9)
+    assert found["test_errors"] == path[-1]["test_errors"]
     first, second, *rest = classifier.compression
     with pytest.raises(Mismatch, match=r"at step 1 .* the greedy choice is row"):
         audit(

@@ -14,7 +14,6 @@ from sklearn.utils.estimator_checks import check_estimator
 from scmlearn import Scorecard
 from scmlearn.basics.arrays import Words
 from scmlearn.basics.wording import ClassNames
-from scmlearn.data.sample import Part
 from scmlearn.learners.protocol import Mismatch
 from scmlearn.learners.scorecard.card import Card, Term
 from scmlearn.search.audit import audit
@@ -93,11 +92,9 @@ def test_every_cell_has_the_errors_and_nats_that_an_audit_finds(seed, fold):
     for path in paths(SCORECARD, prepared, fold):
         for v, row in enumerate(path, 1):
             found = audit(SCORECARD, SCORECARD.decode(path[:v], sample), sample, prepared.terms)
-            assert row["size"] == found.figures["size"] <= v
-            assert row["nats"] == found.figures["nats"]
-            for part in Part:
-                counts = [row[f"{part.name.lower()}_false_{c}"] for c in ("positives", "negatives")]
-                assert [count or 0 for count in counts] == found.errors[part].tolist()
+            assert row["size"] == found["size"] <= v
+            assert row["nats"] == found["nats"]
+            assert all(row[name] == count for name, count in found.items() if "_false_" in name)
 
 
 def first_term(**changes):
@@ -129,7 +126,7 @@ EDITS = {
 def test_audit_accepts_the_winner_and_rejects_an_edited_one(edit):
     prepared = problem(SCORECARD, *clinic(1), scaling="reference")
     winner, sample = fit(SCORECARD, prepared), prepared.sample()
-    certificate = audit(SCORECARD, winner.classifier, sample, prepared.terms).figures["certificate"]
+    certificate = audit(SCORECARD, winner.classifier, sample, prepared.terms)["certificate"]
     assert certificate == pytest.approx(winner.row["certificate"], abs=1e-9)
     with pytest.raises(Mismatch):
         audit(
@@ -192,7 +189,7 @@ def test_trains_on_awkward_columns_with_few_reference_rows(column, scaling, refe
     prepared = problem(SCORECARD, {"x": column}, y, scaling=scaling, reference_rows=reference_rows)
     winner = fit(SCORECARD, prepared)
     assert (
-        audit(SCORECARD, winner.classifier, prepared.sample(), prepared.terms).figures["k"]
+        audit(SCORECARD, winner.classifier, prepared.sample(), prepared.terms)["k"]
         == winner.row["k"]
     )
 

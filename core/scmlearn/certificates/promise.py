@@ -1,0 +1,98 @@
+"""What a certificate promises, in plain words. Every output takes its sentence from here."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from scmlearn.basics.wording import ClassNames, counted, percent_above
+from scmlearn.certificates.budget import Budget, Terms
+
+
+def confidence(delta: float) -> str:
+    return f"{100 * (1 - delta):.10g}%" if delta >= 1e-9 else f"1 − {delta:g}"
+
+
+@dataclass(frozen=True)
+class Guess:
+    """Always saying the training rows' commonest class, which any model should beat."""
+
+    label: str
+    error: float  # on the training rows
+
+    def compared_with(self, certificate: float) -> str:
+        """The end of a sentence that has stated the certificate."""
+        always = f"always saying {self.label} errs on {self.error:.1%} of the training rows."
+        if certificate < self.error:
+            return f"; {always}"
+        return f", which is no better than the majority class: {always}"
+
+
+@dataclass(frozen=True)
+class Promise:
+    delta: float
+    guess: Guess
+    group: str | None = None  # the column, if training took one row of each group
+
+    @property
+    def opening(self) -> str:
+        return f"With {confidence(self.delta)} confidence"
+
+    @property
+    def sampling(self) -> str:
+        """With groups the theorem is about one row of each, and says nothing of all rows."""
+        if self.group is None:
+            return ""
+        return f', counting one random row from each new group of "{self.group}"'
+
+    def on_error(self, certificate: float | None) -> str:
+        if certificate is None:
+            return (
+                "Not certified: the scaling was fitted on the training rows, which no bound covers."
+            )
+        return (
+            f"{self.opening}, this model errs on at most {percent_above(certificate)} of "
+            f"{'cases' if self.group else 'new rows'} from the same source{self.sampling}"
+            f"{self.guess.compared_with(certificate)}"
+        )
+
+    def on_classes(self, bounds: Mapping[str, Any], classes: ClassNames) -> str:
+        """From a winner's `class_certificates`."""
+        if "classes" in bounds:
+            rates = bounds["classes"]
+        else:
+            rates = {
+                f"{classes.negative} (false positives)": bounds["false_positive_rate"],
+                f"{classes.positive} (false negatives)": bounds["false_negative_rate"],
+            }
+        each = ", ".join(
+            f"{percent_above(rate)} of those that are {n}" for n, rate in rates.items()
+        )
+        sentence = (
+            f"{self.opening}, all at once, of {'cases' if self.group else 'new rows'} from the "
+            f"same source{self.sampling}, this model errs on at most {each}, and "
+            f"{percent_above(bounds['error'])} of all{self.guess.compared_with(bounds['error'])}"
+        )
+        if len(rates) == 2 and sum(rates.values()) >= 1:
+            sentence += " The two rates are no better than the majority class's, which sum to 100%."
+        return sentence
+
+
+def basis_of(row: Mapping[str, Any], terms: Terms) -> list[str]:
+    """Which kind of certificate a row of the results has, in a sentence if it has any."""
+    trained = f"It was trained on {counted(row['m'], 'row')}"
+    if row["half"] is not None:
+        return [
+            f"{trained}; {counted(row['valid_errors'], 'error')} on the {row['valid_rows']:,} that "
+            f"it never saw. Its certificate uses {_of_delta(row['weight'])}."
+        ]
+    if not terms.certified:
+        return []
+    share = float(Budget(terms).on_all_rows.fraction)
+    return [
+        f"{trained} and errs on {row['train_errors']:,} of them. Its certificate pays "
+        f"{row['nats']:.1f} nats for the choice of model, and uses {_of_delta(share)}."
+    ]
+
+
+def _of_delta(share: float) -> str:
+    return f"{100 * share:.3g}% of the run's δ"

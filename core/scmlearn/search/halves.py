@@ -1,0 +1,152 @@
+"""Train on one half of the rows, and certify on the other.
+
+`TrainingPart` is all that training is handed. It holds no held-out row, and nothing that was fitted
+or counted on one, so its candidates and their weights are fixed before those rows are looked at.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import compress
+from typing import Any, Self
+
+import numpy as np
+
+from scmlearn.basics.arrays import BoolArray, IntArray
+from scmlearn.certificates.budget import Budget, Terms
+from scmlearn.certificates.theorems import held_out_bound
+from scmlearn.data.rows import RawRows
+from scmlearn.data.sample import Part, Sample, Shape
+from scmlearn.data.splits import Role
+from scmlearn.learners.classifier import Classifier
+from scmlearn.learners.protocol import AnyLearner, Row
+from scmlearn.search.fitted import Fitted
+from scmlearn.search.problem import Problem, Protocol
+from scmlearn.search.table import error_counts, table_columns
+
+HALF_COLUMNS: dict[str, type] = {
+    "half": int,
+    "rank": int,
+    "weight": float,
+    **dict.fromkeys(["valid_rows", "valid_positives", "search_version"], int),
+    "classifier": str,
+}
+
+
+def candidate_columns(learners: Sequence[AnyLearner]) -> dict[str, type]:
+    return table_columns(learners) | HALF_COLUMNS
+
+
+@dataclass(frozen=True)
+class Candidate:
+    fitted: Fitted
+    parameters: Row
+    weight: float  # its share of the run's δ
+
+
+@dataclass(frozen=True)
+class TrainingPart:
+    raw: RawRows  # only the columns that vary in these rows
+    labels: IntArray  # the run's codes
+    ids: IntArray
+    codes: tuple[int, ...]  # of the classes in these rows; of two, the positive one is last
+    terms: Terms
+    protocol: Protocol
+
+    @classmethod
+    def of(cls, problem: Problem, half: int) -> Self:
+        rows = problem.half(half).training
+        labels = problem.labels[rows]
+        codes = _own_classes(labels, problem.terms)
+        raw = problem.raw.take(rows).varying()
+        return cls(raw, labels, problem.ids[rows], codes, problem.terms, problem.protocol)
+
+    @cached_property
+    def sample(self) -> Sample:
+        """Fitting is free here, so the training rows are their own reference rows."""
+        preprocessing, m = self.protocol.declarations.fit(self.raw), len(self.raw)
+        own = np.zeros(self.terms.classes, np.int16)
+        own[list(self.codes)] = range(len(self.codes))
+        coordinates = len(preprocessing.coordinates())
+        return Sample(
+            raw=self.raw,
+            labels=own[self.labels],
+            ids=self.ids,
+            part=np.full(m, Part.TRAIN, np.uint8),
+            m=m,
+            reference=self.raw,
+            reference_labels=own[self.labels],
+            preprocessing=preprocessing,
+            shape=Shape(m, m, len(self.raw.names), coordinates, len(self.codes)),
+            seed=self.protocol.seed,
+            positive_inferred=False,
+            confidence_nats=Budget(self.terms).whole.nats,
+        )
+
+    def candidates(self, learner: AnyLearner) -> list[Candidate]:
+        """There are none if the part has one class, or no column that varies."""
+        if len(self.codes) < 2 or not self.raw.names:
+            return []
+        proposals = learner.for_halves().propose(self.sample)
+        weights = Budget(self.terms).weights(learner.name, [each.stake for each in proposals])
+        return [
+            Candidate(self.fitted(proposal.classifier), proposal.parameters, weight)
+            for proposal, weight in zip(proposals, weights, strict=True)
+        ]
+
+    def fitted(self, classifier: Classifier) -> Fitted:
+        return Fitted(classifier, self.sample.preprocessing, self.codes, self.terms.classes)
+
+
+def _own_classes(labels: IntArray, terms: Terms) -> tuple[int, ...]:
+    """The run's "rarer class" has read held-out labels, so the part counts its own."""
+    counts = np.bincount(labels, minlength=terms.classes)
+    codes = tuple(compress(range(terms.classes), counts))
+    if not terms.positive_inferred or len(codes) != 2:
+        return codes
+    keeps_order = counts[1] < counts[0] if counts[1] != counts[0] else terms.positive_sorts_last
+    return codes if keeps_order else codes[::-1]
+
+
+def train_half(learner: AnyLearner, problem: Problem, half: int) -> list[Row]:
+    """A row of the halves' table for each candidate."""
+    rows = []
+    for rank, candidate in enumerate(TrainingPart.of(problem, half).candidates(learner)):
+        row = candidate_row(learner, candidate, problem, half) | {"rank": rank}
+        share = Budget(problem.terms).of_weight(candidate.weight)
+        rows.append(
+            row | {"certificate": held_out_bound(row["valid_rows"], row["valid_errors"], share)}
+        )
+    return list(rows)
+
+
+def candidate_row(
+    learner: AnyLearner, candidate: Candidate, problem: Problem, half: int
+) -> dict[str, Any]:
+    """The candidate and its errors, counted with NumPy alone."""
+    split, classifier = problem.half(half), candidate.fitted.classifier
+    wrong = candidate.fitted.predict(problem.raw) != problem.labels
+    parts = [split.training, split.held_out, problem.split.rows(Role.TEST)]
+    row = {
+        "learner": learner.name,
+        **candidate.parameters,
+        "size": classifier.size,
+        "m": len(split.training),
+        "half": half,
+        "weight": candidate.weight,
+        "valid_rows": len(split.held_out),
+        "search_version": learner.search_version,
+        "classifier": classifier.model_dump_json(exclude_defaults=True),
+    }
+    for part, rows in zip(Part, parts, strict=True):
+        if len(rows):
+            by_y = _by_y(wrong[rows], problem.positive[rows])
+            row |= {n: int(v) for n, v in error_counts(part, by_y, problem.terms.classes).items()}
+    if problem.terms.classes == 2:
+        row["m_positives"] = int(problem.positive[split.training].sum())
+        row["valid_positives"] = int(problem.positive[split.held_out].sum())
+    return row
+
+
+def _by_y(wrong: BoolArray, positive: BoolArray) -> IntArray:
+    return np.bincount(positive[wrong], minlength=2)

@@ -1,0 +1,50 @@
+"""What `verify` cannot check from the training table, and so names to the user."""
+
+import json
+
+from scmlearn.basics.wording import counted
+from scmsweep.configuration.config import Config
+from scmsweep.models.model_file import ModelFile
+from scmsweep.storage.provenance import Provenance
+
+# The fields of `training.input` that a copy of the table need not share with the training file: by
+# whether the copy has the same separator.
+LAYOUT = {
+    True: ("columns", "positional"),
+    False: ("columns", "positional", "separator", "decimal", "units"),
+}
+_LONGEST_VALUE = 80
+
+
+def taken_on_trust(file: ModelFile, config: Config, found: Provenance) -> list[str]:
+    sweep, training = config.sweep, file.training
+    settings = {name: _listed(keys) for name, keys in config.resolved().items()}
+    layout = LAYOUT[training.input.separator == found.input.separator]
+    trusted = [
+        "that the rows were drawn independently, from the source that the model will meet",
+        f"that just {counted(len(sweep.learners), 'learner')} and {sweep.halves} halves shared "
+        f"delta = {sweep.delta:g}, in one run, under a seed fixed beforehand: [sweep] "
+        + settings.pop("sweep"),
+        "that the label, the positive class, the features and their types, the missing codes, the "
+        "group, the declared ranges and categories, the scaling, and the numbers of reference rows "
+        f"and test rows were fixed beforehand: [data] {settings.pop('data')}",
+        "that the grids were fixed beforehand, and were no larger than "
+        + "; ".join(f"[{name}] {keys}" for name, keys in settings.items()),
+        f"the training file's layout ({', '.join(f'input.{key}' for key in layout)}), and the "
+        "warnings that training gave",
+    ]
+    if file.half is None:
+        trusted.append("that the search found it at its cell: the certificate holds if it did not")
+    if training.fingerprint.test_sha256:
+        trusted.append("the test rows' fingerprint, counts and errors, as they are in another file")
+    return [*trusted, *(f"despite: {warning}" for warning in found.warnings)]
+
+
+def _listed(keys: dict[str, object]) -> str:
+    values = {
+        k: json.dumps(v, ensure_ascii=False) for k, v in keys.items() if v not in (None, [], {})
+    }
+    return ", ".join(
+        f"{key} = {text if len(text) <= _LONGEST_VALUE else text[:_LONGEST_VALUE] + '…'}"
+        for key, text in values.items()
+    )
