@@ -12,36 +12,35 @@ from tests.support import ROOT, cli, patients
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 EXAMPLE = re.compile(r"^(<!-- not run[^\n]*\n)?```(sh|python)\n(.*?)^```", re.M | re.S)
 
-# One process and one Ray for all the pages, since each start would take seconds.
+# One process and one core for all the pages, since each start of Ray would take seconds.
 RUNNER = r"""
 import contextlib, json, os, shlex, sys
 from scmsweep.cli import main
 from scmsweep.configuration.config import Config
 from scmsweep.configuration.settings import merged
-from scmsweep.execution.cluster import connected
-from scmsweep.execution.jobs import Placement
+from scmsweep.execution import resources
 
 # Their grids are cut down, to save time.
 small = {"grid": {"radius_steps": 2, "l_star": [0, 3]}, "ivm": {"v": 10}, "sweep": {"folds": 2}}
 checked = Config.from_settings
 Config.from_settings = lambda settings: checked(merged(small, settings))
+resources.allowed_cores = lambda: 1
 
-with connected(Placement(cpus=1)):
-    for page, examples in json.loads(sys.argv[1]):
-        names = {}
-        for language, text in examples:
-            if language == "python":
-                exec(compile(text, page, "exec"), names)
-                continue
-            for line in text.splitlines():
-                command, _, file = line.partition(" > ")
-                program, *words = shlex.split(command, comments=True)
-                assert program == "scmsweep", f"{page}: {line}"
-                with open(file or os.devnull, "w") as out, contextlib.redirect_stdout(out):
-                    try:
-                        main(words)
-                    except SystemExit as end:
-                        assert end.code == 0, f"{page}: {line}"
+for page, examples in json.loads(sys.argv[1]):
+    names = {}
+    for language, text in examples:
+        if language == "python":
+            exec(compile(text, page, "exec"), names)
+            continue
+        for line in text.splitlines():
+            command, _, file = line.partition(" > ")
+            program, *words = shlex.split(command, comments=True)
+            assert program == "scmsweep", f"{page}: {line}"
+            with open(file or os.devnull, "w") as out, contextlib.redirect_stdout(out):
+                try:
+                    main(words)
+                except SystemExit as end:
+                    assert end.code == 0, f"{page}: {line}"
 """
 
 
