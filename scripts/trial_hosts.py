@@ -94,7 +94,7 @@ class Host(AbstractContextManager["Host"]):
 
     def running_tasks(self) -> int:
         """Ray renames a worker after the function that it is running."""
-        return self.require("sh", "-c", "cat /proc/[0-9]*/comm || true").count("ray::_call")
+        return self.require("sh", "-c", "cat /proc/[0-9]*/comm || true").count("ray::run_job")
 
     def ip(self, *commands: str) -> None:
         for command in commands:

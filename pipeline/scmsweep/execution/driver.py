@@ -1,52 +1,96 @@
 """Run jobs to the end: store each result as it comes, and report those that failed."""
 
+from collections import deque
 from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 
 from scmsweep.errors import SweepError
 from scmsweep.execution import in_process
-from scmsweep.execution.jobs import Job, Placement, program_has_ray
+from scmsweep.execution.jobs import Job, Outcome, Placement, program_has_ray
 from scmsweep.text.console import Console, Progress
 
 _FAILURES_SHOWN = 3
+# An object store takes some 50 ms over each result, and a cluster brings hundreds a second.
+WRITERS = 32
 
 
 def execute(jobs: Sequence[Job], placement: Placement, console: Console) -> None:
     """One failure stops no other job. It is raised once they have all had their turn."""
     if not jobs:
         return
-    failures: list[str] = []
-    last_obstacle: str | None = None
-    progress = Progress(console, len(jobs), sum(job.seconds for job in jobs))
-
-    def waiting(obstacle: str | None) -> None:
-        nonlocal last_obstacle
-        progress.refresh()
-        if obstacle not in (None, last_obstacle):
-            console.say(f"note: {obstacle}")
-        last_obstacle = obstacle
-
-    if placement.in_process:
-        outcomes = in_process.outcomes(jobs, progress.refresh)
-    else:
-        from scmsweep.execution import cluster
-
-        if program_has_ray() and placement != Placement():
-            console.say("note: this program's own Ray is used, so `cpus` and `address` are ignored")
-        outcomes = cluster.outcomes(jobs, placement, waiting)
-    with closing(progress), closing(outcomes):
-        for outcome in outcomes:
-            if outcome.result is not None:
-                outcome.job.store(outcome.result)
-            else:
-                error = outcome.error or "no result"
-                outcome.job.fail(error)
-                failures.append(f"{outcome.job.name}: {error.splitlines()[0]}")
-                console.say(f"failed: {failures[-1]}", log_only=len(failures) > _FAILURES_SHOWN)
-            progress.advance(outcome.job.seconds)
-    if failures:
+    with closing(_Ledger(jobs, console)) as ledger:
+        if placement.in_process:
+            for outcome in in_process.outcomes(jobs, ledger.progress.refresh):
+                ledger.enter(_stored(outcome))
+        else:
+            if program_has_ray() and placement != Placement():
+                console.say(
+                    "note: this program's own Ray is used, so `cpus` and `address` are ignored"
+                )
+            _execute_on_ray(jobs, placement, ledger)
+    if failures := ledger.failures:
         raise SweepError(
             f"{len(failures):,} of {len(jobs):,} tasks failed, the first being {failures[0]}\n"
             "The others are stored. `scmsweep status` shows the errors, and the same command tries "
             "the failed tasks again."
         )
+
+
+def _execute_on_ray(jobs: Sequence[Job], placement: Placement, ledger: "_Ledger") -> None:
+    """Threads store the results, so that the cluster never waits for a write."""
+    from scmsweep.execution import cluster
+
+    writes: deque[Future[Outcome]] = deque()
+
+    def settle(most_left: int) -> None:
+        while writes and (writes[0].done() or len(writes) > most_left):
+            ledger.enter(writes.popleft().result())
+
+    def waiting(obstacle: str | None) -> None:
+        settle(WRITERS)
+        ledger.wait(obstacle)
+
+    with (
+        ThreadPoolExecutor(WRITERS) as writers,
+        closing(cluster.outcomes(jobs, placement, waiting)) as outcomes,
+    ):
+        for outcome in outcomes:
+            writes.append(writers.submit(_stored, outcome))
+            settle(WRITERS - 1)
+    settle(0)
+
+
+def _stored(outcome: Outcome) -> Outcome:
+    """The outcome without its result, which is in the store by now."""
+    if outcome.result is None:
+        outcome.job.fail(outcome.error)
+    else:
+        outcome.job.store(outcome.result)
+    return Outcome(outcome.job, error=outcome.error)
+
+
+class _Ledger:
+    """What the user is told of the jobs: their progress, their failures and what holds them up."""
+
+    def __init__(self, jobs: Sequence[Job], console: Console) -> None:
+        self.progress = Progress(console, len(jobs), sum(job.seconds for job in jobs))
+        self.failures: list[str] = []
+        self._console = console
+        self._obstacle: str | None = None
+
+    def enter(self, outcome: Outcome) -> None:
+        if outcome.error:
+            self.failures.append(f"{outcome.job.name}: {outcome.error.splitlines()[0]}")
+            quietly = len(self.failures) > _FAILURES_SHOWN
+            self._console.say(f"failed: {self.failures[-1]}", log_only=quietly)
+        self.progress.advance(outcome.job.seconds)
+
+    def wait(self, obstacle: str | None) -> None:
+        self.progress.refresh()
+        if obstacle not in (None, self._obstacle):
+            self._console.say(f"note: {obstacle}")
+        self._obstacle = obstacle
+
+    def close(self) -> None:
+        self.progress.close()

@@ -1,14 +1,13 @@
 """Run jobs one by one in the calling thread, where a debugger can follow them."""
 
 import threading
-import traceback
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
-from scmsweep.execution.jobs import Job, Outcome
+from scmsweep.execution.jobs import Job, Outcome, error_text
 
 
-def outcomes(jobs: Sequence[Job], tick: Callable[[], None]) -> Generator[Outcome, None, None]:
+def outcomes(jobs: Sequence[Job], tick: Callable[[], None]) -> Iterator[Outcome]:
     """`tick` is called after each second that a job takes."""
     for job in jobs:
         with _ticking(tick):
@@ -23,7 +22,7 @@ def _outcome(job: Job) -> Outcome:
         # Ctrl-C at the edge of a compiled kernel arrives as the cause of a SystemError.
         if isinstance(error.__cause__, KeyboardInterrupt):
             raise KeyboardInterrupt from None
-        return Outcome(job, error=f"{type(error).__name__}: {error}\n\n{traceback.format_exc()}")
+        return Outcome(job, error=error_text(error))
 
 
 @contextmanager

@@ -1,23 +1,30 @@
 """A unit of work for the cluster, and where the cluster is."""
 
+import os
 import sys
+import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 from scmsweep.errors import InputError
 from scmsweep.execution import resources
-from scmsweep.execution.joining import split_address
+
+# `ray job submit` hands its entry point the job's settings in this variable.
+SUBMITTED_JOB = "RAY_JOB_CONFIG_JSON_ENV_VAR"
 
 
 @dataclass(frozen=True)
 class Job:
-    """A worker calls `work(shared)`, which is pure. The driver then calls `store` or `fail`."""
+    """A worker calls `work(shared)`, which is pure. The driver then calls `store` or `fail`.
+
+    The driver may store several results at once, each from a thread of its own.
+    """
 
     name: str  # for messages
     work: Callable[[Any], bytes]
     shared: object  # sent to the cluster once, however many jobs use it
-    seconds: float  # a guess, to weigh progress
+    seconds: float  # expected, to weigh progress
     memory: int  # bytes
     store: Callable[[bytes], None]
     fail: Callable[[str], None]
@@ -25,14 +32,24 @@ class Job:
 
 @dataclass(frozen=True)
 class Outcome:
+    """A job's result, or else its error."""
+
     job: Job
     result: bytes | None = None
-    error: str | None = None
+    error: str = ""
+
+
+def error_text(error: Exception) -> str:
+    """One line that names a job's error, then its traceback."""
+    return f"{type(error).__name__}: {error}\n\n{''.join(traceback.format_exception(error))}"
 
 
 @dataclass(frozen=True)
 class Placement:
-    """A running cluster's address, or else this many of the machine's cores."""
+    """A running cluster's address, or else this many of the machine's cores.
+
+    With neither, a job that was submitted to a Ray cluster uses that cluster.
+    """
 
     cpus: int | None = None
     address: str | None = None
@@ -44,6 +61,8 @@ class Placement:
             raise InputError("--cpus counts this machine's cores, so it cannot go with --address.")
         if self.address not in (None, "auto"):
             split_address(str(self.address))
+        if self.cpus is None and self.address is None and SUBMITTED_JOB in os.environ:
+            object.__setattr__(self, "address", "auto")
 
     @property
     def local_cpus(self) -> int:
@@ -55,6 +74,16 @@ class Placement:
         if self.cpus is None and (self.address is not None or program_has_ray()):
             return False
         return self.local_cpus == 1
+
+
+def split_address(address: str) -> tuple[str, int]:
+    host, _, port = address.rpartition(":")
+    if not host or not port.isdecimal() or int(port) > 65535 or "/" in host:
+        raise InputError(
+            f'--address must be HOST:PORT of the head node, as `ray start` takes it, or "auto", '
+            f'and is "{address}".'
+        )
+    return host.strip("[]"), int(port)
 
 
 def program_has_ray() -> bool:

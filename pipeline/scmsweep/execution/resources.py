@@ -9,8 +9,8 @@ from pathlib import Path
 
 import psutil
 
-GIB = 2**30
-RAY_BYTES = 600 * 2**20  # an idle Ray and the driver
+MIB, GIB = 2**20, 2**30
+RAY_BYTES = 600 * MIB  # an idle Ray and the driver
 DRIVER_SECONDS = 1.0  # to load the kernels, and to select
 RAY_SECONDS = 3.0  # to start and stop Ray
 MEMBERSHIP, CONTROL_GROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
@@ -58,9 +58,12 @@ def _control_group_numbers(controller: str, *files: str) -> Iterator[list[int]]:
                     yield numbers
 
 
-def object_store_bytes() -> int:
-    """It holds the rows once, and shards on their way. Pages are taken only as they are used."""
-    return max(100 * 2**20, memory_limit() // 8)
+def object_store_bytes(cpus: int) -> int:
+    """The size of a private Ray's object store, which holds only the results on their way.
+
+    Ray refuses less than 75 MiB, and on a Mac more than 2 GiB. What does not fit goes to disk.
+    """
+    return max(80 * MIB, min(32 * MIB * cpus, memory_limit() // 8, 2 * GIB))
 
 
 def memory_for_tasks() -> int:

@@ -68,10 +68,10 @@ def assert_same_table(out, undisturbed):
 
 def freeze_a_busy_worker(processes):
     """Its task can now end only by being run again. Ray renames a worker while it runs one."""
-    for worker in (p for p in processes if _title(p).startswith("ray::_call")):
+    for worker in (p for p in processes if _title(p).startswith("ray::run_job")):
         worker.suspend()
         wait_for(lambda worker=worker: worker.status() == psutil.STATUS_STOPPED)
-        if _title(worker).startswith("ray::_call"):
+        if _title(worker).startswith("ray::run_job"):
             return worker
         worker.resume()
     return None

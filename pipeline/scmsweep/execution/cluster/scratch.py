@@ -1,4 +1,4 @@
-"""A private Ray's temporary folder, and a janitor process that clears up when the driver is done.
+"""A sweep's temporary folder for Ray, and a janitor process that clears up when the driver is done.
 
 Busy workers outlive Ray's shutdown, and Ray's agents outlive a killed driver by a minute or more.
 The janitor runs this file alone, so it imports nothing of ours.
