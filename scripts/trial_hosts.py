@@ -115,7 +115,8 @@ class Cluster(ExitStack):
     def __init__(self, hidden: Sequence[Path] = (), variables: Mapping[str, str] = {}) -> None:
         super().__init__()
         self._hidden, self._numbers = hidden, itertools.count(2)
-        self._variables = {"RAY_AUTH_TOKEN": secrets.token_hex(32), **variables}
+        self._variables = {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": secrets.token_hex(32)}
+        self._variables.update(variables)
         self.head = self.enter_context(Host(variables=self._variables))
         self.head.address = f"{_NETWORK}.1"
         self.address = f"{self.head.address}:6379"
@@ -125,8 +126,8 @@ class Cluster(ExitStack):
             "link set switch up",
         )
 
-    def start_head(self, cpus: int = 0) -> None:
-        _start_ray(self.head, cpus, "--head", "--port=6379", "--include-dashboard=false")
+    def start_head(self, cpus: int = 0, *, jobs_server: bool = False) -> None:
+        _start_ray(self.head, cpus, "--head", "--port=6379", f"--include-dashboard={jobs_server}")
 
     def add_host(self, hidden: Sequence[Path] = ()) -> Host:
         host = self.enter_context(Host(hidden, self._variables))

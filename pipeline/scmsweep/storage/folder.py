@@ -1,31 +1,30 @@
 """Whole files in a folder, through Arrow's filesystems.
 
-All that is assumed: a disk renames atomically, an object store shows an object only once it is
-whole, and a listing shows every write that has returned.
+All that is assumed: a disk renames atomically, an object store shows an object as either empty or
+whole, and a listing shows every write that has returned. Azure shows a file as empty from the start
+of a write, and for good if the writer is killed. So an empty file is read as a missing one.
 """
 
 import copy
 import os
-import re
 import secrets
 import time
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import pyarrow as pa
 from pyarrow import fs
 
 from scmsweep.errors import InputError, SweepError
+from scmsweep.storage import stores
 
 Location = str | os.PathLike[str]
 # pandas and Arrow pass over files that start with a dot.
 TEMPORARY = ".writing-"
 _ABANDONED_SECONDS = 3600
-_KEYS = re.compile(r"(?<=://)[^/:@]*:.*@")
-_SECRET_OPTION = re.compile(r"(?i)([?&][^=&]*(?:sig|token|secret|key|password)[^=&]*=)[^&]*")
 
 
 class StorageError(SweepError):
@@ -42,8 +41,8 @@ class Folder:
     def __init__(self, location: Location) -> None:
         self.shown = os.fspath(location)
         if "://" in self.shown:
-            self._files, self._root = _open_uri(self.shown)
-            self.shown = _without_keys(self.shown)
+            self._files, self._root = stores.open_uri(self.shown)
+            self.shown = stores.without_keys(self.shown)
         else:
             self._files, self._root = (
                 fs.LocalFileSystem(),
@@ -60,37 +59,35 @@ class Folder:
         return child
 
     def read(self, name: str) -> bytes | None:
-        """None if there is no such file."""
-        with (
-            self._explained("read", name),
-            suppress(FileNotFoundError, NotADirectoryError),
-            self._files.open_input_file(self._path(name)) as file,
-        ):
-            return bytes(file.read())
+        """None if there is no such file, or it is empty."""
+        opening = partial(self._files.open_input_file, self._path(name))
+        with self._explained("read", name), suppress(FileNotFoundError, NotADirectoryError):
+            file = self._ask(opening, stores.ANSWER_SECONDS)
+            if size := file.size():
+                return bytes(self._ask(file.read, stores.transfer_seconds(size)))
         return None
 
     def write(self, name: str, content: bytes) -> None:
-        """The file appears whole, or not at all."""
+        """The file is read whole, or not at all."""
         with self._explained("write", name):
-            if isinstance(self._files, fs.LocalFileSystem):
+            if self._on_disk:
                 write_atomically(Path(self._path(name)), content)
             else:
-                # Closing a stream publishes it, so Ctrl-C must not come between open and write.
-                with ThreadPoolExecutor(1) as beyond_signals:
-                    beyond_signals.submit(self._upload, name, content).result()
+                upload = partial(self._upload, name, content)
+                self._ask(upload, stores.transfer_seconds(len(content)))
 
     def delete(self, name: str) -> None:
         with self._explained("delete", name), suppress(FileNotFoundError):
-            self._files.delete_file(self._path(name))
+            self._ask(partial(self._files.delete_file, self._path(name)), stores.ANSWER_SECONDS)
 
     def list(self, name: str = "") -> dict[str, Entry]:
         """What is directly inside. A folder that does not exist is empty."""
+        path, look_up = self._path(name), self._files.get_file_info
         with self._explained("list", name):
-            if self._files.get_file_info(self._path(name)).type == fs.FileType.File:
+            if self._ask(partial(look_up, path), stores.ANSWER_SECONDS).type == fs.FileType.File:
                 raise InputError(f"{self.shown} is a file. Give a folder.")
-            found = self._files.get_file_info(
-                fs.FileSelector(self._path(name), allow_not_found=True)
-            )
+            inside = fs.FileSelector(path, allow_not_found=True)
+            found = self._ask(partial(look_up, inside), stores.LISTING_SECONDS)
         return {info.base_name: Entry(info.size or 0, (info.mtime_ns or 0) / 1e9) for info in found}
 
     def remove_abandoned(self, name: str) -> None:
@@ -98,6 +95,14 @@ class Folder:
         for file, entry in self.list(name).items():
             if file.startswith(TEMPORARY) and time.time() - entry.modified > _ABANDONED_SECONDS:
                 self.delete(f"{name}/{file}" if name else file)
+
+    def _ask(self, request: Callable[[], stores.Answer], seconds: float) -> stores.Answer:
+        """Only a store has a time limit."""
+        return request() if self._on_disk else stores.in_time(request, seconds)
+
+    @property
+    def _on_disk(self) -> bool:
+        return isinstance(self._files, fs.LocalFileSystem)
 
     def _upload(self, name: str, content: bytes) -> None:
         with self._files.open_output_stream(self._path(name), compression=None) as file:
@@ -112,28 +117,12 @@ class Folder:
             yield
         except (OSError, pa.ArrowException) as error:
             number = getattr(error, "errno", None)
-            cause = os.strerror(number) if number else str(error).rstrip(". ")
+            cause = os.strerror(number) if number else " ".join(str(error).split()).rstrip(". ")
             raise StorageError(
-                f"cannot {action} {name or 'the files'} in {self.shown}: {cause}. Finished work is "
-                "kept: mend that, and run the same command again."
-            ) from error
-
-
-def _open_uri(uri: str) -> tuple[fs.FileSystem, str]:
-    shown, keys = _without_keys(uri), _KEYS.search(uri)
-    # Arrow would take part of such a key for the path, and quote it in its errors.
-    if keys and re.search("[/?#]", keys[0]):
-        raise InputError(f"the keys in {shown} must be percent-encoded: write / as %2F.")
-    try:
-        files, root = fs.FileSystem.from_uri(uri)
-    except (pa.ArrowException, OSError) as error:
-        raise InputError(f"{shown} cannot be opened: {str(error).replace(uri, shown)}.") from None
-    return files, root.rstrip("/")
-
-
-def _without_keys(uri: str) -> str:
-    """No message or log may show them."""
-    return _SECRET_OPTION.sub(r"\1…", _KEYS.sub("", uri))
+                f"cannot {action} {name or 'the files'} in {self.shown}: "
+                f"{stores.without_secret_options(cause)}. Finished work is kept: mend that, and "
+                "run the same command again."
+            ) from None
 
 
 def write_atomically(path: Path, content: bytes) -> None:

@@ -20,6 +20,8 @@ SETTINGS = SMALL_GRID | {
 }
 TASKS = 60  # a block of scm2 and two of ivm, on all rows and on each fold
 PATIENCE = 240  # seconds: enough to compile the kernels on a busy machine
+# Ray would take a quarter of a minute to give a silent node up.
+PROMPT = {"RAY_health_check_period_ms": "300", "RAY_health_check_initial_delay_ms": "1000"}
 
 
 def run_flags(data, out, settings=None):
@@ -35,15 +37,35 @@ def held_back(shards_stored, release):
     """A driver that cannot outrun its test: after so many shards it waits for `release`."""
     return after(f"""
 import itertools, os, time
-from scmsweep.storage.run_store import RunStore
-write, count = RunStore.write_shard, itertools.count(1)
-def write_shard(*arguments):
-    write(*arguments)
+from scmsweep.text.console import Progress
+advance, count = Progress.advance, itertools.count(1)
+def held(*arguments):
+    advance(*arguments)
     if next(count) == {shards_stored}:
         while not os.path.exists({str(release)!r}):
             time.sleep(0.02)
-RunStore.write_shard = write_shard
+Progress.advance = held
 """)
+
+
+def joining(preamble=""):
+    """A program that runs one job on the cluster at its argument. It starts in a fifth of the time
+    of the command line, and prints where the worker found our code."""
+    program = f"""
+import sys
+from scmsweep import SweepError
+from scmsweep.execution.driver import execute
+from scmsweep.execution.jobs import Job, Placement
+from scmsweep.text.console import Console
+{preamble}
+job = Job("job", lambda _: sys.modules["scmsweep"].__file__.encode(), None, 1, 1, print, print)
+try:
+    execute([job], Placement(None, *sys.argv[1:]), Console())
+except SweepError as error:
+    print(error, file=sys.stderr)
+    sys.exit(error.exit_status)
+"""
+    return [sys.executable, "-c", program]
 
 
 def wait_for(condition, seconds=PATIENCE):

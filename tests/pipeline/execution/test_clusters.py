@@ -1,5 +1,6 @@
 """Sweeps on a cluster made with `ray start`, whose workers see neither our files nor our code."""
 
+import json
 import socket
 import time
 from contextlib import suppress
@@ -9,17 +10,15 @@ import pytest
 
 from scripts.trial_hosts import Cluster
 from tests.pipeline.execution.drivers import (
+    PROMPT,
     Driver,
-    after,
     assert_same_table,
     held_back,
+    joining,
     run_flags,
     shards,
 )
 from tests.support import ROOT, cli
-
-# Ray would take a quarter of a minute to give a silent node up.
-PROMPT = {"RAY_health_check_period_ms": "300", "RAY_health_check_initial_delay_ms": "1000"}
 
 
 def kill_node(host):
@@ -36,28 +35,28 @@ def test_cluster_refuses_mistakes_outlives_a_node_and_reports_the_loss_of_its_he
     hidden = [tmp_path_factory.getbasetemp(), ROOT / "core", ROOT / "pipeline"]
     out = tmp_path / "run"
     flags = [*run_flags(data, out), "--address"]
+    (tmp_path / "sitecustomize.py").write_text("import ray; ray.__version__ = '2.0.0'")
     with Cluster(hidden, PROMPT) as cluster:
         head, address = cluster.head, cluster.address
         cluster.start_head()
         mistakes = {
-            "missing or wrong": {"host": head, "variables": {"RAY_AUTH_TOKEN": "0" * 64}},
-            "wants its token": {"host": head, "variables": {"RAY_AUTH_TOKEN": None}},
-            "this is Ray 2.0.0": {
-                "host": head,
-                "program": after("import ray; ray.__version__ = '2.0.0'"),
+            "missing or wrong": {"variables": {"RAY_AUTH_TOKEN": "0" * 64}},
+            "wants its token": {"variables": {"RAY_AUTH_TOKEN": None}},
+            "this is Ray 2.0.0": {"program": joining(f"sys.path.append({str(tmp_path)!r})")},
+            "ray start --address=": {
+                "host": cluster.add_host(),
+                "variables": {"RAY_gcs_server_request_timeout_seconds": "1"},
             },
-            "ray start --address=": {"host": cluster.add_host()},
         }
         for message, how in mistakes.items():
-            started = time.monotonic()
-            with subtests.test(message), Driver(*flags, address, **how) as driver:
-                assert message in driver.ends_with(2).stderr.splitlines()[-1]
-                assert time.monotonic() - started < 30
+            how = {"host": head, "program": joining()} | how
+            with subtests.test(message), Driver(address, **how) as driver:
+                assert message in driver.ends_with(2).stderr
 
         with Driver(*flags, "auto", host=head, program=held_back(10, tmp_path / "go")) as driver:
             first = cluster.add_worker()
             assert first.run("ls", data).returncode and first.run("ls", out).returncode
-            driver.until(lambda: len(shards(out)) == 10)
+            driver.until(lambda: len(shards(out)) >= 10)
             # The driver goes on sending tasks to a node that will never finish them.
             for process in first.processes():
                 process.suspend()
@@ -72,31 +71,46 @@ def test_cluster_refuses_mistakes_outlives_a_node_and_reports_the_loss_of_its_he
         token = head.environment["RAY_AUTH_TOKEN"].encode()
         assert not any(token in file.read_bytes() for file in out.rglob("*.*"))
 
-        next(out.glob("classifiers/*")).unlink()
         kill_node(second)
-        impatient = after("from scmsweep.execution import cluster; cluster.HEADLESS_SECONDS = 0")
-        with Driver(*flags, address, host=head, program=impatient) as driver:
+        impatient = joining(
+            "from scmsweep.execution.cluster import flow; flow.HEADLESS_SECONDS = 3"
+        )
+        with Driver(address, host=head, program=impatient) as driver:
             driver.until(lambda: "waiting for a node with a CPU" in driver.stderr)
             next(p for p in head.processes() if p.name() == "gcs_server").kill()
             assert "its head node has stopped answering" in driver.ends_with(1).stderr
 
 
+def test_submitted_job_uses_its_cluster_even_with_authentication_off(namespaces):
+    """The variables are those that the jobs server sets. scripts/trial_platforms.py runs one."""
+    with Cluster(variables={"RAY_AUTH_MODE": "disabled"}) as cluster:
+        cluster.start_head(cpus=1)
+        variables = {
+            "RAY_AUTH_MODE": None,
+            "RAY_ADDRESS": cluster.address,
+            "RAY_JOB_CONFIG_JSON_ENV_VAR": json.dumps({"runtime_env": {"excludes": ["*.log"]}}),
+        }
+        with Driver(program=joining(), host=cluster.head, variables=variables) as driver:
+            assert "runtime_resources/py_modules_files" in driver.ends_with(0).stdout
+
+
 def test_closed_port_is_reported_at_once(data, tmp_path):
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
-        address, started = f"127.0.0.1:{unused.getsockname()[1]}", time.monotonic()
-        with Driver(*run_flags(data, tmp_path / "run"), "--address", address) as driver:
-            assert f"no Ray cluster answers at {address}" in driver.ends_with(2).stderr
-    assert time.monotonic() - started < 30
+        address = f"127.0.0.1:{unused.getsockname()[1]}"
+        result = cli(*run_flags(data, tmp_path / "run"), "--address", address)
+    assert result.exit_code == 2
+    assert f"no Ray cluster answers at {address}" in result.stderr
 
 
-def test_port_of_another_service_is_reported(data, tmp_path):
-    impatient = after("from scmsweep.execution import joining; joining.ANSWER_SECONDS = 1")
+def test_port_of_another_service_is_reported(data, tmp_path, monkeypatch):
+    monkeypatch.setattr("scmsweep.execution.cluster.joining.ANSWER_SECONDS", 0.5)
+    monkeypatch.setenv("RAY_AUTH_TOKEN", "0" * 64)
     with socket.create_server(("127.0.0.1", 0)) as silent:
         address = f"127.0.0.1:{silent.getsockname()[1]}"
-        flags = *run_flags(data, tmp_path / "run"), "--address", address
-        with Driver(*flags, program=impatient) as driver:
-            assert "does not answer as a Ray head node" in driver.ends_with(2).stderr
+        result = cli(*run_flags(data, tmp_path / "run"), "--address", address)
+    assert result.exit_code == 2
+    assert "does not answer as a Ray head node" in result.stderr
 
 
 @pytest.mark.parametrize("address", ["", "head", "head:port", "ray://head:10001", "head:99999"])

@@ -3,11 +3,19 @@
 import json
 import sys
 
-from tests.pipeline.execution.drivers import Driver
+import numpy as np
+import pytest
+import ray
 
-RESULT_BYTES, JOBS = 2**22, 150
+from scmsweep.errors import SweepError
+from scmsweep.execution.cluster import hooks
+from scmsweep.execution.cluster.parcels import Parcel
+from scmsweep.execution.driver import WRITERS
+from tests.pipeline.execution.drivers import PATIENCE, Driver
+
+RESULT_BYTES, JOBS = 2**21, 200
 PROGRAM = f"""
-import json, os, sys, psutil, ray
+import itertools, json, os, sys, threading, tracemalloc
 from functools import partial
 from pathlib import Path
 from scmsweep.text.console import Console
@@ -21,28 +29,50 @@ class Shared:
         return Path, (sys.argv[1],)
 
 def work(number, started):
+    import ray
     (started / str(number)).touch()
     declared = ray.get_runtime_context().get_assigned_resources()["memory"]
     return b"%d " % declared + bytes({RESULT_BYTES})
 
-own_memory, ahead, declared = [], [], set()
+ahead, declared = [], set()
+together, begun = threading.Barrier(12, timeout={PATIENCE}), itertools.count()
 def store(result):
-    memory = psutil.Process().memory_info()
-    own_memory.append(memory.rss - getattr(memory, "shared", 0))
+    if next(begun) < together.parties:  # the first writes return only once they have all begun
+        together.wait()
     ahead.append(len(os.listdir(sys.argv[1])) - len(ahead))
     declared.add(int(result[:20].split()[0]))
 
 shared = Shared()
 jobs = [Job(str(n), partial(work, n), shared, 1, 12345678, store, print) for n in range({JOBS})]
+tracemalloc.start()
 execute(jobs, Placement(cpus=2), Console())
-print(json.dumps([own_memory, max(ahead), Shared.sent, list(declared)]))
+peak = tracemalloc.get_traced_memory()[1]
+print(json.dumps([len(ahead), peak, max(ahead), Shared.sent, list(declared)]))
 """
 
 
-def test_few_jobs_are_in_flight_the_rows_go_once_and_the_driver_keeps_no_result(tmp_path):
+def test_few_jobs_are_in_flight_rows_go_once_writes_overlap_and_no_result_is_kept(tmp_path):
     with Driver(tmp_path, program=[sys.executable, "-c", PROGRAM]) as driver:
-        memory, in_flight, times_sent, declared = json.loads(driver.ends_with(0).stdout)
-    assert len(memory) == JOBS
-    assert max(memory) - memory[5] < RESULT_BYTES * JOBS / 10
-    assert in_flight <= 6
+        stored, memory, ahead, times_sent, declared = json.loads(driver.ends_with(0).stdout)
+    assert stored == JOBS
+    assert memory < RESULT_BYTES * JOBS / 4
+    assert ahead <= 6 + WRITERS
     assert (times_sent, declared) == (1, [12345678])
+
+
+def test_filed_arrays_are_mapped_and_not_copied(tmp_path):
+    arrays = {"rows": np.arange(35).reshape(5, 7), "columns": np.eye(3).T, "none": np.empty((0, 2))}
+    opened = Parcel.of(arrays).filed(tmp_path / "parcel").open()
+    assert all(np.array_equal(opened[name], array) for name, array in arrays.items())
+    assert opened["rows"].ctypes.data % 64 == 0 and not opened["rows"].flags.writeable
+    content = (tmp_path / "parcel").read_bytes()
+    with (tmp_path / "parcel").open("r+b") as file:
+        file.seek(content.index(arrays["rows"].tobytes()))
+        file.write(np.int64(99).tobytes())
+    assert opened["rows"][0, 0] == 99
+
+
+def test_ray_that_has_moved_a_private_name_is_refused(monkeypatch):
+    monkeypatch.delattr(ray._private.node.Node, "start_api_server")
+    with pytest.raises(SweepError, match=r"no longer has Node\.start_api_server"):
+        hooks.leave_out_dashboard_and_monitors()

@@ -20,11 +20,11 @@ print(ray.get(ray.remote(lambda text: text.upper()).remote(kept)))
 """
 
 STATE = "(dict(os.environ), ray.is_initialized())"
-# Sampled while the first sweep runs, in a process that had imported Ray with its defaults.
+# Sampled while the sweeps run, in a process that had imported Ray with its defaults.
 WATCH = """
 listening, watching = set(), threading.Event()
 def watch():
-    while not watching.wait(0.2):
+    while not watching.wait(0.5):
         for process in [psutil.Process(), *psutil.Process().children(recursive=True)]:
             with contextlib.suppress(psutil.Error):
                 listening.update(c.laddr.ip for c in process.net_connections() if not c.raddr)
@@ -32,18 +32,20 @@ threading.Thread(target=watch).start()
 """
 
 
-def test_notebook_that_imported_ray_runs_two_sweeps_and_is_left_as_it_was(
+def test_notebook_that_imported_ray_runs_sweeps_from_two_threads_and_is_left_as_it_was(
     data, undisturbed, tmp_path
 ):
-    sweep = f"scmsweep.run(data={str(data)!r}, settings={SETTINGS!r}, cpus=2, out=out)"
+    sweep = f"lambda out: scmsweep.run(data={str(data)!r}, settings={SETTINGS!r}, cpus=2, out=out)"
+    outs = [str(tmp_path / name) for name in ("first", "second")]
     cells = [
         "import contextlib, os, signal, threading, psutil, ray, scmsweep.api",
         "caught = []; signal.signal(signal.SIGTERM, lambda *_: caught.append(True))",
         f"before = {STATE}",
         WATCH,
-        f"out = {str(tmp_path / 'first')!r}; {sweep}; watching.set()",
+        "from concurrent.futures import ThreadPoolExecutor",
+        f"runs = list(ThreadPoolExecutor(2).map({sweep}, {outs})); watching.set()",
         "assert listening and listening <= {'127.0.0.1', '::ffff:127.0.0.1'}, listening",
-        f"out = {str(tmp_path / 'second')!r}; {sweep}.select().best['cell']",
+        "runs[1].select().best['cell']",
         f"assert {STATE} == before",
         "signal.raise_signal(signal.SIGTERM); assert caught",
     ]

@@ -1,4 +1,4 @@
-"""Sweeps on a private Ray, with everything going wrong."""
+"""Sweeps on this machine, with everything going wrong."""
 
 import json
 import os
@@ -12,6 +12,7 @@ import pytest
 
 from scripts.trial_hosts import Host
 from tests.pipeline.execution.drivers import (
+    PROMPT,
     SETTINGS,
     TASKS,
     Driver,
@@ -19,6 +20,7 @@ from tests.pipeline.execution.drivers import (
     assert_same_table,
     freeze_a_busy_worker,
     held_back,
+    joining,
     run_flags,
     shards,
     wait_for,
@@ -37,9 +39,15 @@ def test_local_run_stays_on_loopback_and_leaves_nothing_behind(
     then_list = ["sh", "-c", '"$@" && sleep 0.2 && cat /proc/[0-9]*/comm >&2', "sh"]
     home = tmp_path / "home"
     home.mkdir()
-    # A cluster named in the environment is not ours to use unasked.
-    variables = {"HOME": str(home), "RAY_ADDRESS": "127.0.0.1:1"}
-    program, flags = [*strace, *then_list, *COMMAND], run_flags(data, tmp_path / "run")
+    # With --cpus, a cluster or a job that the environment names is not ours to use.
+    job = json.dumps({"runtime_env": {"working_dir": "gcs://_ray_pkg_0.zip"}})
+    variables = {
+        "HOME": str(home),
+        "RAY_ADDRESS": "127.0.0.1:1",
+        "RAY_JOB_CONFIG_JSON_ENV_VAR": job,
+    }
+    program = [*strace, *then_list, *COMMAND]
+    flags = [*run_flags(data, tmp_path / "run"), "--cpus", 2]
     with Host() as host, Driver(*flags, program=program, host=host, variables=variables) as driver:
         driver.ends_with(0)
         assert not re.search(r"^(ray|gcs|python)", driver.stderr, re.M)
@@ -81,17 +89,22 @@ def test_run_that_loses_a_worker_and_then_its_driver_thrice_equals_undisturbed_r
 
 
 def test_driver_interrupted_while_ray_starts_leaves_no_process(data, tmp_path):
-    with Driver(*run_flags(data, tmp_path / "run")) as driver:
+    with Driver(*run_flags(data, tmp_path / "run"), "--cpus", 2) as driver:
         driver.until(lambda: any(p.name() == "gcs_server" for p in driver.processes()))
         time.sleep(random.uniform(0, 0.5))
         interrupt(driver, random.choice([signal.SIGINT, signal.SIGTERM]))
 
 
-def test_death_of_ray_under_the_driver_is_reported(data, tmp_path):
+def test_private_ray_wants_its_token_and_its_death_is_reported(data, tmp_path):
     out, release = tmp_path / "run", tmp_path / "go"
-    with Driver(*run_flags(data, out), "--cpus", 2, program=held_back(1, release)) as driver:
+    flags, lax = [*run_flags(data, out), "--cpus", 2], {"RAY_AUTH_MODE": "disabled", **PROMPT}
+    with Driver(*flags, program=held_back(1, release), variables=lax) as driver:
         driver.until(lambda: shards(out))
-        next(process for process in driver.processes() if process.name() == "raylet").kill()
+        raylet = next(process for process in driver.processes() if process.name() == "raylet")
+        address = re.search(r"--gcs-address=(\S+)", " ".join(raylet.cmdline()))[1]
+        with Driver(address, program=joining(), variables=lax) as stranger:
+            assert "wants its token" in stranger.ends_with(2).stderr
+        raylet.kill()
         release.touch()
         assert "run the same command again" in driver.ends_with(1).stderr
         wait_for(lambda: not driver.processes(), 30)
@@ -124,8 +137,7 @@ def test_run_recomputes_just_the_damaged_shards_of_a_moved_folder(
     (out / "classifiers" / ".writing-0123").write_bytes(b"PAR1 half a shard")
     before = shards(out)
     assert cli("select", out).exit_code == 3
-    with Driver(*run_flags(data, out), "--cpus", 1) as driver:
-        driver.ends_with(0)
+    assert cli(*run_flags(data, out), "--cpus", 1).exit_code == 0
     rewritten = {name for name, stamp in shards(out).items() if stamp != before.get(name)}
     assert rewritten == {cut.name, flipped.name, deleted.name}
     assert_same_table(out, undisturbed)

@@ -41,6 +41,14 @@ def test_finished_run_is_shown_again_even_on_a_machine_too_small_for_it(run_fold
     assert "all done already" in result.stderr
 
 
+def test_run_starts_in_a_folder_where_a_kill_left_an_empty_manifest(run_folder):
+    again = run_folder.with_name("again")
+    again.mkdir()
+    (again / "run.json").touch()
+    assert rerun(again, "--cpus", 1).exit_code == 0
+    pd.testing.assert_frame_equal(read_classifiers(again), read_classifiers(run_folder))
+
+
 def test_widened_grid_is_refused_by_name(run_folder):
     assert "ivm.v was 8 and is now 9" in refusal(run_folder, "--set", "ivm.v=9")
 
