@@ -18,32 +18,53 @@
 #SBATCH --open-mode=append
 set -euo pipefail
 
+# Under `--export=NONE` a job inherits no environment, so activate yours here:
+# source /path/to/.venv/bin/activate
+export SLURM_EXPORT_ENV=ALL  # and pass it on to the other nodes
+command -v scmsweep > /dev/null || { echo "error: activate scmsweep's environment." >&2; exit 2; }
+
 # The token reaches the nodes through the environment, and dies with the job.
 RAY_AUTH_TOKEN=$(python -c 'import secrets; print(secrets.token_hex(32))')
-export RAY_AUTH_TOKEN RAY_USAGE_STATS_ENABLED=0
+export RAY_AUTH_TOKEN RAY_AUTH_MODE=token RAY_USAGE_STATS_ENABLED=0
 
+# Runs Ray on the calling node, with the cores and memory that the job has there.
+ray_node() {
+    local mib=${SLURM_MEM_PER_NODE:-0}
+    if [ "$mib" = 0 ]; then  # --mem=0 means all of the node's memory
+        mib=$(scontrol show node "$SLURMD_NODENAME" | sed -n 's/.*RealMemory=\([0-9]*\).*/\1/p')
+    fi
+    # The object store holds the rows. Ray refuses a large one if /dev/shm is small.
+    local store=$((mib / 8 < 100 ? 100 : mib / 8 > 4096 ? 4096 : mib / 8))
+    exec ray start --block --num-cpus="$SLURM_CPUS_PER_TASK" --memory=$((mib * 3 / 4 << 20)) \
+        --object-store-memory=$((store << 20)) \
+        --min-worker-port=0 --max-worker-port=0 --dashboard-agent-listen-port=0 "$@" > /dev/null
+}
+
+# This node's own name may resolve to 127.0.1.1, so the nodes are asked where they see it.
+host=$(srun --overlap printenv SLURM_LAUNCH_NODE_IPADDR | awk '!found || !/^127\./ { found = $0 }
+    END { print found }')
 # Other jobs may run Ray on the same nodes, so this one has its own folder and ports.
-host=$(getent ahostsv4 "$(hostname)" | awk 'NR == 1 { print $1 }')
 port=$((20000 + SLURM_JOB_ID % 10000))
 scratch=$(mktemp -d /tmp/ray-XXXXXXXX)
-memory=$((${SLURM_MEM_PER_NODE:?size the job with --mem} * 1024 * 1024))
-node=(--block --min-worker-port=0 --max-worker-port=0 --dashboard-agent-listen-port=0
-      --object-store-memory=$((memory / 8)))
 
 # Never `ray stop`: it would end other jobs' Ray too.
 trap 'kill $(jobs -p) 2>/dev/null || true; wait; rm -rf "$scratch"' EXIT
 
-ray start --head --node-ip-address="$host" --port="$port" --temp-dir="$scratch" --num-cpus=0 \
-    --include-dashboard=false "${node[@]}" > /dev/null &
+ray_node --head --node-ip-address="$host" --port="$port" --temp-dir="$scratch" \
+    --include-dashboard=false &
 head=$!
-until [ -e "$scratch/ray_current_cluster" ]; do
+until [ -s "$scratch/ray_current_cluster" ]; do
     kill -0 "$head"
-    sleep 1
+    sleep 0.5
 done
+address=$(cat "$scratch/ray_current_cluster")
 
 # The sweep starts at once, and gives work to each node as it joins.
-srun --overlap --no-kill --kill-on-bad-exit=0 --wait=0 --cpus-per-task="$SLURM_CPUS_PER_TASK" \
-    ray start --address="$host:$port" --num-cpus="$SLURM_CPUS_PER_TASK" \
-    --memory=$((memory * 3 / 4)) "${node[@]}" > /dev/null &
+others=$((SLURM_JOB_NUM_NODES - 1))
+if [ "$others" -gt 0 ]; then
+    srun --overlap --no-kill --kill-on-bad-exit=0 --wait=0 --exclude="$SLURMD_NODENAME" \
+        --nodes="$others" --ntasks="$others" --cpus-per-task="$SLURM_CPUS_PER_TASK" \
+        bash -c "$(declare -f ray_node); ray_node --address=$address" &
+fi
 
-scmsweep run --address "$host:$port" "$@"
+scmsweep run --address "$address" "$@"

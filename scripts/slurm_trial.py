@@ -1,24 +1,28 @@
 #!/usr/bin/env python
-"""Submit conf/slurm.sbatch to a one-node Slurm, cancel it midway, and submit it again.
+"""Submit conf/slurm.sbatch to a Slurm of two nodes, whose /etc/hosts are as Debian writes them.
 
-Slurm runs in a namespace with no route out. It needs root, and Debian's slurmctld, slurmd,
-slurm-client and munge. Arguments go to `scmsweep run`.
+The nodes are namespaces with no route out, and each has a /tmp of its own. It needs root, and
+Debian's slurmctld, slurmd, slurm-client and munge. Arguments name the trials to run.
 """
 
 import os
+import secrets
+import shlex
 import shutil
+import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 
-from cluster_trial import ROOT, compare_with_local_run, sweep_flags
-from trial_hosts import Host, obstacle
+from cluster_trial import ROOT, compare_with_local_run
+from trial_hosts import Host
+from trial_running import TrialError, expect, run_trials
 
-ADDRESS = "10.77.0.1"
+ADDRESSES = {"node1": "10.77.0.1", "node2": "10.77.0.2"}
 CONFIGURATION = f"""
 ClusterName=trial
-SlurmctldHost=trial({ADDRESS})
+SlurmctldHost=node1({ADDRESSES["node1"]})
 SlurmUser=root
 StateSaveLocation=/run/slurm-state
 SlurmdSpoolDir=/run/slurm-spool
@@ -30,51 +34,102 @@ SelectTypeParameters=CR_CPU_Memory
 SlurmdParameters=config_overrides
 MpiDefault=none
 MailProg=/bin/true
-NodeName=trial NodeAddr={ADDRESS} CPUs=2 RealMemory=8000
-PartitionName=all Nodes=trial Default=YES State=UP
+NodeName=node[1-2] NodeAddr={",".join(ADDRESSES.values())} CPUs=1 RealMemory=4000
+PartitionName=all Nodes=ALL Default=YES State=UP
 """
-SIZE = "--nodes=1", "--cpus-per-task=2", "--mem=6G"
+FLAGS = ["--learners", "stumps", "--set", "sweep.folds=20"]
+PATIENCE = 90  # seconds for one job
+_PASSED_ON = "PATH", "PYTHONPATH", "HOME", "RAY_USAGE_STATS_REPORT_URL", "SLURM_CONF"
 
 
-def start_slurm(host: Host) -> None:
-    host.path("/run/slurm.conf").write_text(CONFIGURATION)
-    host.path("/run/hosts").write_text(f"127.0.0.1 localhost\n{ADDRESS} trial\n")
-    host.ip("link add eth0 type bridge", f"address add {ADDRESS}/24 dev eth0", "link set eth0 up")
+class Slurm:
+    """Two nodes, and the template as a user fills it in, with the lines that set up Python."""
+
+    def __init__(self, folder: Path) -> None:
+        self.run, self._output, self._script = (folder / n for n in ("run", "job.out", "job"))
+        path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+        variables = {"SLURM_CONF": "/run/slurm.conf", "PATH": path}
+        self.nodes = [Host([Path("/tmp")], variables) for _ in ADDRESSES]
+        self.first, self.second = self.nodes
+        known = self.first.environment
+        lines = [f"export {n}={shlex.quote(known[n])}\n" for n in _PASSED_ON if n in known]
+        start, mark, rest = (ROOT / "conf/slurm.sbatch").read_text().partition("pipefail\n")
+        self._script.write_text("".join([start, mark, *lines, rest]))
+
+    def __enter__(self) -> "Slurm":
+        self.first.become_switch()
+        self.second.plug_into(self.first, 2)
+        key = secrets.token_bytes(128)
+        for name, node in zip(ADDRESSES, self.nodes, strict=True):
+            _start_node(node, name, key)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for node in self.nodes:
+            node.__exit__()
+
+    def submit(self, *options: str) -> str:
+        size = "--cpus-per-task=1", "--mem=3G", f"--output={self._output}", *options
+        job = self._script, *FLAGS, f"--out={self.run}"
+        return self.first.require("sbatch", "--parsable", *size, *job).strip()
+
+    def busy(self) -> bool:
+        time.sleep(0.5)
+        return bool(self.first.require("squeue", "--noheader"))
+
+    def finish(self, job: str, workers: list[Host]) -> None:
+        """The job must succeed, use each of the workers, and leave no Ray running."""
+        idle, deadline = set(workers), time.monotonic() + PATIENCE
+        while self.busy() and time.monotonic() < deadline:
+            idle -= {node for node in idle if node.running_tasks()}
+        status = "JobState=COMPLETED" not in self.first.require("scontrol", "show", "job", job)
+        expect(subprocess.CompletedProcess("", int(status), self._output.read_text(), ""))
+        if idle:
+            raise TrialError(f"a node got no work:\n{self._output.read_text()[-900:]}")
+        names = {process.name() for node in self.nodes for process in node.processes()}
+        if left := {name for name in names if name.startswith(("ray", "gcs"))}:
+            raise TrialError(f"the job left {left} running")
+
+
+def _start_node(node: Host, name: str, key: bytes) -> None:
+    names = [f"{'127.0.1.1' if other == name else ip} {other}\n" for other, ip in ADDRESSES.items()]
+    node.path("/run/hosts").write_text("".join(["127.0.0.1 localhost\n", *names]))
+    node.path("/run/slurm.conf").write_text(CONFIGURATION)
+    node.path("/run/key").write_bytes(key)
     steps = [
-        "hostname trial",
+        f"hostname {name}",
         "mount --bind /run/hosts /etc/hosts",
         "mkdir /run/munge /run/slurm-state /run/slurm-spool",
-        "mungekey --keyfile=/run/munge/key",
-        "munged --force --key-file=/run/munge/key --log-file=/run/munge/log "
-        "--seed-file=/run/munge/seed",
-        "slurmctld",
+        "chmod 600 /run/key",
+        "munged --force --key-file=/run/key --log-file=/run/munge/log --seed-file=/run/munge/seed",
+        *(["slurmctld"] if name == "node1" else []),
         "slurmd",
     ]
-    host.require("sh", "-ec", "; ".join(steps))
+    node.require("sh", "-ec", "; ".join(steps))
 
 
-def main() -> None:
-    if reason := obstacle() or (None if shutil.which("slurmd") else "Slurm is not installed"):
-        sys.exit(f"error: {reason}.")
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    with tempfile.TemporaryDirectory() as name:
-        run, output = Path(name) / "run", Path(name) / "job.out"
-        flags = sweep_flags(Path(name))
-        job = [*SIZE, f"--output={output}", str(ROOT / "conf/slurm.sbatch"), *flags, f"--out={run}"]
-        with Host(variables={"SLURM_CONF": "/run/slurm.conf", "PATH": path}) as host:
-            start_slurm(host)
-            number = host.require("sbatch", "--parsable", *job).strip()
-            while not any(run.glob("classifiers/*.parquet")) and host.require("squeue", "-h"):
-                time.sleep(0.2)
-            host.require("scancel", number)
-            status = host.run("sbatch", "--wait", *job).returncode
-            print(output.read_text())
-            left = [p.name() for p in host.processes() if p.name().startswith(("ray", "gcs"))]
-            print(f"{host.require('sinfo', '--version').strip()}; Ray processes left: {left}")
-        if status:
-            sys.exit(f"error: the second job ended with status {status}.")
-        compare_with_local_run(run, flags)
+def cancelled_and_submitted_again(folder: Path) -> None:
+    with Slurm(folder) as slurm:
+        job = slurm.submit()
+        while slurm.busy() and not any(slurm.run.glob("classifiers/*.parquet")):
+            pass
+        slurm.first.require("scancel", job)
+        slurm.finish(slurm.submit(), slurm.nodes)
+    compare_with_local_run(slurm.run, FLAGS)
+
+
+def no_environment_exported(folder: Path) -> None:
+    with Slurm(folder) as slurm:
+        slurm.finish(slurm.submit("--export=NONE"), slurm.nodes)
+
+
+def all_memory_of_one_node(folder: Path) -> None:
+    with Slurm(folder) as slurm:
+        slurm.finish(slurm.submit("--mem=0", "--nodes=1"), [slurm.first])
 
 
 if __name__ == "__main__":
-    main()
+    if not shutil.which("slurmd"):
+        sys.exit("error: Slurm is not installed.")
+    tempfile.tempdir = "/var/tmp"  # which the nodes share
+    run_trials(cancelled_and_submitted_again, no_environment_exported, all_memory_of_one_node)

@@ -94,11 +94,21 @@ class Host(AbstractContextManager["Host"]):
 
     def running_tasks(self) -> int:
         """Ray renames a worker after the function that it is running."""
-        return self.require("sh", "-c", "cat /proc/[0-9]*/comm || true").count("ray::run_job")
+        titles = self.require("sh", "-c", "cat /proc/[0-9]*/comm || true").split()
+        return sum(title == "ray::run_job" for title in titles)
 
     def ip(self, *commands: str) -> None:
         for command in commands:
             self.require("ip", *command.split())
+
+    def become_switch(self) -> None:
+        """Take the network's first address, and let other hosts plug in."""
+        self.address = f"{_NETWORK}.1"
+        self.ip(
+            "link add switch address 02:00:00:00:00:01 type bridge",
+            f"address add {self.address}/24 dev switch",
+            "link set switch up",
+        )
 
     def plug_into(self, switch: "Host", number: int) -> None:
         """Join the bridge called `switch` on that host."""
@@ -118,13 +128,8 @@ class Cluster(ExitStack):
         self._variables = {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": secrets.token_hex(32)}
         self._variables.update(variables)
         self.head = self.enter_context(Host(variables=self._variables))
-        self.head.address = f"{_NETWORK}.1"
+        self.head.become_switch()
         self.address = f"{self.head.address}:6379"
-        self.head.ip(
-            "link add switch address 02:00:00:00:00:01 type bridge",
-            f"address add {self.head.address}/24 dev switch",
-            "link set switch up",
-        )
 
     def start_head(self, cpus: int = 0, *, jobs_server: bool = False) -> None:
         _start_ray(self.head, cpus, "--head", "--port=6379", f"--include-dashboard={jobs_server}")

@@ -80,7 +80,7 @@ def submitted_job(folder: Path) -> None:
     """`ray job submit` with code of its own, to a head with no CPU and one worker."""
     for name in ("work", "extra"):
         (folder / name).mkdir()
-        (folder / name / "__init__.py").touch()
+        (folder / name / "__init__.py").write_text(f"NAME = {name!r}\n")
     environment = {"py_modules": [str(folder / "extra")], "excludes": ["*.log"]}
     with Cluster(hidden=[folder]) as cluster:
         cluster.start_head(jobs_server=True)
