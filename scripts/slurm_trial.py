@@ -70,7 +70,7 @@ class Slurm:
 
     def submit(self, *options: str) -> str:
         size = "--cpus-per-task=1", "--mem=3G", f"--output={self._output}", *options
-        job = self._script, *FLAGS, f"--out={self.run}"
+        job = str(self._script), *FLAGS, f"--out={self.run}"
         return self.first.require("sbatch", "--parsable", *size, *job).strip()
 
     def busy(self) -> bool:

@@ -72,7 +72,7 @@ def authentication_off(folder: Path) -> None:
     """The client has a token, and is not told that the cluster wants none."""
     with Cluster(variables={"RAY_AUTH_MODE": "disabled"}) as cluster:
         cluster.start_head(cpus=1)
-        place = "--out", folder / "run", "--address", cluster.address
+        place = "--out", str(folder / "run"), "--address", cluster.address
         expect(cluster.head.run("env", "--unset=RAY_AUTH_MODE", *SWEEP, *place))
 
 
@@ -87,8 +87,9 @@ def submitted_job(folder: Path) -> None:
         worker = cluster.add_worker()
         done = cluster.head.run(
             *(*RAY, "job", "submit", "--address=http://127.0.0.1:8265"),
-            *("--working-dir", folder / "work", "--runtime-env-json", json.dumps(environment)),
-            *("--", *SWEEP, "--out", folder / "run"),
+            f"--working-dir={folder}/work",
+            f"--runtime-env-json={json.dumps(environment)}",
+            *("--", *SWEEP, f"--out={folder}/run"),
         )
         expect(done, saying="succeeded")
         shipped = worker.path("/run/ray").glob("*/runtime_resources/py_modules_files/*/*")

@@ -1,8 +1,8 @@
 import pytest
 
 from scripts import trial_hosts
-from tests.pipeline.execution.drivers import SETTINGS
-from tests.support import patients, read_classifiers, run_without_ray
+from tests.pipeline.execution.drivers import SETTINGS, shards
+from tests.support import patients, run_without_ray
 
 
 @pytest.fixture(scope="session")
@@ -13,7 +13,7 @@ def data(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def finished(data, tmp_path_factory):
+def undisturbed(data, tmp_path_factory):
     """The run folder that one process makes, doing the tasks one by one."""
     out = tmp_path_factory.mktemp("finished") / "run"
     run_without_ray(data, out, SETTINGS)
@@ -21,8 +21,8 @@ def finished(data, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def undisturbed(finished):
-    return read_classifiers(finished)
+def tasks(undisturbed):
+    return len(shards(undisturbed))
 
 
 @pytest.fixture(scope="session")

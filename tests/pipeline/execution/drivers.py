@@ -16,9 +16,9 @@ from tests.support import COMMAND, ROOT, SMALL_GRID, read_classifiers, set_flags
 SETTINGS = SMALL_GRID | {
     "data.label": "outcome",
     "sweep.learners": ["scm2", "ivm"],
-    "sweep.folds": 19,
+    "sweep.folds": 17,
+    "sweep.halves": 2,
 }
-TASKS = 60  # a block of scm2 and two of ivm, on all rows and on each fold
 PATIENCE = 240  # seconds: enough to compile the kernels on a busy machine
 # Ray would take a quarter of a minute to give a silent node up.
 PROMPT = {"RAY_health_check_period_ms": "300", "RAY_health_check_initial_delay_ms": "1000"}
@@ -78,14 +78,16 @@ def wait_for(condition, seconds=PATIENCE):
 
 def shards(out):
     """A rewritten file has a new inode or time."""
-    files = Path(out).glob("classifiers/*.parquet")
+    files = [*Path(out).glob("classifiers/*.parquet"), *Path(out).glob("halves/*.parquet")]
     return {file.name: (file.stat().st_ino, file.stat().st_mtime_ns) for file in files}
 
 
 def assert_same_table(out, undisturbed):
     table = read_classifiers(out)
     assert not table.duplicated(["learner", "fold", "cell"]).any()
-    pd.testing.assert_frame_equal(table, undisturbed, check_exact=True)
+    pd.testing.assert_frame_equal(table, read_classifiers(undisturbed), check_exact=True)
+    halves = (pd.read_parquet(Path(run) / "halves") for run in (out, undisturbed))
+    pd.testing.assert_frame_equal(*halves, check_exact=True)
 
 
 def freeze_a_busy_worker(processes):

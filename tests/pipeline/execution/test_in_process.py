@@ -9,7 +9,6 @@ import pytest
 from scmsweep.execution import in_process
 from scmsweep.execution.jobs import Job
 from tests.pipeline.execution.drivers import (
-    TASKS,
     Driver,
     after,
     assert_same_table,
@@ -23,7 +22,9 @@ def job(work):
     return Job("job", work, None, 1, 1, print, print)
 
 
-def test_one_core_is_interrupted_and_resumes_without_importing_ray(data, undisturbed, tmp_path):
+def test_one_core_is_interrupted_and_resumes_without_importing_ray(
+    data, undisturbed, tasks, tmp_path
+):
     out = tmp_path / "run"
     with Driver(*run_flags(data, out), "--cpus", 1, program=held_back(8, tmp_path / "no")) as first:
         first.until(lambda: len(shards(out)) == 8)
@@ -35,7 +36,7 @@ def test_one_core_is_interrupted_and_resumes_without_importing_ray(data, undistu
         "import os, sys; sys.modules['ray'] = None; os.sched_getaffinity = lambda _: {0}"
     )
     with Driver(*run_flags(data, out), program=one_core_and_no_ray) as second:
-        assert f"{TASKS - 8} of {TASKS - 8} tasks in" in second.ends_with(0).stderr
+        assert f"{tasks - 8} of {tasks - 8} tasks in" in second.ends_with(0).stderr
     assert kept.items() <= shards(out).items()
     assert_same_table(out, undisturbed)
 

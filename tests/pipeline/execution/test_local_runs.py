@@ -8,13 +8,13 @@ import shutil
 import signal
 import time
 
+import pandas as pd
 import pytest
 
 from scripts.trial_hosts import Host
 from tests.pipeline.execution.drivers import (
     PROMPT,
     SETTINGS,
-    TASKS,
     Driver,
     after,
     assert_same_table,
@@ -25,7 +25,7 @@ from tests.pipeline.execution.drivers import (
     shards,
     wait_for,
 )
-from tests.support import COMMAND, cli, read_classifiers, run_without_ray
+from tests.support import COMMAND, cli, run_without_ray
 
 
 def test_local_run_stays_on_loopback_and_leaves_nothing_behind(
@@ -62,7 +62,7 @@ def test_local_run_stays_on_loopback_and_leaves_nothing_behind(
 
 
 def test_run_that_loses_a_worker_and_then_its_driver_thrice_equals_undisturbed_run(
-    data, undisturbed, tmp_path
+    data, undisturbed, tasks, tmp_path
 ):
     out, kept = tmp_path / "run", {}
     signals = random.sample([signal.SIGINT, signal.SIGTERM, signal.SIGKILL], 3)
@@ -79,8 +79,8 @@ def test_run_that_loses_a_worker_and_then_its_driver_thrice_equals_undisturbed_r
         assert status["done"] >= len(kept) and not status["complete"]
         worker.kill()
         driver.ends_with(0)
-        assert f"resuming with {TASKS - len(kept)} left" in driver.stderr
-        assert f"{TASKS - len(kept)} of {TASKS - len(kept)} tasks in" in driver.stderr
+        assert f"resuming with {tasks - len(kept)} left" in driver.stderr
+        assert f"{tasks - len(kept)} of {tasks - len(kept)} tasks in" in driver.stderr
         assert "\r" not in driver.stderr
     assert kept.items() <= shards(out).items()
     assert_same_table(out, undisturbed)
@@ -124,10 +124,8 @@ def interrupt(driver, number):
     wait_for(lambda: not driver.processes() and not any(driver.temporary.glob("scmsweep-*")), 30)
 
 
-def test_run_recomputes_just_the_damaged_shards_of_a_moved_folder(
-    data, finished, undisturbed, tmp_path
-):
-    out = shutil.copytree(finished, tmp_path / "moved")
+def test_run_recomputes_just_the_damaged_shards_of_a_moved_folder(data, undisturbed, tmp_path):
+    out = shutil.copytree(undisturbed, tmp_path / "moved")
     cut, flipped, deleted = random.sample(sorted(out.glob("classifiers/*")), 3)
     cut.write_bytes(cut.read_bytes()[:-100])
     content = bytearray(flipped.read_bytes())
@@ -143,7 +141,7 @@ def test_run_recomputes_just_the_damaged_shards_of_a_moved_folder(
     assert_same_table(out, undisturbed)
 
 
-def test_full_disk_is_named_and_a_rerun_completes(namespaces, data, undisturbed, tmp_path):
+def test_full_disk_is_named_and_a_rerun_completes(namespaces, data, undisturbed, tasks, tmp_path):
     disk = tmp_path / "disk"
     disk.mkdir()
     flags = [*run_flags(data, disk / "run"), "--cpus", 1]
@@ -154,7 +152,7 @@ def test_full_disk_is_named_and_a_rerun_completes(namespaces, data, undisturbed,
             assert "No space left on device" in driver.stderr
             assert "run the same command again" in driver.stderr
         kept = shards(host.path(disk / "run"))
-        assert 0 < len(kept) < TASKS
+        assert 0 < len(kept) < tasks
         assert not list(host.path(disk).rglob(".writing-*"))
         host.require("mount", "-o", "remount,size=50m", disk)
         with Driver(*flags, host=host) as driver:
@@ -176,7 +174,7 @@ def test_of_three_drivers_on_one_folder_those_of_one_configuration_succeed(
             assert "sweep.seed was 1 and is now 0" in first.ends_with(2).stderr
             second.ends_with(2)
             run_without_ray(data, tmp_path / "alone", SETTINGS | other)
-            assert_same_table(out, read_classifiers(tmp_path / "alone"))
+            assert_same_table(out, tmp_path / "alone")
             out = tmp_path / "again"
             with (
                 Driver(*run_flags(data, out), "--cpus", 1) as third,
@@ -189,12 +187,13 @@ def test_of_three_drivers_on_one_folder_those_of_one_configuration_succeed(
     assert_same_table(out, undisturbed)
 
 
-FLAWED = after("""
+def flawed_on(rows):
+    return after(f"""
 from scmlearn.learners import LEARNERS
 
 class Flawed(LEARNERS["ivm"]):
     def train(self, sample, block):
-        if sample.m == sample.shape.m and "linear" not in block["kernel"]:
+        if sample.m == {rows} and "linear" not in block["kernel"]:
             raise ZeroDivisionError("a flaw")
         return super().train(sample, block)
 
@@ -203,14 +202,17 @@ LEARNERS["ivm"] = Flawed
 
 
 @pytest.mark.parametrize("cpus", [1, 2])
-def test_task_that_always_raises_is_named_and_stops_no_other(cpus, data, undisturbed, tmp_path):
+def test_task_that_always_raises_is_named_and_stops_no_other(
+    cpus, data, undisturbed, tasks, tmp_path
+):
     out, task = tmp_path / "run", "ivm-all-00001 (ivm cells 8 to 15, all rows)"
-    with Driver(*run_flags(data, out), "--cpus", cpus, program=FLAWED) as run:
+    program = flawed_on(pd.read_parquet(undisturbed / "data/halves.parquet")["row"].nunique())
+    with Driver(*run_flags(data, out), "--cpus", cpus, program=program) as run:
         message = run.ends_with(1).stderr.partition("error: ")[2]
-    assert f"1 of {TASKS} tasks failed" in message
+    assert f"1 of {tasks} tasks failed" in message
     assert f"{task}: ZeroDivisionError: a flaw" in message
     status = json.loads(cli("status", out, "--json").stdout)
-    assert (status["done"], status["failed"], status["left"]) == (TASKS - 1, 1, 1)
+    assert (status["done"], status["failed"], status["left"]) == (tasks - 1, 1, 1)
     assert "in train" in status["errors"][task]
     assert f"failed: {task}: ZeroDivisionError: a flaw" in cli("status", out).stdout
     assert cli("select", out).exit_code == 3

@@ -7,7 +7,9 @@ from tests.support import patients, run_without_ray
 def run_folder(tmp_path):
     """A finished run of 8 tasks, beside its input."""
     patients().to_csv(tmp_path / "patients.csv", index=False)
-    run_without_ray(tmp_path / "patients.csv", tmp_path / "run", {"sweep.learners": ["ivm"]})
+    run_without_ray(
+        tmp_path / "patients.csv", tmp_path / "run", {"sweep.learners": ["ivm"], "sweep.halves": 0}
+    )
     return tmp_path / "run"
 
 

@@ -16,13 +16,14 @@ from scmsweep.storage import stored_rows
 from scmsweep.sweeping import preparation, sweep
 from tests.support import SMALL_GRID, cli, patients, read_classifiers, run_without_ray, set_flags
 
-IVM = {"sweep.learners": ["ivm"]}
+IVM = {"sweep.learners": ["ivm"], "sweep.halves": 0}
 
 
 def rerun(folder, *flags):
     data = folder.with_name("patients.csv")
     settings = set_flags(SMALL_GRID | IVM)
-    return cli("run", "--data", data, "--label", "outcome", "--out", folder, *settings, *flags)
+    place = "--out", folder, "--cpus", 1
+    return cli("run", "--data", data, "--label", "outcome", *place, *settings, *flags)
 
 
 def refusal(folder, *flags):
@@ -45,7 +46,7 @@ def test_run_starts_in_a_folder_where_a_kill_left_an_empty_manifest(run_folder):
     again = run_folder.with_name("again")
     again.mkdir()
     (again / "run.json").touch()
-    assert rerun(again, "--cpus", 1).exit_code == 0
+    assert rerun(again).exit_code == 0
     pd.testing.assert_frame_equal(read_classifiers(again), read_classifiers(run_folder))
 
 

@@ -50,13 +50,14 @@ def test_run_completes_after_the_server_went_away_and_every_command_reads_it(por
         assert f"s3://{path}" in message and "connect" in message.lower()
         assert "run the same command again" in message
         said = first.stderr
-    kept = {name: folder.read(f"classifiers/{name}") for name in folder.list("classifiers")}
+    names = [f"{part}/{name}" for part in ("classifiers", "halves") for name in folder.list(part)]
+    kept = {name: folder.read(name) for name in names}
     assert kept and cli("select", direct).exit_code == 3
     assert json.loads(cli("status", direct, "--json").stdout)["done"] == len(kept)
     with Relay(port, relay.port), Driver(*flags) as second:
         said += second.ends_with(0).stdout + second.stderr
     # A shard records its own CPU time, so one that was made again would differ.
-    assert all(folder.read(f"classifiers/{name}") == content for name, content in kept.items())
+    assert all(folder.read(name) == content for name, content in kept.items())
 
     run_without_ray(data, tmp_path / "local", SETTINGS | settings)
     files, root = fs.FileSystem.from_uri(direct)

@@ -30,7 +30,7 @@ class Dispatcher:
     ) -> None:
         self._report, self._one_machine = report, one_machine
         self._task = ray.remote(num_cpus=1, max_retries=RETRIES, **options)(run_job)
-        self._shared: dict[int, object] = {}
+        self._shared: dict[int, Any] = {}
         self._running: dict[int, object] = {}  # Ray drops a result that no one refers to
         self._own_node = ray.get_runtime_context().get_node_id()
         self._closed = threading.Event()
@@ -67,7 +67,8 @@ class Dispatcher:
 
     def _watch_nodes(self) -> None:
         while not self._closed.is_set():
-            alive = {node["NodeID"]: node["Resources"] for node in ray.nodes() if node["Alive"]}
+            nodes = ray.nodes()  # type: ignore[no-untyped-call]
+            alive = {node["NodeID"]: node["Resources"] for node in nodes if node["Alive"]}
             offers = [offer for offer in alive.values() if offer.get("CPU")]
             self._report(
                 Nodes(
