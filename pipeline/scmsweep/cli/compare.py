@@ -55,8 +55,7 @@ def command(
         if isinstance(settings.get("compare", {}), dict):
             own = {"compare.repeats": repeats, "compare.data_dir": data_dir}
             settings = merged(settings, nested(own))
-        study = Study.from_settings(settings, data or None)
-        folder = study.folder(out, sweep_file)
+        study, folder = Study.with_folder(settings, out, sweep_file, data or None)
         if dry_run:
             _show_plan(study, folder, placement, as_json)
         else:
@@ -77,7 +76,7 @@ def _show_plan(study: "Study", folder: "Folder", placement: "Placement", as_json
 
 def _show_results(comparison: "Comparison", as_json: bool) -> None:
     from scmsweep.comparison.exports import as_text
-    from scmsweep.comparison.methods import ALL_DATASETS
+    from scmsweep.comparison.methods import ALL_DATASETS, of_single_learners
     from scmsweep.comparison.results import RESULTS
     from scmsweep.results.summary import command
 
@@ -87,7 +86,10 @@ def _show_results(comparison: "Comparison", as_json: bool) -> None:
         records = {name: table.to_dict("records") for name, table in tables.items()}
         show_json({"comparison": comparison.path, **records})
         return
-    lines = ["", "Means over the splits:", *as_text(summary).splitlines(), ""]
+    single = of_single_learners(summary["method"])
+    lines = ["", "Means over the splits:", *as_text(summary[~single]).splitlines(), ""]
+    if len(last := summary[single & (summary["dataset"] == summary["dataset"].iloc[-1])]):
+        lines += ["Each learner's winners:", *as_text(last).splitlines(), ""]
     results = comparison.results
     if results["certificate"][results["winner"].notna()].isna().any():
         lines += ['With scaling "train", the sweep\'s classifiers are not certified.', ""]

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from scmlearn.data.splits import ALL_ROWS
 from scmlearn.learners.protocol import AnyLearner
+from scmlearn.search.selection import Selector as ParsedSelector
+from scmlearn.search.selectors import ByCertificate
 from scmlearn.search.table import parameter_columns, table_columns
 from scmsweep.comparison.baseline_tasks import BaselineTask, stored_outcome
 from scmsweep.comparison.config import Selector
@@ -29,10 +30,12 @@ _COLUMNS: dict[str, type] = {
     **dict.fromkeys(
         ["test_errors", "test_rows", "train_rows", "unused_rows", "regret", "size"], int
     ),
-    **dict.fromkeys(["certificate", "bound", "score", "cpu_seconds"], float),
+    **dict.fromkeys(["certificate", "bound", "score", "majority_error", "cpu_seconds"], float),
     "fixed_test": bool,
     "winner": str,
     "cell": int,
+    "half": int,
+    "weight": float,
 }
 
 
@@ -51,7 +54,7 @@ class RunResults:
     store: RunStore
     notices: list[str] = field(default_factory=list)
     _seconds: dict[str, float] = field(default_factory=dict)  # by task
-    _fewest_errors: dict[str, int] = field(default_factory=dict)  # on the test rows, by learner
+    _fewest_errors: dict[str, int] = field(default_factory=dict)  # on the test rows, by task
 
     @property
     def sample(self) -> tuple[str, int | None]:
@@ -79,6 +82,7 @@ class RunResults:
             "test_rows": manifest.counts["test"].total,
             "train_rows": manifest.counts["train"].total + manifest.counts["reference"].total,
             "unused_rows": self.listed.unused_rows,
+            "majority_error": manifest.promise.guess.error,
             "fixed_test": manifest.fingerprint.test_sha256 is not None,
         }
         swept = [
@@ -94,23 +98,24 @@ class RunResults:
         for task in self.store.manifest.tasks:
             for shard in collector.shards([task]):
                 self._seconds[task.name] = shard.cpu_seconds
-                if task.fold == ALL_ROWS:
-                    errors = pc.min(shard.table(["test_errors"])["test_errors"]).as_py()
-                    so_far = self._fewest_errors.get(task.learner, errors)
-                    self._fewest_errors[task.learner] = min(errors, so_far)
+                if not task.on_fold and len(errors := shard.table(["test_errors"])["test_errors"]):
+                    self._fewest_errors[task.name] = pc.min(errors).as_py()
         collector.require_complete()
 
     def _winner(self, learner: str, selection: Selection, selector: Selector) -> TableRow:
         row = selection.best if learner == BEST else selection.learners[learner]
         rivals = list(selection.learners) if learner == BEST else [learner]
         tasks = [task for task in self.store.manifest.tasks if task.learner in rivals]
+        parsed = parse_selector(selector)
+        tasks = [task for task in tasks if task.half is None or isinstance(parsed, ByCertificate)]
+        fewest = min(self._fewest_errors.get(task.name, row["test_errors"]) for task in tasks)
         return row | {
             "learner": learner,
             "selector": selection.by,
             "winner": row["learner"],
             "bound": row[f"bound_{self.store.config.learner(row['learner']).selection_bound}"],
-            "regret": row["test_errors"] - min(self._fewest_errors[name] for name in rivals),
-            "cpu_seconds": sum(self._seconds[t.name] for t in _needed(tasks, selector, row)),
+            "regret": row["test_errors"] - fewest,
+            "cpu_seconds": sum(self._seconds[t.name] for t in _needed(tasks, parsed, row)),
         }
 
     def _baselines(self, baselines: Sequence[BaselineTask]) -> Iterator[TableRow]:
@@ -123,13 +128,12 @@ class RunResults:
             yield {"learner": each.name, "selector": BASELINE, **outcome.model_dump()}
 
 
-def _needed(tasks: Sequence[Task], selector: Selector, winner: TableRow) -> Sequence[Task]:
+def _needed(tasks: Sequence[Task], parsed: ParsedSelector, winner: TableRow) -> Sequence[Task]:
     """A bound needs no fold. CV needs the folds, and only its winner trained on all the rows."""
-    parsed = parse_selector(selector)
     if isinstance(parsed, UserSelector):  # a user's function is handed both
         return tasks
     if not parsed.needs_folds:
-        return [task for task in tasks if task.fold == ALL_ROWS]
+        return [task for task in tasks if not task.on_fold]
     return [
         task
         for task in tasks

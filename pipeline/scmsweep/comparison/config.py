@@ -15,8 +15,14 @@ from scmsweep.comparison.baseline_tasks import BaselineTask
 from scmsweep.comparison.baselines import BASELINES, DEFAULT_BASELINES
 from scmsweep.comparison.datasets import Dataset, Sources, list_datasets
 from scmsweep.comparison.methods import BEST
+from scmsweep.comparison.remembered import Remembered
 from scmsweep.configuration.checking import checked, unknown
 from scmsweep.configuration.config import Config
+from scmsweep.configuration.remembered import (
+    as_first_resolved,
+    over_remembered,
+    with_first_defaults,
+)
 from scmsweep.configuration.settings import Settings, merged, nested
 from scmsweep.errors import InputError
 from scmsweep.results.user_selectors import UserScore, parse_selector, selector_name
@@ -41,7 +47,7 @@ def _name_or_function(selector: object) -> object:
 class CompareConfig(Record):
     repeats: Count = Field(10, ge=1, le=1000)
     test_fraction: Number = Field(0.5, gt=0, lt=1)
-    selectors: Axis[Annotated[Any, BeforeValidator(_name_or_function)]] = ("bound", "cv")
+    selectors: Axis[Annotated[Any, BeforeValidator(_name_or_function)]] | None = None
     baselines: Annotated[
         tuple[Annotated[str, AfterValidator(_known_baseline)], ...],
         BeforeValidator(lambda names: [names] if isinstance(names, str) else names),
@@ -65,6 +71,7 @@ class ComparisonConfig:
     datasets: list[Dataset]
     shared: Settings  # [sweep], [grid] and the learners' own tables
     seed: int
+    resolved: Settings  # the same, with every default
     identity: str  # a hash that stays when data sets, splits, selectors or baselines are added
 
     @classmethod
@@ -73,8 +80,11 @@ class ComparisonConfig:
         settings: Mapping[str, Any],
         data: Sources | None = None,
         estimators: Estimators | None = None,
+        remembered: Remembered | None = None,
     ) -> Self:
         """`data` stands in for the settings' data sets."""
+        remembered = remembered or Remembered()
+        settings = over_remembered(settings, remembered.shared | {"compare": remembered.compare})
         shared = {key: value for key, value in settings.items() if key != "datasets"}
         defaults = Config.from_settings(shared)
         compare = checked(CompareConfig, shared.pop("compare", {}), "compare")
@@ -87,15 +97,30 @@ class ComparisonConfig:
                 *map(BaselineTask.built_in, compare.baselines),
                 *(_own_baseline(*each) for each in (estimators or {}).items()),
             ),
-            datasets=list_datasets(settings, data, compare.test_fraction, compare.data_dir),
+            datasets=list_datasets(
+                settings, data, compare.test_fraction, compare.data_dir, remembered.data
+            ),
             shared=shared,
+            resolved={name: t for name, t in defaults.resolved().items() if name != "data"},
             seed=defaults.sweep.seed,
-            identity=digest([defaults.resolved(), compare.test_fraction])[:8],
+            identity=_identity(defaults.resolved(), compare),
         )
 
     def run_settings(self, dataset: Dataset, repeat: int, train_rows: int | None) -> Settings:
         split = nested({"sweep.seed": self.seed + repeat, "data.train_rows": train_rows})
         return merged(self.shared, {"data": dataset.table}, split)
+
+
+def first_identity(settings: Mapping[str, Any]) -> str | None:
+    """The `identity` that format version 1 gave these settings, if it could express them."""
+    shared = {key: value for key, value in settings.items() if key != "datasets"}
+    if (first := as_first_resolved(Config.from_settings(with_first_defaults(shared)))) is None:
+        return None
+    return _identity(first, checked(CompareConfig, shared.get("compare", {}), "compare"))
+
+
+def _identity(resolved: Settings, compare: CompareConfig) -> str:
+    return digest([resolved, compare.test_fraction])[:8]
 
 
 def _own_baseline(name: object, estimator: Any) -> BaselineTask:
@@ -118,8 +143,9 @@ def _own_baseline(name: object, estimator: Any) -> BaselineTask:
 
 
 def _selectors(compare: CompareConfig, run: Config) -> dict[str, Selector]:
-    if not run.sweep.folds and "selectors" not in compare.model_fields_set:
-        return {"bound": "bound"}
+    if compare.selectors is None:
+        usual = {"certificate": run.sweep.halves, "bound": True, "cv": run.sweep.folds}
+        return {name: name for name, applies in usual.items() if applies}
     selectors: dict[str, Selector] = {}
     for selector in compare.selectors:
         parsed = parse_selector(selector)

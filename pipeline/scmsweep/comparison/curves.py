@@ -11,7 +11,7 @@ _COLUMNS = ["dataset", "method", "measure", "train_rows", *Interval._fields]
 
 
 def learning_curves(results: pd.DataFrame) -> pd.DataFrame:
-    """The overall winners and the baselines. `measure` is error_rate or certificate."""
+    """The overall winners and the baselines. `measure` is a column of the summary."""
     rows = with_methods(results)
     datasets = rows["dataset"].nunique()
     rows = rows[(rows["learner"] == overall_learner(rows)) | (rows["selector"] == BASELINE)]
@@ -25,6 +25,7 @@ def learning_curves(results: pd.DataFrame) -> pd.DataFrame:
                 splits["certificate"].to_numpy(float), splits, "train_rows"
             ),
         }
+        measures["majority_error"] = OverSplits.of(splits["majority_error"].to_numpy(), splits)
         for measure, values in measures.items():
             table.append((dataset, method, measure, size, *interval([values])))
             across[method, measure, size].append(values)

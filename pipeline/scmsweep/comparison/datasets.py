@@ -43,14 +43,20 @@ def blaming(place: str) -> Iterator[None]:
 
 
 def list_datasets(
-    settings: Mapping[str, Any], data: Sources | None, test_fraction: float, data_dir: Path | None
+    settings: Mapping[str, Any],
+    data: Sources | None,
+    test_fraction: float,
+    data_dir: Path | None,
+    remembered: Mapping[str, Settings],
 ) -> list[Dataset]:
-    """`data` stands in for the settings' data sets."""
+    """`data` stands in for the settings' data sets. `remembered` has [data] tables by name."""
     tables = _tables(settings, data)
     if data_dir is not None:
         tables = [_moved(table, data_dir.expanduser()) for table in tables]
+    if "test_fraction" in settings.get("compare", {}):
+        remembered = {name: _without(table, _SPLIT_KEYS) for name, table in remembered.items()}
     return [
-        _dataset(number, table, settings.get("data", {}), test_fraction)
+        _dataset(number, table, settings.get("data", {}), test_fraction, remembered)
         for number, table in enumerate(tables, 1)
     ]
 
@@ -84,7 +90,13 @@ def _tables(settings: Mapping[str, Any], data: Sources | None) -> Sequence[Mappi
     return tables
 
 
-def _dataset(number: int, given: Mapping[str, Any], below: Settings, fraction: float) -> Dataset:
+def _dataset(
+    number: int,
+    given: Mapping[str, Any],
+    below: Settings,
+    fraction: float,
+    remembered: Mapping[str, Settings],
+) -> Dataset:
     own, frame = dict(given), None
     if isinstance(own.get("path"), pd.DataFrame):
         frame, below = own.pop("path"), _without(below, ["path"])
@@ -98,9 +110,16 @@ def _dataset(number: int, given: Mapping[str, Any], below: Settings, fraction: f
     if any(map(own.get, _SPLIT_KEYS)):
         below = _without(below, _SPLIT_KEYS)
     table = merged(below, _without(own, ["name"]))
+    known = remembered.get(name or _file_name(table), {})
+    table = (_without(known, _SPLIT_KEYS) if any(map(table.get, _SPLIT_KEYS)) else known) | table
     if not any(map(table.get, _SPLIT_KEYS)) and table.get("split") != "suite":
         table["test_fraction"] = fraction
     return Dataset(name, place, table, frame)
+
+
+def _file_name(table: Settings) -> str:
+    """What a data set is called unless it has a name, or its file's name needs tidying."""
+    return Path(table.get("path", "").removeprefix("builtin:")).name.partition(".")[0]
 
 
 def _without(table: Mapping[str, Any], keys: Sequence[str]) -> Settings:

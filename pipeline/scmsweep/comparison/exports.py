@@ -7,6 +7,7 @@ import pandas as pd
 from tabulate import tabulate
 
 from scmsweep.comparison.results import Comparison
+from scmsweep.comparison.summary import no_better_than_majority
 from scmsweep.text.escaping import for_csv, for_terminal
 
 _TEXT_COLUMNS = ("dataset", "method", "baseline")
@@ -62,9 +63,12 @@ def written_columns(
     for name in table.columns:
         if name in _TEXT_COLUMNS:
             columns[name] = [escape(for_terminal(text)) for text in table[name]]
-        elif table[name].notna().any():
+        elif name != "majority_error" and table[name].notna().any():
             heading, form = _NUMBERS[name]
             columns[heading] = ["" if pd.isna(n) else format(n, form) for n in table[name]]
+        if name == "certificate" and (weak := no_better_than_majority(table)).any():
+            verdicts = weak.map({True: "no", False: "yes"}).where(table[name].notna(), "")
+            columns["beats majority"] = list(verdicts)
     return columns
 
 

@@ -1,7 +1,7 @@
 """comparison.json: what the latest command asked of a comparison's folder."""
 
 import re
-from typing import Self
+from typing import Any, Self
 
 from pydantic import Field
 
@@ -37,6 +37,7 @@ class Index(Record):
     selectors: tuple[str, ...]
     baselines: tuple[str, ...]  # the built-in ones
     estimators: dict[str, str] = Field(default_factory=dict)  # the user's: name, then key
+    settings: dict[str, Any] = Field(default_factory=dict)  # those that all the runs share
     runs: tuple[ListedRun, ...]
 
     @property

@@ -30,3 +30,9 @@ def overall_learner(rows: pd.DataFrame) -> str:
 def size_column(results: pd.DataFrame) -> list[str]:
     """["train_rows"] if some data set has several sizes, which tables must then keep apart."""
     return ["train_rows"] if results.groupby("dataset")["train_rows"].nunique().max() > 1 else []
+
+
+def of_single_learners(methods: "pd.Series[str]") -> "pd.Series[bool]":
+    """Which methods are one learner's winners, where there are overall winners to lead with."""
+    overall = methods.str.startswith(f"{BEST}/")
+    return methods.str.contains("/") & ~overall & bool(overall.any())

@@ -10,6 +10,7 @@ from scmsweep.comparison.datasets import Dataset, blaming
 from scmsweep.comparison.index import ListedRun
 from scmsweep.comparison.methods import ALL_DATASETS
 from scmsweep.errors import InputError
+from scmsweep.results.user_selectors import parse_selector
 from scmsweep.sweeping.sweep import Sweep
 
 
@@ -35,6 +36,7 @@ def plan_runs(config: ComparisonConfig) -> Plan:
                 raise InputError(f'the name "{name}" is taken. Give it a `name` in [[datasets]].')
             if not whole.manifest.counts["test"].total:
                 raise InputError("its test_fraction holds out no row. Raise it, or give test_rows.")
+            _require_usable_selectors(config, whole)
             names.add(name)
             if not config.train_rows:
                 plan.runs += _repeats(config, dataset, name, whole)
@@ -46,6 +48,13 @@ def plan_runs(config: ComparisonConfig) -> Plan:
     if not plan.runs:
         raise InputError(f"no data set can supply a size of compare.train_rows. {plan.notices[0]}")
     return plan
+
+
+def _require_usable_selectors(config: ComparisonConfig, sweep: Sweep) -> None:
+    classes = sweep.manifest.terms.classes
+    for name, selector in config.selectors.items():
+        if classes > 2 and parse_selector(selector).needs_two_classes:
+            raise InputError(f"the selector {name} needs two classes, and there are {classes}.")
 
 
 def _train_rows(sweep: Sweep) -> int:

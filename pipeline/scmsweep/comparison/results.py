@@ -25,8 +25,8 @@ class Comparison:
     def summary(self) -> pd.DataFrame:
         """Each method's rounded means over the splits. The data set "(all)" is their mean.
 
-        The columns are dataset, method, error_rate, error_sd, certificate, size, regret_rate and
-        cpu_seconds. Rates and certificates are fractions, and NaN where a method has none. With
+        The columns are dataset, method, error_rate, error_sd, certificate, size, regret_rate,
+        cpu_seconds and majority_error. Rates are fractions, and NaN where a method has none. With
         learning curves, train_rows follows dataset, here and in `differences`.
         """
         return summarise(self.results)

@@ -12,13 +12,14 @@ import pyarrow.parquet as pq
 
 from scmlearn.basics.wording import counted
 from scmsweep.comparison.collecting import RunResults, results_table
-from scmsweep.comparison.config import ComparisonConfig, Estimators, Selector
+from scmsweep.comparison.config import ComparisonConfig, Estimators, Selector, first_identity
 from scmsweep.comparison.datasets import Sources, blaming
 from scmsweep.comparison.exports import exported
 from scmsweep.comparison.index import Index, forget_results
 from scmsweep.comparison.planning import PlannedRun, plan_runs
 from scmsweep.comparison.remaining import Remaining, estimate
-from scmsweep.comparison.results import RESULTS, Comparison
+from scmsweep.comparison.remembered import Remembered
+from scmsweep.comparison.results import RESULTS, Comparison, is_comparison
 from scmsweep.configuration.settings import merged, nested, read_sweep_file
 from scmsweep.errors import IncompleteRunError, SweepError
 from scmsweep.execution.driver import execute
@@ -66,8 +67,8 @@ def compare(
     }
     placement = Placement(cpus, address)
     given = merged(read_sweep_file(sweep), nested(flags), nested(settings or {}))
-    study = Study.from_settings(given, data, estimators)
-    return study.run(study.folder(out, sweep), placement, Console(quiet))
+    study, folder = Study.with_folder(given, out, sweep, data, estimators)
+    return study.run(folder, placement, Console(quiet))
 
 
 @dataclass(frozen=True)
@@ -84,14 +85,35 @@ class Study:
         settings: Mapping[str, Any],
         data: Sources | None = None,
         estimators: Estimators | None = None,
+        remembered: Remembered | None = None,
     ) -> Self:
-        config = ComparisonConfig.from_settings(settings, data, estimators)
+        config = ComparisonConfig.from_settings(settings, data, estimators, remembered)
         plan = plan_runs(config)
         return cls(config, plan.runs, plan.notices)
 
+    @classmethod
+    def with_folder(
+        cls,
+        settings: Mapping[str, Any],
+        out: Location | None,
+        sweep_file: Location | None = None,
+        data: Sources | None = None,
+        estimators: Estimators | None = None,
+    ) -> tuple[Self, Folder]:
+        """If the folder holds a comparison, its settings stand in for the defaults."""
+        if out is not None:
+            folder = Folder(out)
+            return cls.from_settings(settings, data, estimators, Remembered.by(folder)), folder
+        first = first_identity(settings)
+        if first and is_comparison(folder := _default_folder(sweep_file, first)):
+            # This name stands for the sweep's settings alone, so it remembers no others.
+            remembered = Remembered(Remembered.by(folder).shared)
+            return cls.from_settings(settings, data, estimators, remembered), folder
+        study = cls.from_settings(settings, data, estimators)
+        return study, study.folder(None, sweep_file)
+
     def folder(self, out: Location | None, sweep_file: Location | None = None) -> Folder:
-        default = f"comparisons/{Path(sweep_file or 'compare').stem}-{self.config.identity}"
-        return Folder(default if out is None else out)
+        return _default_folder(sweep_file, self.config.identity) if out is None else Folder(out)
 
     def run(self, folder: Folder, placement: Placement, console: Console) -> Comparison:
         remaining = self.survey(folder, placement, console)
@@ -121,6 +143,7 @@ class Study:
             selectors=tuple(self.config.selectors),
             baselines=tuple(each.name for each in baselines if each.key == each.name),
             estimators={each.name: each.key for each in baselines if each.key != each.name},
+            settings=self.config.resolved,
             runs=tuple(run.listed for run in self.runs),
         )
 
@@ -145,7 +168,8 @@ class Study:
                 yield replace(job, name=f"{each.run.listed}: {job.name}")
 
     def collect(self, folder: Folder, console: Console) -> Comparison:
-        learners, parts = self.runs[0].sweep.config.learners, []
+        by_name = {each.name: each for run in self.runs for each in run.sweep.config.learners}
+        learners, parts = list(by_name.values()), []
         console.say(f"Selecting the winners of {counted(len(self.runs), 'run')}")
         runs = [RunResults(r.listed, RunStore.open(r.listed.folder(folder))) for r in self.runs]
         # A mean over only the splits on which a baseline ran could not be set beside the others.
@@ -192,3 +216,7 @@ class Study:
             f"{line}; about {duration(guess.seconds)} and {in_gib(guess.memory)} on "
             f"{counted(placement.local_cpus, 'core')}"
         )
+
+
+def _default_folder(sweep_file: Location | None, identity: str) -> Folder:
+    return Folder(f"comparisons/{Path(sweep_file or 'compare').stem}-{identity}")

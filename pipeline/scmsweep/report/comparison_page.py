@@ -6,8 +6,9 @@ import pandas as pd
 
 from scmsweep.comparison.exports import written_columns
 from scmsweep.comparison.intervals import CONFIDENCE
-from scmsweep.comparison.methods import ALL_DATASETS, size_column
+from scmsweep.comparison.methods import ALL_DATASETS, of_single_learners, size_column
 from scmsweep.comparison.results import Comparison
+from scmsweep.comparison.summary import no_better_than_majority
 from scmsweep.report.comparison_figures import at_largest_size, comparison_figures, figure_name
 from scmsweep.report.page import Page, render
 
@@ -29,13 +30,18 @@ class _Lowest:
     methods: list[str]
     value: float
     rivals: int  # the other methods that have such a mean
+    no_better: bool  # whether a certificate fails to beat the majority class
 
 
 def comparison_page(comparison: Comparison, name: str) -> Page:
     means, differences = comparison.summary(), comparison.differences()
     datasets = sorted(means["dataset"].unique(), key=lambda dataset: dataset != ALL_DATASETS)
+    means = means.assign(single=of_single_learners(means["method"]))
+    means = means.sort_values([*size_column(comparison.results), "single"], kind="stable")
+    means = means.drop(columns="single")
     largest = at_largest_size(means)
-    headline = largest[largest["dataset"] == datasets[0]]
+    # A single learner's winner may be the overall one again, and would tie with it.
+    headline = largest[(largest["dataset"] == datasets[0]) & ~of_single_learners(largest["method"])]
     overall = at_largest_size(differences[differences["dataset"] == datasets[0]])
     figures = comparison_figures(comparison)
     sized = bool(size_column(comparison.results))
@@ -48,6 +54,7 @@ def comparison_page(comparison: Comparison, name: str) -> Page:
         repeats=comparison.results["repeat"].nunique(),
         confidence=f"{CONFIDENCE:.0%}",
         scope=None if datasets[0] == ALL_DATASETS or len(datasets) == 1 else datasets[0],
+        only_overall=of_single_learners(means["method"]).any(),
         size=int(headline["train_rows"].iloc[0]) if sized else None,
         least_error=_lowest(headline, "error_rate"),
         least_certificate=_lowest(headline, "certificate"),
@@ -70,7 +77,10 @@ def comparison_page(comparison: Comparison, name: str) -> Page:
 def _lowest(means: pd.DataFrame, measure: str) -> _Lowest | None:
     values = means.set_index("method")[measure].dropna()
     tied = list(values.index[values == values.min()])
-    return _Lowest(tied, values.min(), len(values) - len(tied)) if tied else None
+    no_better = measure == "certificate" and bool(
+        no_better_than_majority(means)[means["method"].isin(tied)].any()
+    )
+    return _Lowest(tied, values.min(), len(values) - len(tied), no_better) if tied else None
 
 
 def _error_rates(means: pd.DataFrame, datasets: list[str]) -> _Rows:

@@ -26,12 +26,19 @@ def curve_figures(results: pd.DataFrame) -> dict[str, Figure]:
         for method, (colour, marker) in zip(curves["method"].unique(), looks, strict=False)
     }
     curves = curves.sort_values("dataset", key=lambda names: names != ALL_DATASETS, kind="stable")
-    return {
-        f"curve-{_MEASURES[str(measure)][0]}-{dataset}": _panel(
-            str(dataset), _MEASURES[str(measure)][1], points, styles
-        )
-        for (dataset, measure), points in curves.groupby(["dataset", "measure"], sort=False)
-    }
+    figures = {}
+    for dataset, its_curves in curves.groupby("dataset", sort=False):
+        by_measure = dict(list(its_curves.groupby("measure")))
+        for measure in (each for each in _MEASURES if each in by_measure):
+            name, words = _MEASURES[measure]
+            figure = _panel(str(dataset), words, by_measure[measure], styles)
+            if measure == "certificate":
+                guess = by_measure["majority_error"].groupby("train_rows")["mean"].mean()
+                figure.axes[0].plot(guess, ":", color=GREY, label=" the commonest class's error")
+            figure.axes[0].set_ylim(0, None)
+            drawing.legend_below(figure, 2)
+            figures[f"curve-{name}-{dataset}"] = figure
+    return figures
 
 
 def _panel(
@@ -49,13 +56,12 @@ def _panel(
         axes.plot(x, line["mean"], markersize=4, linewidth=1.4, label=_named(str(method)), **style)
         ends = line[["low", "high"]].clip(0, 1)
         axes.vlines(x, ends["low"], ends["high"], color=style["color"], linewidth=1, alpha=0.55)
-    axes.set(xscale="log", xlabel="training rows", ylim=(0, None))
+    axes.set(xscale="log", xlabel="training rows")
     axes.minorticks_off()
     shown = sizes[:: math.ceil(len(sizes) / 7)]
     axes.set_xticks(shown, [f"{size:,}" for size in shown])
     axes.grid(axis="y", color=FAINT)
     drawing.as_percent(axes.yaxis)
-    drawing.legend_below(figure, 2)
     return figure
 
 

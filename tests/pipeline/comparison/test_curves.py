@@ -54,6 +54,7 @@ def test_a_curves_intervals_allow_for_the_overlap_of_the_rows_that_they_count():
         learner="majority",
         selector="bound",
         certificate=[0.3, 0.32, 0.31, 0.35],
+        majority_error=0.4,
         fixed_test=False,
         test_rows=100,
         train_rows=50,

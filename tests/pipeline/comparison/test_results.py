@@ -17,7 +17,7 @@ def rows_of(comparison, dataset, repeat):
 
 def test_there_is_one_row_for_each_data_set_repeat_learner_and_selector(finished):
     methods = [
-        *itertools.product(["scm2", "stumps", "best"], ["bound", "cv"]),
+        *itertools.product(["scm2", "stumps", "best"], ["certificate", "bound", "cv"]),
         *itertools.product(["svm-cv", "svm-holdout", "majority"], ["baseline"]),
     ]
     stored = pd.read_parquet(Path(finished.path) / "results.parquet")
@@ -49,6 +49,7 @@ def test_winners_and_their_regret_follow_from_the_run_table(finished):
                 "l_star",
             ):
                 assert row[column] == winner[column]
+            assert row["score"] == winner[score]
             assert row["bound"] == winner["bound_exp"]
             assert row["regret"] == winner["test_errors"] - grid["test_errors"].min()
     best = rows.loc["best", "bound"]
@@ -56,6 +57,18 @@ def test_winners_and_their_regret_follow_from_the_run_table(finished):
     assert best["certificate"] == rows.xs("bound", level=1)["certificate"].min()
     assert best["regret"] == best["test_errors"] - whole["test_errors"].min()
     assert set(rows["test_rows"]) == set(rows["train_rows"]) == {80}
+
+
+def test_the_selector_certificate_chooses_among_the_halves_too(finished):
+    folder = Path(finished.path) / "runs/south/1"
+    rivals = pd.concat(
+        [pd.read_parquet(folder / "halves"), read_classifiers(folder).query("fold == -1")]
+    )
+    winner = rivals.nsmallest(1, ["certificate", "size"]).iloc[0]
+    best = rows_of(finished, "south", 1).loc["best", "certificate"]
+    for column in ("certificate", "test_errors", "half", "weight"):
+        assert best[column] == winner[column]
+    assert best["regret"] == best["test_errors"] - rivals["test_errors"].min()
 
 
 def test_a_bound_is_charged_for_no_fold_and_cv_for_its_folds_and_one_refit(finished):
@@ -66,6 +79,7 @@ def test_a_bound_is_charged_for_no_fold_and_cv_for_its_folds_and_one_refit(finis
     charged = rows_of(finished, "north", 0)["cpu_seconds"]
     assert charged["scm2", "bound"] == pytest.approx(sum(seconds("scm2-all-*")))
     assert charged["best", "bound"] == pytest.approx(sum(seconds("*-all-*")))
+    assert charged["scm2", "certificate"] > charged["scm2", "bound"]
     refit = charged["scm2", "cv"] - sum(seconds("scm2-fold*"))
     assert pytest.approx(refit) in seconds("scm2-all-*")
 

@@ -10,7 +10,7 @@ import pytest
 
 import scmsweep
 from tests.pipeline.comparison.studies import SMALL, jobs_left, planned
-from tests.support import COMMAND, cli, set_flags
+from tests.support import COMMAND, ROOT, cli, set_flags
 
 
 @pytest.fixture
@@ -99,3 +99,23 @@ def test_a_folder_that_holds_other_files_is_left_alone(tables, tmp_path):
     (tmp_path / "summary.csv").write_text("mine")
     assert cli(*arguments(tables, tmp_path)).exit_code == 2
     assert list(map(Path.read_text, tmp_path.iterdir())) == ["mine"]
+
+
+def test_settings_that_are_not_given_take_the_folders_values(finished, tables, copy):
+    again = scmsweep.compare(data=tables, out=copy, cpus=1, quiet=True)
+    pd.testing.assert_frame_equal(again.results, finished.results)
+
+
+@pytest.mark.parametrize("named", [True, False])
+def test_a_comparison_of_format_version_1_resumes(named, tmp_path, monkeypatch):
+    kept = ROOT / "tests/formats/v1"
+    monkeypatch.chdir(tmp_path)
+    # The folder that version 1 named for this command.
+    folder = shutil.copytree(kept / "comparison", tmp_path / "comparisons/sweep-d0e00399")
+    for lost in ("results.parquet", "runs/*/1/classifiers/*-all-*", "runs/*/0/baselines/svm-h*"):
+        next(folder.glob(lost)).unlink()
+    command = ["compare", kept / "sweep.toml", "--learners", "stumps", "--repeats", 2, "--cpus", 1]
+    result = cli(*command, *(["--out", folder] if named else []))
+    assert "resuming with 2 left" in result.stderr
+    before = scmsweep.open_comparison(kept / "comparison").results.drop(columns="cpu_seconds")
+    pd.testing.assert_frame_equal(scmsweep.open_comparison(folder).results[before.columns], before)

@@ -62,6 +62,14 @@ def test_the_summary_gives_means_and_rounds_certificates_up():
     assert list(rows.loc["a"])[2:] == [0.0216, 0.3001, 3, 0.02, 1.5]
 
 
+def test_a_certificate_that_does_not_beat_the_majority_class_is_marked():
+    results = comparison_of({"even": ERRORS, "skewed": ERRORS}).results
+    results["majority_error"] = results["dataset"].map({"even": 0.5, "skewed": 0.3})
+    lines = as_text(Comparison("somewhere", results).summary()).splitlines()
+    assert "beats majority" in lines[0]
+    assert [line.split()[5] for line in lines[2:6]] == ["yes", "yes", "no", "no"]
+
+
 def test_a_data_sets_name_is_inert_in_every_format():
     comparison = comparison_of({"=1+1": ERRORS, "[a]|<b>_&\x1b%": ERRORS})
     files = {name: content.decode() for name, content in exported(comparison).items()}

@@ -98,7 +98,7 @@ def test_comparison_page_has_its_tables_and_figures(visit, write_comparison, tmp
 
 def test_methods_that_tie_are_not_ranked(visit, write_comparison, tmp_path):
     lead = visit(report(write_comparison(), tmp_path)).page.inner_text(".lead")
-    assert "All 2 methods that have one tie, with a mean certificate of 40.00%." in lead
+    assert "All 2 that have one tie, with a mean certificate of 40.00%." in lead
     assert lead.count("lowest") == 1
 
 
@@ -129,7 +129,7 @@ def test_learning_curves_show_a_users_selector_and_baseline(visit, tmp_path):
     seen = visit(file)
     require_sound(seen, file, images=3)
     assert seen.page.locator("#curve img").count() == 2
-    line = scmsweep.figures(comparison)["curve-certificates-ward"].axes[0].lines[-1]
+    line = scmsweep.figures(comparison)["curve-certificates-ward"].axes[0].lines[-2]
     means = baselines.query("learner == '_bayes $'").groupby("train_rows")["certificate"].mean()
     assert list(line.get_ydata()) == pytest.approx(list(means))
     assert list(line.get_xdata()) == pytest.approx([40, 90], rel=0.03)

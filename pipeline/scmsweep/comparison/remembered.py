@@ -1,0 +1,55 @@
+"""What a comparison's folder remembers, so that it resumes although the defaults have changed."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+from scmlearn.search.selectors import named_selector
+from scmsweep.comparison.index import Index
+from scmsweep.comparison.results import is_comparison
+from scmsweep.configuration.remembered import with_first_defaults
+from scmsweep.configuration.settings import Settings
+from scmsweep.storage.folder import Folder
+from scmsweep.storage.run_store import MANIFEST, RunStore
+
+
+@dataclass(frozen=True)
+class Remembered:
+    """Values for the keys that the user does not give."""
+
+    shared: Settings = field(default_factory=dict)  # [sweep], [grid] and the learners' tables
+    compare: Settings = field(default_factory=dict)
+    data: dict[str, Settings] = field(default_factory=dict)  # each data set's [data], by its name
+
+    @classmethod
+    def by(cls, folder: Folder) -> Self:
+        if not is_comparison(folder):
+            return cls()
+        index = Index.read(folder)
+        configs = {
+            run.dataset: RunStore.open(run.folder(folder)).manifest.config
+            for run in index.runs
+            if run.repeat == 0 and run.folder(folder).read(MANIFEST) is not None
+        }
+        # Format version 1 kept the settings only in its runs.
+        shared = index.settings or next(iter(configs.values()), with_first_defaults({}))
+        sizes = {run.train_rows for run in index.runs if run.train_rows}
+        return cls(
+            shared=_without(shared, "data"),
+            compare=_question(index) | {"train_rows": sorted(sizes)},
+            data={
+                name: _without(config["data"], "train_rows") if sizes else config["data"]
+                for name, config in configs.items()
+            },
+        )
+
+
+def _question(index: Index) -> Settings:
+    """The user's functions and estimators are not in the folder, which never names code to run."""
+    question = {"repeats": 1 + max(run.repeat for run in index.runs), "baselines": index.baselines}
+    selectors = [name for name in index.selectors if named_selector(name)]
+    return question | ({"selectors": selectors} if selectors else {})
+
+
+def _without(table: Mapping[str, Any], key: str) -> Settings:
+    return {name: value for name, value in table.items() if name != key}
