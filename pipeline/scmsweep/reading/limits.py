@@ -14,7 +14,7 @@ MAX_LINE_LENGTH = 16 * 2**20
 MAX_BLANK_RUN = 2**20  # an Excel sheet's height
 MAX_UNPACKED_BYTES = 2 * 2**30
 # bzip2 and xz pack gigabytes into kilobytes, and would take long to reach the limit above.
-MAX_PACKING_RATIO = 2000
+MAX_PACKING_RATIO = 1100  # gzip cannot reach this
 ANY_RATIO_BYTES = 2**27  # up to this size, any ratio is allowed
 MAX_SHEET_CELLS = 60_000_000  # a sheet is loaded as one rectangle, at 32 bytes a cell
 MAX_MAGNITUDE = 1e100  # squared distances stay finite

@@ -22,7 +22,8 @@ _MOST_IN_ADVICE = 8
 def missing_codes(values: NDArray[np.float64]) -> dict[float, int]:
     """The rows of each value that is spelt like a code, repeats, and lies far from the rest."""
     ends = np.fmin.reduce(values), np.fmax.reduce(values)
-    if not any(_CODE.fullmatch(spelt(end)) for end in ends):
+    scaled = ends == (-1, 1)
+    if scaled or not any(_CODE.fullmatch(spelt(end)) for end in ends):
         return {}
     distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
     low, high = _codes_at_the_start(distinct), _codes_at_the_start(distinct[::-1])

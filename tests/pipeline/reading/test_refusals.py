@@ -45,6 +45,8 @@ FAULTS = {
         f"cut {form}": (FORMS[form][:-130], "is cut short or damaged")
         for form in ["bzip2", "xz", "zip", "feather", "stata", "old stata", "spss", "sas"]
     },
+    "sas cut at a record's end": (FORMS["sas"][:-160], "it ends inside a row"),
+    "stata cut in its last tag": (FORMS["stata"][:-2], "cut short"),
     "stray cell in a sheet's far corner": (far_corner(), "1,048,576 rows and 16,384 columns"),
     "arff weight": (ARFF + "1,a, {3}\n", "line 6: the row has the weight {3}. Row weights"),
     "sparse arff weight": (ARFF + "{0 1, 1 b}, {0.5}\n", "Row weights"),
@@ -112,7 +114,7 @@ def test_table_past_a_limit_is_refused(limit, form, cause, refusal, monkeypatch)
 
 def test_tiny_archive_is_refused_long_before_the_limit_on_size(refusal, monkeypatch):
     monkeypatch.setattr(limits, "ANY_RATIO_BYTES", 2**20)
-    assert "2,000 times its own size" in refusal(bz2.compress(b"1,1\n" * 100_000) * 30)
+    assert "1,100 times its own size" in refusal(bz2.compress(b"1,1\n" * 100_000) * 30)
 
 
 def test_endless_blank_lines_are_refused(refusal, monkeypatch):

@@ -1,8 +1,10 @@
 """Stata, SPSS and SAS files, through pyreadstat, which turns declared missing values into NaN."""
 
+import mmap
 import re
 import warnings
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -23,21 +25,28 @@ _DATE_FORMATS = {
     "spss": r"(?:[AEJS]?DATE|DATETIME|YMDHMS|[MD]?TIME|QYR|MOYR|WKYR)[0-9.]*",
     "sas": r"(?:.*DATE.*|.*8601.*|.*YY.*|TIME.*|TOD.*|HHMM.*|JULIAN.*|DTMON.*)",
 }
-_TRANSPORT_RECORD_BYTES = 80
+# A SAS transport file is made of records, some of which start a section.
+_RECORD_BYTES = 80
+_SECTION = b"HEADER RECORD*******"
 
 
 def open_statistical(path: Path, name: str, form: Format, encoding: str | None) -> Table:
     origin, what = Origin(name, "row"), f"{_PROGRAMS[form]} file"
-    with damage_explained(name, what), warnings.catch_warnings(action="ignore"):
-        read, arguments = _reader(path, name, form, encoding)
-        _, about = read(path, metadataonly=True, **arguments)
+    with (
+        damage_explained(name, what),
+        warnings.catch_warnings(action="ignore"),
+        path.open("rb") as file,
+        mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content,
+    ):
+        read = partial(_reader(form, content), path, encoding=encoding)
+        _, about = read(metadataonly=True)
         limits.check_columns(about.number_columns, name)
         # The library sets aside room for every row that the file claims to have.
         row_bytes = sum(max(8, width) for width in about.variable_storage_width.values())
         limits.check_unpacked_size((about.number_rows or 0) * row_bytes, name)
-        frame, about = read(path, **arguments)
-        if about.number_rows not in (None, len(frame)):
-            raise damaged(name, what, f"it has {len(frame):,} of its {about.number_rows:,} rows")
+        frame, about = read()
+        if sign := _sign_of_a_cut(content, len(frame), about):
+            raise damaged(name, what, sign)
         labels = about.variable_value_labels | _catalogued_labels(path, form, about)
         columns = [
             _cells(column, about.readstat_variable_types[key]) for key, column in frame.items()
@@ -66,24 +75,32 @@ def open_statistical(path: Path, name: str, form: Format, encoding: str | None) 
     )
 
 
-def _reader(
-    path: Path, name: str, form: Format, encoding: str | None
-) -> tuple[Any, dict[str, Any]]:
+def _reader(form: Format, content: mmap.mmap) -> Any:
     import pyreadstat
 
-    with path.open("rb") as file:
-        start = file.read(8)
-    arguments = {"encoding": encoding}
-    if form == "stata":
-        return pyreadstat.read_dta, arguments
-    if form == "spss":
-        return pyreadstat.read_sav, arguments
-    if not start.startswith(b"HEADER"):
-        return pyreadstat.read_sas7bdat, arguments
-    # A transport file does not say how many rows it has.
-    if path.stat().st_size % _TRANSPORT_RECORD_BYTES:
-        raise damaged(name, "SAS file", "it ends inside a record")
-    return pyreadstat.read_xport, arguments
+    if form == "sas":
+        return pyreadstat.read_xport if _is_transport(content) else pyreadstat.read_sas7bdat
+    return pyreadstat.read_dta if form == "stata" else pyreadstat.read_sav
+
+
+def _is_transport(content: mmap.mmap) -> bool:
+    return content[: len(_SECTION)] == _SECTION
+
+
+def _sign_of_a_cut(content: mmap.mmap, rows: int, about: Any) -> str | None:
+    """The cuts that the library passes over. A SAS transport file does not count its rows."""
+    if about.number_rows not in (None, rows):
+        return f"it has {rows:,} of its {about.number_rows:,} rows"
+    if content[:11] == b"<stata_dta>" and b"</stata_dta>" not in content[-4096:]:
+        return "it lacks its closing tag"
+    if _is_transport(content):
+        start = content.find(_SECTION + b"OBS") + _RECORD_BYTES
+        if content.find(_SECTION + b"MEMB", start) >= 0:
+            return "it holds several tables"
+        end = start + rows * sum(about.variable_storage_width.values())
+        if len(content) % _RECORD_BYTES or content[end:].strip(b" \0"):
+            return "it ends inside a row"
+    return None
 
 
 def _catalogued_labels(path: Path, form: Format, about: Any) -> dict[str, dict[Any, str]]:
