@@ -179,6 +179,16 @@ def test_stata_months_are_dates_and_its_floats_are_as_printed(read):
     assert read(content).features.to_dict("list") == {"x": [0.1, 2.7]}
 
 
+def test_old_stata_file_that_is_cut_in_its_value_labels_says_so(read):
+    content = written(lambda path: BASE.astype({"y": "category"}).to_stata(path, version=114))
+    assert 'lacks the value labels that it promises for "y"' in read(content[:-5]).notices[1]
+
+
+def test_pandas_dates_in_json_lines_are_left_out(read):
+    row = '{"born": 631152000000, "seen_at": 1709596812345, "debt": 1709596812345, "y": %d}\n'
+    assert list(read(row % 0 + row % 1).features) == ["debt"]
+
+
 def test_json_lines_may_nest_and_leave_out_keys(read):
     dataset = read('{"y": true}\n\n{"a": {"b": 1.5}, "y": false}\n{"a": {"b": null}, "y": true}\n')
     assert dataset.features.fillna(-1).to_dict("list") == {"a.b": [-1, 1.5, -1]}

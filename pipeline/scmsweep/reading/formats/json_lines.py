@@ -13,11 +13,12 @@ from scmsweep.errors import InputError
 from scmsweep.reading import limits
 from scmsweep.reading.formats.records import chunks_of
 from scmsweep.reading.formats.text_file import TextFile
-from scmsweep.reading.table import Table
+from scmsweep.reading.table import Declaration, Table
 
 _JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:')
 # Numbers stay as they are written, like those of any other text file.
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str)
+_DAY_MILLISECONDS = 86_400_000
 _WAY_OUT = 'Save one object on each line, as to_json(orient="records", lines=True) does.'
 
 
@@ -31,6 +32,7 @@ def open_json_lines(text: TextFile) -> Table:
     # Spark leaves out a key whose value is null, so any row may bring a new column.
     header: list[str] = []
     known: set[str] = set()
+    dated: dict[str, bool] = {}
     rows = 0
     for line, row in _rows(text):
         rows += 1
@@ -38,6 +40,9 @@ def open_json_lines(text: TextFile) -> Table:
             known.update(row)
             limits.check_columns(len(known), text.origin.at(line))
             header = _merged(header, list(row))
+        for key, cell in row.items():
+            if cell and dated.get(key, True):
+                dated[key] = _is_moment(key, cell)
     records = ((line, [row.get(key, "") for key in header]) for line, row in _rows(text))
     return Table(
         origin=text.origin,
@@ -45,10 +50,19 @@ def open_json_lines(text: TextFile) -> Table:
         description=text.describe("JSON lines"),
         header=header,
         chunks=chunks_of(records if header else (), len(header), text.origin),
+        declared={i: Declaration("date") for i, key in enumerate(header) if dated.get(key)},
         decimal=".",
         rows=rows,
         notices=text.notices,
     )
+
+
+def _is_moment(key: str, cell: str) -> bool:
+    """pandas writes milliseconds since 1970, and reads them back under such names."""
+    if not re.fullmatch(r"-?[0-9]{8,13}", cell):
+        return False
+    named = len(cell) >= 12 and key.lower().endswith(("_at", "time", "date", "timestamp"))
+    return named or int(cell) % _DAY_MILLISECONDS == 0
 
 
 def _merged(header: list[str], keys: list[str]) -> list[str]:

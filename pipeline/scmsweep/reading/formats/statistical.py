@@ -17,6 +17,7 @@ from scmsweep.reading.formats.damage import damage_explained, damaged
 from scmsweep.reading.formats.typed import arrow_cells, numbered, series_cells
 from scmsweep.reading.options import Format
 from scmsweep.reading.table import Cells, Declaration, Origin, Table, rows_per_chunk
+from scmsweep.text.phrases import listed_names
 
 _PROGRAMS = {"stata": "Stata", "spss": "SPSS", "sas": "SAS"}
 # Display formats of dates and times, which all three store as numbers. A year stays a number.
@@ -72,6 +73,7 @@ def open_statistical(path: Path, name: str, form: Format, encoding: str | None) 
         declared=dict(enumerate(declared)),
         decimal=".",
         rows=rows,
+        notices=_about_absent_labels(about) if form == "stata" else [],
     )
 
 
@@ -112,6 +114,17 @@ def _catalogued_labels(path: Path, form: Format, about: Any) -> dict[str, dict[A
         return {}
     by_format = pyreadstat.read_sas7bcat(catalogue)[1].value_labels
     return {key: by_format.get(label, {}) for key, label in about.variable_to_label.items()}
+
+
+def _about_absent_labels(about: Any) -> list[str]:
+    """An old Stata file ends with its value labels, and has no mark after them."""
+    absent = [key for key in about.variable_to_label if key not in about.variable_value_labels]
+    if not absent:
+        return []
+    return [
+        f"The file lacks the value labels that it promises for {listed_names(absent)}, so their "
+        "codes are read. It may be cut short."
+    ]
 
 
 def _cells(column: "pd.Series[Any]", stored_as: str) -> Cells:
