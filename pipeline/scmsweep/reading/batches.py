@@ -77,6 +77,7 @@ def read_batches(
             missing=_missing_by_index(names, schema, options),
             decimal=options.decimal,
             features=feature_indices(names, schema, features),
+            needed=wanted,
             label=label_index(names, schema) if labelled else None,
             kept={name: names.resolve(name, "--keep") for name in keep},
         )
@@ -119,6 +120,7 @@ class _ChunkReader:
     missing: dict[int, tuple[str, ...]]  # by column
     decimal: DecimalMark | None
     features: dict[str, int]
+    needed: set[str]
     label: int | None
     kept: dict[str, int]
     # Once a column has been read with a mark, it keeps that mark to the end of the file.
@@ -151,18 +153,22 @@ class _ChunkReader:
         return labels[rows], Chunk([cells.take(rows) for cells in chunk.columns], chunk.lines[rows])
 
     def _features(self, chunk: Chunk) -> dict[str, Values]:
-        numeric = {
-            name: Numerals(self._column(chunk, name, i), self.schema.units.get(name))
-            for name, i in self.features.items()
-            if self.schema.features[name] == "numeric"
-        }
+        schema = self.schema
+        columns = [self._column(chunk, name, index) for name, index in self.features.items()]
+        numerals = [
+            Numerals(column, schema.units.get(column.name))
+            for column in columns
+            if schema.features[column.name] == "numeric"
+        ]
+        read = {each.column.name: each for each in numerals if each.column.name in self.needed}
+        unread = (each for each in numerals if each.column.name not in self.needed)
         self.marks = decide_marks(
-            list(numeric.values()), self.names.table, self.decimal, self.marks, self.schema
+            list(read.values()), self.names.table, self.decimal, self.marks, schema, unread
         )
-        literal = self.schema.literal_categories
         return {
-            name: numeric[name].values(self.marks.get(name, "."))
-            if name in numeric
-            else as_categories(self._column(chunk, name, index), literal.get(name, ()))
-            for name, index in self.features.items()
+            column.name: read[column.name].values(self.marks.get(column.name, "."))
+            if column.name in read
+            else as_categories(column, schema.literal_categories.get(column.name, ()))
+            for column in columns
+            if column.name in self.needed
         }

@@ -1,6 +1,6 @@
 """Decide whether 1,234 is a little over one or a little over a thousand."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from scmsweep.errors import InputError
 from scmsweep.reading.cells import matches
@@ -17,17 +17,21 @@ def decide_marks(
     given: DecimalMark | None,
     decided: Mapping[str, DecimalMark] | None = None,
     training: Schema | None = None,
+    unread: Iterable[Numerals] = (),
 ) -> dict[str, DecimalMark]:
     """The decimal mark of each column in which it makes a difference, with those `decided` before.
 
     The option decides, or else the column's own cells, or else the other columns' cells, or else
     a training file of the same form. If none of them does, the file is ambiguous.
+    The `unread` columns are looked at only if their cells are needed as evidence.
     """
     if given is not None:
         return {numerals.column.name: given for numerals in columns}
     marks = dict(decided or {})
     undecided = [numerals for numerals in columns if numerals.column.name not in marks]
     shown = {*marks.values(), *(numerals.evident_mark for numerals in undecided)} - {None}
+    if any(numerals.evident_mark is None and len(numerals.ambiguous) for numerals in undecided):
+        shown |= {numerals.evident_mark for numerals in unread} - {None}
     usual = next(iter(shown)) if len(shown) == 1 else None
     for numerals in undecided:
         name, mark = numerals.column.name, numerals.evident_mark

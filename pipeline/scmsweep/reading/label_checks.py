@@ -11,6 +11,7 @@ from scmsweep.reading import limits
 from scmsweep.reading.cells import counts_of
 from scmsweep.reading.classes import find_class
 from scmsweep.reading.leaving_out import FEW_VALUES
+from scmsweep.reading.names import name_key
 from scmsweep.reading.notation import looks_numeric
 from scmsweep.reading.table import Column
 from scmsweep.text.phrases import listed, listed_counts, quoted, setting
@@ -53,6 +54,13 @@ def rare_classes(labels: pd.Categorical, column: Column, positive: str | None) -
     counts = counts_of(labels)
     if len(counts) <= 2 or positive is not None:
         return
+    first_spelling: dict[str, str] = {}
+    for name in counts:
+        if (other := first_spelling.setdefault(name_key(name).strip(".'\""), name)) != name:
+            yield (
+                f"The labels {quoted(other)} and {quoted(name)} count as two classes. "
+                "If they are one, spell them alike."
+            )
     fewest = max(_RARE_ROWS, _RARE_SHARE * len(labels))
     _, first_rows = np.unique(labels.codes, return_index=True)
     rare = [

@@ -66,6 +66,7 @@ def _layout_by_width(table: Table, first: Chunk | None, schema: Schema) -> Seque
 
 
 def feature_indices(names: Names, schema: Schema, needed: Sequence[str]) -> dict[str, int]:
+    """The column of each feature that the table has. It must have the `needed` ones."""
     found = {name: names.find(name) for name in schema.features}
     # The column "Age" may stand for "age", but not where the model has both.
     uses = Counter(found.values())
@@ -79,7 +80,7 @@ def feature_indices(names: Names, schema: Schema, needed: Sequence[str]) -> dict
             f"{names.table.origin.name}: the model needs {counted(len(absent), 'column')} that "
             f"the table lacks: {listed_names(absent)}. {names.advice(absent[0])}"
         )
-    return {name: indices[name] for name in needed}
+    return indices
 
 
 def label_index(names: Names, schema: Schema) -> int:

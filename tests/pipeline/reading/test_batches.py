@@ -44,6 +44,10 @@ def test_only_the_needed_columns_must_be_there_and_are_read(batches):
     assert (batch.features.shape, list(batch.kept["id"])) == ((2, 0), ["007", "008"])
 
 
+def test_column_that_is_not_needed_still_shows_the_decimal_mark(batches):
+    assert rows(batches("x\tz\n1.234\t2,5\n", "x,z,y\n1,2,0\n3,4,1\n", needed=["x"])) == [[1234]]
+
+
 def test_long_identifiers_are_kept_to_the_last_digit(batches):
     ids = [2**63 - 1, 2**63 - 2]
     frame = pd.DataFrame({"whole": ids, "decimal": list(map(Decimal, ids))})

@@ -1,6 +1,7 @@
 """Every format and form of one table reads as that table, to the last bit."""
 
 import gzip
+import json
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,7 @@ import pytest
 
 from scmsweep.reading import Schema, read_batches
 from tests.pipeline.reading.forms import FORMS, FRAME, HEADER, ROWS, cells, text
+from tests.support import cli
 
 NUMBERS = FRAME[HEADER[:3]].to_numpy(dtype=float)
 
@@ -33,6 +35,19 @@ def test_model_of_one_form_reads_the_others(form, read, save):
         schema = Schema.model_validate_json(stored)
         (batch,) = read_batches(save(FORMS[new]), schema, labelled=True)
         assert_is_the_table(batch.features, batch.labels)
+
+
+def test_every_format_gives_the_same_winner(save, tmp_path):
+    forms = ["clean", "xz", "zip", "xlsx", "xls", "parquet", "feather", "json lines", "arff"]
+    sources = [save(FORMS[form], form) for form in [*forms, "stata", "spss", "sas"]]
+    FRAME.to_parquet(tmp_path / "parts", partition_cols=[])
+    settings = ["--learners", "stumps", "--set", "sweep.folds=0", "--cpus", 1, "--json"]
+    winners = []
+    for source in [*sources, tmp_path / "parts"]:
+        out = f"{source}.run"
+        result = cli("run", "--data", source, "--label", "outcome", "--out", out, *settings)
+        winners.append(json.loads(result.stdout.replace(out, "")))
+    assert winners == [winners[0]] * len(winners)
 
 
 @pytest.mark.parametrize("form", ["clean", "titles", "decimal commas", "xlsx with titles"])

@@ -61,6 +61,11 @@ def test_label_whose_values_are_no_classes_is_refused(labels, reason, read, refu
     assert len(read(labelled(*labels), positive=labels[0]).classes) == len(set(labels))
 
 
+def test_classes_that_differ_by_a_full_stop_are_warned_about(read):
+    content = labelled(*["low", "high", "low.", "high."] * 10)
+    assert '"high" and "high." count as two classes' in read(content).warnings[0]
+
+
 def test_many_numbered_classes_can_be_declared(read):
     assert len(read(labelled(*(i % 26 for i in range(260))), categorical="y").classes) == 26
 

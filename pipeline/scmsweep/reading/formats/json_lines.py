@@ -15,7 +15,7 @@ from scmsweep.reading.formats.records import chunks_of
 from scmsweep.reading.formats.text_file import TextFile
 from scmsweep.reading.table import Declaration, Table
 
-_JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:')
+_JSON = re.compile(r'\s*(?:(?://|```).*\s*)*(?:\[\s*)?\{\s*"[^"\n]*"\s*:')
 # Numbers stay as they are written, like those of any other text file.
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str)
 _DAY_MILLISECONDS = 86_400_000
