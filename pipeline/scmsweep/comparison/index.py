@@ -8,7 +8,7 @@ from pydantic import Field
 from scmlearn.basics.record import Record
 from scmsweep.comparison.exports import EXPORTS
 from scmsweep.comparison.results import INDEX, RESULTS
-from scmsweep.storage.claims import claim
+from scmsweep.storage.claims import claim, replace_marker
 from scmsweep.storage.documents import digest, dump_document, load_record
 from scmsweep.storage.folder import Folder
 
@@ -52,10 +52,11 @@ class Index(Record):
     def write(self, folder: Folder) -> None:
         """Results that answer an earlier question go first. No run is ever removed."""
         content = dump_document(self)
-        claim(folder, INDEX, content, digest(content.decode())[:12])
+        identity = digest(content.decode())[:12]
+        claim(folder, INDEX, content, identity)
         if Index.read(folder) != self:
             forget_results(folder)
-            folder.write(INDEX, content)
+            replace_marker(folder, INDEX, content, identity)
 
 
 def forget_results(folder: Folder) -> None:

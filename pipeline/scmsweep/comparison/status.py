@@ -28,7 +28,7 @@ def comparison_status(folder: Folder) -> Status:
     rate = next((part.tasks_per_second for part in active if part.tasks_per_second), None)
     return Status(
         run=folder.shown,
-        complete=done == tasks and RESULTS in folder.list(),
+        complete=done == tasks and folder.read(RESULTS) is not None,
         tasks=tasks,
         done=done,
         failed=len(errors),
