@@ -1,0 +1,84 @@
+"""A table of points as a person reads it: by column, with one line for each band of values."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from scmlearn.basics.wording import written
+from scmlearn.data.rows import RawRows, category_code
+from scmlearn.forms.conditions import Condition
+from scmlearn.forms.tally import Item
+
+
+@dataclass(frozen=True)
+class Band:
+    words: str
+    conditions: tuple[Condition, ...]  # a row is in the band when all of them hold
+    points: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Factor:
+    """A column, in exactly one of whose bands each row lies; or an item of joined conditions."""
+
+    title: str
+    bands: tuple[Band, ...]
+
+
+def factors(items: Sequence[Item]) -> list[Factor]:
+    """Their points add up to those of the items, on every possible row."""
+    by_column, joined = defaultdict(list), []
+    for item in items:
+        if len(columns := {condition.column for condition in item.conditions}) == 1:
+            by_column[columns.pop()].append(item)
+        else:
+            band = Band(" and ".join(map(str, item.conditions)), item.conditions, item.points)
+            joined.append(Factor(" and ".join(sorted(columns)), (band,)))
+    return [*(_column(name, its_items) for name, its_items in by_column.items()), *joined]
+
+
+def _column(name: str, items: Sequence[Item]) -> Factor:
+    is_text = items[0].conditions[0].test in ("in", "not in")
+    return Factor(name, tuple((_category_bands if is_text else _number_bands)(name, items)))
+
+
+def _number_bands(column: str, items: Sequence[Item]) -> Iterator[Band]:
+    cuts = sorted({c.cut for item in items for c in item.conditions if c.test in (">", "<=")})
+    for low, high in pairwise([-np.inf, *cuts, np.inf]):
+        yield _interval(column, low, high, _points(items, column, high))
+    missing = Condition(column=column, test="missing")
+    yield Band("missing", (missing,), _points(items, column, np.nan))
+
+
+def _interval(column: str, low: float, high: float, points: tuple[int, ...]) -> Band:
+    words, conditions = [], []
+    if low > -np.inf:
+        words.append(f"over {written(low)}")
+        conditions.append(Condition(column=column, test=">", cut=low))
+    if high < np.inf:
+        words.append(f"up to {written(high)}" if words else f"{written(high)} or less")
+        conditions.append(Condition(column=column, test="<=", cut=high))
+    present = Condition(column=column, test="present")
+    return Band(", ".join(words) or "any number", tuple(conditions) or (present,), points)
+
+
+def _category_bands(column: str, items: Sequence[Item]) -> Iterator[Band]:
+    named = sorted({name for item in items for c in item.conditions for name in c.categories})
+    alike = defaultdict(list)
+    for name in named:
+        alike[_points(items, column, category_code(name))].append(name)
+    for points, names in sorted(alike.items(), reverse=True):
+        listed = Condition(column=column, test="in", categories=tuple(names))
+        yield Band(", ".join(map(written, names)), (listed,), points)
+    other = Condition(column=column, test="not in", categories=tuple(named))
+    words = "anything else" if "" in named else "anything else, or missing"
+    yield Band(words, (other,), _points(items, column, -1.0))  # no category has a negative code
+
+
+def _points(items: Sequence[Item], column: str, value: float) -> tuple[int, ...]:
+    """What these items give to a row that has this value."""
+    row = RawRows((column,), (False,), np.array([[value]]), {})
+    return tuple(np.sum([np.multiply(i.points, i.holds(row)) for i in items], axis=0).tolist())
