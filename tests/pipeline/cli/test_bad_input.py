@@ -92,7 +92,7 @@ def test_a_sweep_that_cannot_fit_in_memory_names_the_setting_to_lower(monkeypatc
     ("content", "words"),
     [
         (b"[grid\n", "line 1"),
-        (b"\xff\xfe", "not TOML"),
+        (b"\xff\xfea\x00=", "not TOML"),
         (b"a = " + b"[" * 5000, "not TOML"),
         (b"#" * 5_000_000, "at most 4 MiB"),
         (b"[[datasets]]\npath = 'a'", "scmsweep compare"),
