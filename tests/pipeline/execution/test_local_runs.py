@@ -8,7 +8,6 @@ import shutil
 import signal
 import time
 
-import pandas as pd
 import pytest
 
 from scripts.trial_hosts import Host
@@ -25,7 +24,7 @@ from tests.pipeline.execution.drivers import (
     shards,
     wait_for,
 )
-from tests.support import COMMAND, cli, run_without_ray
+from tests.support import COMMAND, cli, read_classifiers, run_without_ray
 
 
 def test_local_run_stays_on_loopback_and_leaves_nothing_behind(
@@ -206,7 +205,7 @@ def test_task_that_always_raises_is_named_and_stops_no_other(
     cpus, data, undisturbed, tasks, tmp_path
 ):
     out, task = tmp_path / "run", "ivm-all-00001 (ivm cells 8 to 15, all rows)"
-    program = flawed_on(pd.read_parquet(undisturbed / "data/halves.parquet")["row"].nunique())
+    program = flawed_on(read_classifiers(undisturbed)["m"].max())
     with Driver(*run_flags(data, out), "--cpus", cpus, program=program) as run:
         message = run.ends_with(1).stderr.partition("error: ")[2]
     assert f"1 of {tasks} tasks failed" in message

@@ -1,4 +1,4 @@
-"""Keep a cluster fed: two jobs in flight for each of its cores, however many nodes come and go."""
+"""Keep each of a cluster's cores fed with jobs, however many nodes come and go."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -18,6 +18,7 @@ from scmsweep.execution.cluster.parcels import Parcel
 from scmsweep.execution.jobs import Job, Outcome
 from scmsweep.execution.resources import in_gib
 
+IN_FLIGHT_PER_CPU = 2  # one that runs, and one that waits
 # After 60 s without its head node, Ray ends the process that talks to it.
 HEADLESS_SECONDS = 30
 _SECONDS_BEFORE_A_NOTE = 5
@@ -28,7 +29,7 @@ def outcomes(
 ) -> Iterator[Outcome]:
     """If this stops early nothing is cancelled: Ray aborts if a task ends as it is cancelled."""
     flight, cpus, silent_seconds = _Flight(jobs, link), 0, 0
-    while flight.fill(2 * cpus + 2):
+    while flight.fill(IN_FLIGHT_PER_CPU * cpus + 2):
         match link.receive(seconds=1):
             case Finished() as finished:
                 yield flight.land(finished)
