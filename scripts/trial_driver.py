@@ -1,8 +1,8 @@
 #!/usr/bin/env python
 """Measure what limits a large cluster: the rate of the one driver that feeds it.
 
-    scripts/trial_driver.py rate      tasks a second, for tasks that take no time
-    scripts/trial_driver.py memory    the copies that are made of 1.3 GB of rows (Linux only)
+scripts/trial_driver.py rate      tasks a second, for tasks that take no time
+scripts/trial_driver.py memory    the copies that are made of 1.3 GB of rows (Linux only)
 """
 
 import sys

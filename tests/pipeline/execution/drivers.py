@@ -49,16 +49,19 @@ Progress.advance = held
 
 
 def joining(preamble=""):
-    """A program that runs one job on the cluster at its argument. It starts in a fifth of the time
-    of the command line, and prints where the worker found our code."""
+    """A program that prints `work(shared)`, as run on the cluster at its argument.
+
+    It starts much sooner than the command line. The preamble may set `work` and `shared`.
+    """
     program = f"""
 import sys
 from scmsweep import SweepError
 from scmsweep.execution.driver import execute
 from scmsweep.execution.jobs import Job, Placement
 from scmsweep.text.console import Console
+work, shared = bytes, 1
 {preamble}
-job = Job("job", lambda _: sys.modules["scmsweep"].__file__.encode(), None, 1, 1, print, print)
+job = Job("job", work, shared, 1, 1, print, print)
 try:
     execute([job], Placement(None, *sys.argv[1:]), Console())
 except SweepError as error:

@@ -81,7 +81,18 @@ def test_cluster_refuses_mistakes_outlives_a_node_and_reports_the_loss_of_its_he
             assert "its head node has stopped answering" in driver.ends_with(1).stderr
 
 
-def test_submitted_job_uses_its_cluster_even_with_authentication_off(namespaces):
+WHERE_CODE_AND_ROWS_ARE = """
+import numpy
+shared = numpy.arange(10**6)
+def work(rows):
+    for line in open("/proc/self/maps"):
+        start, end = (int(address, 16) for address in line.split()[0].split("-"))
+        if start <= rows.ctypes.data < end:
+            return f"{sys.modules['scmsweep'].__file__} {line} {rows[-1]}".encode()
+"""
+
+
+def test_submitted_job_uses_its_cluster_with_authentication_off_and_copies_no_rows(namespaces):
     """The variables are those that the jobs server sets. scripts/trial_platforms.py runs one."""
     with Cluster(variables={"RAY_AUTH_MODE": "disabled"}) as cluster:
         cluster.start_head(cpus=1)
@@ -90,8 +101,10 @@ def test_submitted_job_uses_its_cluster_even_with_authentication_off(namespaces)
             "RAY_ADDRESS": cluster.address,
             "RAY_JOB_CONFIG_JSON_ENV_VAR": json.dumps({"runtime_env": {"excludes": ["*.log"]}}),
         }
-        with Driver(program=joining(), host=cluster.head, variables=variables) as driver:
-            assert "runtime_resources/py_modules_files" in driver.ends_with(0).stdout
+        program = joining(WHERE_CODE_AND_ROWS_ARE)
+        with Driver(program=program, host=cluster.head, variables=variables) as driver:
+            places = driver.ends_with(0).stdout
+    assert "py_modules_files" in places and "/plasma" in places and "999999" in places
 
 
 def test_closed_port_is_reported_at_once(data, tmp_path):
