@@ -1,3 +1,5 @@
+"""The `inspect` command."""
+
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 

@@ -31,7 +31,8 @@ class Dataset:
     notices: tuple[str, ...]
     warnings: tuple[str, ...]
     description: str  # the source and its form
-    # Where this reading differs from that of version 0.1.0, as phrases such as '"rec" is left out'.
+    # Where this reading differs from that of version 0.1.0: '"rec" is left out', say. Those that
+    # were found last, which concern single columns and are the surest, come first.
     corrections: tuple[str, ...] = ()
 
     def summary(self) -> list[str]:
@@ -77,7 +78,7 @@ def read_dataset(source: Source, options: ReadOptions) -> Dataset:
         notices=_first_few(table.notices, "notice"),
         warnings=_first_few(found.warnings, "warning"),
         description=table.origin.name + (f" ({found.form})" if table.format else ""),
-        corrections=tuple(table.corrections[:_MOST_MESSAGES]),
+        corrections=tuple(reversed(table.corrections))[:_MOST_MESSAGES],
     )
 
 

@@ -1,7 +1,7 @@
 """Decide which columns are features, and of what kind. The labels play no part."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -18,10 +18,12 @@ from scmsweep.reading.numbers import Numerals, with_evident_unit
 from scmsweep.reading.options import DecimalMark, ReadOptions
 from scmsweep.reading.roles import Candidate
 from scmsweep.reading.schema import Kind
-from scmsweep.reading.table import Table
+from scmsweep.reading.table import TEXT, Column, Table
 from scmsweep.text.phrases import listed_names, quoted
 
 Values = NDArray[np.float64] | pd.Categorical
+
+_DIGIT = "[0-9０-９]"
 
 
 @dataclass
@@ -130,14 +132,24 @@ def _filled_counts(values: pd.Categorical) -> dict[str, int]:
     return {text: count for text, count in counts_of(values).items() if text}
 
 
+def _has_only_words(column: Column) -> bool:
+    """The quick way past a column of categories, which looks at each distinct cell once."""
+    if column.cells.type != TEXT or matches(column.cells[:100], _DIGIT).any():
+        return False
+    distinct = replace(column, cells=pc.unique(column.cells))
+    return Numerals(distinct).plain is None and not matches(distinct.cells, _DIGIT).any()
+
+
 def _as_numerals(candidate: Candidate) -> Numerals | None:
     """The column as numerals if it is meant to hold numbers, even with a stray word among them."""
     if candidate.kind == "categorical":
         return None
+    if candidate.kind is None and _has_only_words(candidate.column):
+        return None
     numerals = with_evident_unit(candidate.column)
     if candidate.kind == "numeric":
         return numerals
-    if numerals.plain is None and not matches(numerals.text, "[0-9０-９]").any():
+    if numerals.plain is None and not matches(numerals.text, _DIGIT).any():
         return None
     words, filled = int(numerals.words.sum()), int(numerals.present.sum())
     if not words:
