@@ -107,9 +107,8 @@ def _add_categories(features: Features, candidate: Candidate, table: Table) -> N
         features.left_out[column.name] = reason
         return
     features.values[column.name] = values
-    if literal:
-        features.literal[column.name] = literal
     if used := [text for text in literal if text in values.categories]:
+        features.literal[column.name] = tuple(used)
         table.corrections.append(f"{listed_names(used)} in {quoted(column.name)} is not missing")
 
 

@@ -50,3 +50,6 @@ class Schema(BaseModel):
     features_in_rows: bool = Field(
         default=False, description="Whether the training table had a feature on each line."
     )
+    corrected: bool = Field(
+        default=False, description="False if training had the reader of version 0.1.0."
+    )
