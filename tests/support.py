@@ -25,6 +25,7 @@ SMALL_GRID = {
     "ivm.v": 8,
     "ivm.kernels": ["linear", "rbf(a=10, gamma=1)"],
     "sweep.folds": 3,
+    "sweep.halves": 2,
 }
 
 

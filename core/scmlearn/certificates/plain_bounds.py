@@ -1,10 +1,10 @@
-"""The two certificates straight from their definitions, by bisection. Verification uses these."""
+"""The certificates straight from their definitions, by bisection. Verification uses these."""
 
 import math
 from collections.abc import Callable
 
 import numpy as np
-from scipy.special import logsumexp
+from scipy.special import logsumexp, rel_entr
 
 from scmlearn.basics.counting import log_choose
 
@@ -26,6 +26,13 @@ def plain_stable(m: int, size: int, delta: float) -> float:
     ways = log_choose(j, size) - log_choose(m, size)
     return _largest_risk(
         lambda r: logsumexp(ways - (m - j) * math.log1p(-r)) <= math.log(m / delta)
+    )
+
+
+def plain_kl(n: int, mean: float, total_nats: float) -> float:
+    """On the expectation of a loss in [0, 1], from its mean on n rows (Hoeffding, 1963, Thm. 1)."""
+    return _largest_risk(
+        lambda r: r < mean or n * (rel_entr(mean, r) + rel_entr(1 - mean, 1 - r)) <= total_nats
     )
 
 

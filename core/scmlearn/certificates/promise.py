@@ -1,11 +1,13 @@
 """What a certificate promises, in plain words. Every output takes its sentence from here."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from decimal import ROUND_CEILING, Context, Decimal
 from typing import Any
 
 from scmlearn.basics.wording import ClassNames, counted, percent_above
 from scmlearn.certificates.budget import Budget, Terms
+from scmlearn.certificates.goals import Goal
 
 
 def confidence(delta: float) -> str:
@@ -55,6 +57,33 @@ class Promise:
             f"{self.guess.compared_with(certificate)}"
         )
 
+    def on_goal(self, goal: Goal, bound: float, classes: ClassNames, counts: Sequence[int]) -> str:
+        """`counts` are the training rows of each class."""
+        subject = f"{self.opening}, on {'cases' if self.group else 'new rows'} from the same source"
+        if (cost := goal.false_negative_cost) is not None:
+            constant = counts[1] * cost / sum(counts), counts[0] / sum(counts)
+            cheaper = int(constant[1] < constant[0])
+            link = "; " if bound < constant[cheaper] else ", which is no better than a constant: "
+            return (
+                f"{subject}{self.sampling}, this model costs at most {digits_above(bound)} a row, "
+                f"where missing a case of {classes.positive} costs {cost:g} and a false alarm 1"
+                f"{link}always saying {classes.of(cheaper)} costs {constant[cheaper]:.3g} on the "
+                "training rows."
+            )
+        rate = f"{100 * (goal.least_rate or 0):.10g}%"
+        chance = ", which is no better than chance" if bound >= (goal.least_rate or 0) else ""
+        if goal.guarded:
+            return (
+                f"{subject}{self.sampling}, this model finds at least {rate} of those that are "
+                f"{classes.positive}, and raises a false alarm on at most {percent_above(bound)} "
+                f"of those that are {classes.negative}{chance}."
+            )
+        return (
+            f"{subject}{self.sampling}, this model clears at least {rate} of those that are "
+            f"{classes.negative}, and misses at most {percent_above(bound)} of those that are "
+            f"{classes.positive}{chance}."
+        )
+
     def on_classes(self, bounds: Mapping[str, Any], classes: ClassNames) -> str:
         """From a winner's `class_certificates`."""
         if "classes" in bounds:
@@ -80,6 +109,16 @@ class Promise:
 def basis_of(row: Mapping[str, Any], terms: Terms) -> list[str]:
     """Which kind of certificate a row of the results has, in a sentence if it has any."""
     trained = f"It was trained on {counted(row['m'], 'row')}"
+    if row.get("goal_bound") is not None:
+        positives, weight = row["valid_positives"], _of_delta(row["weight"])
+        walk = terms.goal is not None and terms.goal.least_rate is not None
+        return [
+            f"{trained}. Of those held out{', which also set its cut-off' if walk else ''}, it "
+            f"misses {row['valid_false_negatives']:,} of {counted(positives, 'positive')} and "
+            f"flags {row['valid_false_positives']:,} of "
+            f"{counted(row['valid_rows'] - positives, 'negative')}. Its promise uses {weight}, and "
+            "its overall error is not certified."
+        ]
     if row["half"] is not None:
         return [
             f"{trained}; {counted(row['valid_errors'], 'error')} on the {row['valid_rows']:,} that "
@@ -92,6 +131,11 @@ def basis_of(row: Mapping[str, Any], terms: Terms) -> list[str]:
         f"{trained} and errs on {row['train_errors']:,} of them. Its certificate pays "
         f"{row['nats']:.1f} nats for the choice of model, and uses {_of_delta(share)}."
     ]
+
+
+def digits_above(bound: float) -> str:
+    """Three digits, rounded up so that it stays a bound."""
+    return f"{float(Context(prec=3, rounding=ROUND_CEILING).plus(Decimal(bound))):g}"
 
 
 def _of_delta(share: float) -> str:

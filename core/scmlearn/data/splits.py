@@ -1,7 +1,7 @@
 """The seeded draws: test rows, reference rows, folds, halves and candidate centres.
 
-None looks at a row's values or label. All rest on PCG64's raw stream, which NumPy keeps the same in
-every version, so a certificate can be checked years later.
+None looks at a row's values. All rest on PCG64's raw stream, which NumPy keeps the same in every
+version, so a certificate can be checked years later.
 """
 
 from dataclasses import dataclass
@@ -30,6 +30,7 @@ class Draw(IntEnum):
     GROUPS = 4
     BASELINE = 5
     HALVES = 6
+    GOAL = 7
 
 
 def shuffled(count: int, seed: int, draw: Draw, *repeat: int) -> IntArray:
@@ -87,3 +88,12 @@ def draw_half(rows: IntArray, half: int, seed: int) -> Half:
     first[shuffled(len(rows), seed, Draw.HALVES, half // 2)[: len(rows) // 2]] = True
     trains = first if half % 2 == 0 else ~first
     return Half(rows[trains], rows[~trains])
+
+
+def draw_by_class(rows: IntArray, guarded: BoolArray, held_out: int, split: int, seed: int) -> Half:
+    """Hold out this many of the guarded rows, and half of the others. This draw reads labels."""
+    order = shuffled(len(rows), seed, Draw.GOAL, split)
+    held = np.zeros(len(rows), np.bool_)
+    held[order[guarded[order]][:held_out]] = True
+    held[order[~guarded[order]][::2]] = True
+    return Half(rows[~held], rows[held])

@@ -18,6 +18,7 @@ from sklearn.utils.validation import check_is_fitted, check_X_y, validate_data
 from scmlearn.basics.arrays import Array, FloatArray
 from scmlearn.basics.record import Record
 from scmlearn.basics.wording import ClassNames
+from scmlearn.certificates.goals import Goal
 from scmlearn.certificates.promise import Guess, Promise, basis_of
 from scmlearn.data.preprocessing import Declarations, Scaling
 from scmlearn.data.rows import RawRows
@@ -32,6 +33,7 @@ from scmlearn.search.selection import Selector
 from scmlearn.search.selectors import named_selector
 
 Estimator = TypeVar("Estimator")
+_CONVENTIONAL = {"1", "1.0", "true", "yes", "positive", "pos"}
 
 
 @dataclass_transform(eq_default=False)
@@ -51,7 +53,10 @@ class _Checked(Record):
 
 @with_parameters
 class CertifiedClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
-    """Every estimator takes these parameters, beside its learner's own. After `fit`:
+    """Every estimator takes these parameters, beside its learner's own.
+
+    With a goal (`min_sensitivity`, `min_specificity` or `false_negative_cost`) it selects by that
+    goal, whatever `select` is. After `fit`:
 
     - `certificate_` bounds the error on new data, with probability 1 − delta. It is None if the
       model is not certified.
@@ -66,6 +71,9 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[
     reference_rows: int | None = None
     select: str = "bound"
     halves: int | None = None
+    min_sensitivity: float | None = None
+    min_specificity: float | None = None
+    false_negative_cost: float | None = None
     delta: float = 0.05
     random_state: int | np.random.RandomState | None = 0
 
@@ -78,19 +86,29 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[
     def fit(self, X: Any, y: Any) -> Self:
         learner, (selector, protocol) = self._learner(), self._protocol()
         problem = prepare(self._examples(X, y), [learner], protocol)
+        if protocol.goal and self._names.positive.lower() not in _CONVENTIONAL:
+            raise ValueError(
+                f"a goal needs to know the positive class, and y has {self._names.negative!r} and "
+                f"{self._names.positive!r}. Give y as True for the positive rows, and else False."
+            )
         if selector.needs_two_classes and problem.terms.classes > 2:
             raise ValueError(f'select="{self.select}" needs two classes')
         sweep = MemorySweep(problem, [learner])
         if (choice := sweep.select(selector)) is None:
-            raise ValueError(f'no classifier of {learner.name} has a score under "{self.select}"')
+            raise ValueError(
+                f"no classifier of {learner.name} qualifies under this `select` or goal"
+            )
         self._fitted, self._terms = sweep.fitted(choice.best), problem.terms
         self.winner_, self.seed_ = choice.best, protocol.seed
         self.certificate_ = choice.best["certificate"]
         self.compression_rows_ = np.array([row.row for row in self._classifier.compression], int)
         self.reference_rows_ = problem.split.rows(Role.REFERENCE)
-        counts = np.bincount(problem.labels[problem.split.rows(Role.TRAIN)])
+        counts = np.bincount(problem.labels[problem.split.rows(Role.TRAIN)], minlength=2)
         guess = Guess(self._names.of(int(counts.argmax())), 1 - counts.max() / counts.sum())
-        self._promise = Promise(protocol.delta, guess)
+        promise, bound = Promise(protocol.delta, guess), self.winner_.get("goal_bound")
+        self._promise = promise.on_error(self.certificate_)
+        if bound is not None:
+            self._promise = promise.on_goal(protocol.goal, bound, self._names, counts.tolist())
         if problem.terms.classes > 2 and self.certificate_ is not None:
             names = self._names.names
             self._by_class = many_class_certificates(self.winner_, self._fitted, problem, names)
@@ -98,18 +116,22 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[
 
     def _protocol(self) -> tuple[Selector, Protocol]:
         given = _Checked(**{name: getattr(self, name) for name in _Checked.model_fields})
-        selector = named_selector(given.select)
+        goal = Goal(**{name: getattr(self, name) for name in Goal.model_fields})
+        selector = named_selector("goal" if goal else given.select)
         if selector is None or selector.needs_folds:
             raise ValueError('select must be "certificate", "bound", "first-rise" or "balanced"')
+        if selector.needs_goal and not goal:
+            raise ValueError(f'select="goal" needs one of {", ".join(Goal.model_fields)}')
         halves = given.halves
         if halves is None:
-            halves = DEFAULT_HALVES if given.select == "certificate" else 0
+            halves = DEFAULT_HALVES if given.select == "certificate" and not goal else 0
         return selector, Protocol(
             Declarations(given.scaling, given.ranges or {}),
             given.reference_rows,
             delta=given.delta,
             seed=_seed(self.random_state),
             halves=halves,
+            goal=goal,
         )
 
     def _examples(self, X: Any, y: Any) -> Examples:
@@ -171,11 +193,8 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[
     def __str__(self) -> str:
         if not hasattr(self, "winner_"):
             return repr(self)
-        basis, promise = (
-            basis_of(self.winner_, self._terms),
-            self._promise.on_error(self.certificate_),
-        )
-        return "\n".join([*self._fitted.describe(self._names), *basis, promise])
+        basis = basis_of(self.winner_, self._terms)
+        return "\n".join([*self._fitted.describe(self._names), *basis, self._promise])
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -68,7 +68,9 @@ class Learner(ABC, Generic[SettingsT, ClassifierT]):
     selection_bound: ClassVar[str] = "exp"
     memory_grows_with: ClassVar[str | None] = None  # a field of its settings
     uses_categories: ClassVar[bool] = True  # whether it needs each column's list of categories
+    uses_scaling: ClassVar[bool] = True  # if so, a column's outliers can blind it
     many_classes: ClassVar[bool] = False  # whether it can tell more than two apart
+    scores_finely: ClassVar[bool] = False  # a goal uses only such learners, if the run has any
     stake: ClassVar[int] = 1  # the learners divide each half's share of δ in these proportions
     # Verification runs `propose` again. So a released one is kept, and a new one gets a new number.
     search_version: ClassVar[int] = 1

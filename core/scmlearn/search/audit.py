@@ -6,13 +6,12 @@ from typing import Any
 import numpy as np
 
 from scmlearn.certificates.budget import Budget, Terms
-from scmlearn.certificates.plain_bounds import plain_binomial
 from scmlearn.certificates.theorems import Evidence
 from scmlearn.data.sample import Part, Sample
 from scmlearn.learners.classifier import Classifier
 from scmlearn.learners.protocol import AnyLearner, Mismatch
 from scmlearn.search.fitted import Fitted
-from scmlearn.search.halves import TrainingPart, candidate_row
+from scmlearn.search.halves import certified_candidates
 from scmlearn.search.problem import Problem
 from scmlearn.search.table import error_counts, paid_in_full
 
@@ -65,15 +64,12 @@ def audit_half(
     learner: AnyLearner, problem: Problem, half: int, rank: int
 ) -> tuple[Fitted, dict[str, Any]]:
     """A half's candidate and its row, trained again to show that held-out rows shaped neither."""
-    if half not in range(problem.terms.halves):
-        raise Mismatch(f"the run has no half {half}")
-    candidates = TrainingPart.of(problem, half).candidates(learner)
-    if rank not in range(len(candidates)):
-        raise Mismatch(f"{learner.name} has no candidate {rank} on half {half}")
-    row = candidate_row(learner, candidates[rank], problem, half) | {"rank": rank}
-    nats = Budget(problem.terms).of_weight(row["weight"]).nats
-    bound = plain_binomial(row["valid_rows"], row["valid_errors"], nats)
-    return candidates[rank].fitted, row | {"certificate": bound}
+    if half not in problem.terms.halves_of(learner.name):
+        raise Mismatch(f"{learner.name} has no half {half} in this run")
+    for fitted, row in certified_candidates(learner, problem, half):
+        if row["rank"] == rank:
+            return fitted, row
+    raise Mismatch(f"{learner.name} has no candidate {rank} on half {half}")
 
 
 def require_same(place: str, claimed: object, found: object, tolerance: float = 0.0) -> None:

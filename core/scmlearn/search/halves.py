@@ -4,8 +4,8 @@
 or counted on one, so its candidates and their weights are fixed before those rows are looked at.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
 from typing import Any, Self
@@ -13,13 +13,15 @@ from typing import Any, Self
 import numpy as np
 
 from scmlearn.basics.arrays import BoolArray, IntArray
-from scmlearn.certificates.budget import Budget, Terms
-from scmlearn.certificates.theorems import held_out_bound
+from scmlearn.certificates.budget import Budget, Share, Terms
+from scmlearn.certificates.goals import GoalPlan, allowed_errors
+from scmlearn.certificates.theorems import goal_bound, held_out_bound
 from scmlearn.data.rows import RawRows
 from scmlearn.data.sample import Part, Sample, Shape
-from scmlearn.data.splits import Role
+from scmlearn.data.splits import Half, Role
 from scmlearn.learners.classifier import Classifier
 from scmlearn.learners.protocol import AnyLearner, Row
+from scmlearn.search.cutoffs import priced, walked
 from scmlearn.search.fitted import Fitted
 from scmlearn.search.problem import Problem, Protocol
 from scmlearn.search.table import error_counts, table_columns
@@ -28,6 +30,7 @@ HALF_COLUMNS: dict[str, type] = {
     "half": int,
     "rank": int,
     "weight": float,
+    "goal_bound": float,
     **dict.fromkeys(["valid_rows", "valid_positives", "search_version"], int),
     "classifier": str,
 }
@@ -83,12 +86,14 @@ class TrainingPart:
             confidence_nats=Budget(self.terms).whole.nats,
         )
 
-    def candidates(self, learner: AnyLearner) -> list[Candidate]:
+    def candidates(self, learner: AnyLearner, half: int) -> list[Candidate]:
         """There are none if the part has one class, or no column that varies."""
         if len(self.codes) < 2 or not self.raw.names:
             return []
         proposals = learner.for_halves().propose(self.sample)
-        weights = Budget(self.terms).weights(learner.name, [each.stake for each in proposals])
+        if half >= self.terms.halves:  # a goal's plan counts on one candidate
+            proposals = proposals[:1]
+        weights = Budget(self.terms).weights(learner.name, half, [each.stake for each in proposals])
         return [
             Candidate(self.fitted(proposal.classifier), proposal.parameters, weight)
             for proposal, weight in zip(proposals, weights, strict=True)
@@ -108,16 +113,38 @@ def _own_classes(labels: IntArray, terms: Terms) -> tuple[int, ...]:
     return codes if keeps_order else codes[::-1]
 
 
-def train_half(learner: AnyLearner, problem: Problem, half: int) -> list[Row]:
-    """A row of the halves' table for each candidate."""
-    rows = []
-    for rank, candidate in enumerate(TrainingPart.of(problem, half).candidates(learner)):
-        row = candidate_row(learner, candidate, problem, half) | {"rank": rank}
+def certified_candidates(
+    learner: AnyLearner, problem: Problem, half: int
+) -> Iterator[tuple[Fitted, dict[str, Any]]]:
+    """Each candidate of a half, with its row of the halves' table."""
+    part, goal = TrainingPart.of(problem, half), problem.terms.goal
+    for rank, candidate in enumerate(part.candidates(learner, half)):
         share = Budget(problem.terms).of_weight(candidate.weight)
-        rows.append(
-            row | {"certificate": held_out_bound(row["valid_rows"], row["valid_errors"], share)}
-        )
-    return list(rows)
+        if goal is None or half < problem.terms.halves:
+            row = candidate_row(learner, candidate, problem, half)
+            row["certificate"] = held_out_bound(row["valid_rows"], row["valid_errors"], share)
+        elif moved := _for_goal(candidate.fitted, goal, part, problem.half(half), problem, share):
+            candidate = replace(candidate, fitted=moved)
+            row = candidate_row(learner, candidate, problem, half)
+            row |= {"certificate": None, "goal_bound": goal_bound(row, goal, share)}
+        else:
+            continue
+        yield candidate.fitted, row | {"rank": rank}
+
+
+def train_half(learner: AnyLearner, problem: Problem, half: int) -> list[Row]:
+    return [row for _, row in certified_candidates(learner, problem, half)]
+
+
+def _for_goal(
+    fitted: Fitted, goal: GoalPlan, part: TrainingPart, split: Half, problem: Problem, share: Share
+) -> Fitted | None:
+    """A walk reads the held-out rows of the guarded class, and never those of the other."""
+    if goal.least_rate is None:
+        return priced(fitted, part.sample, goal.false_negative_cost or 1.0)
+    guarded = split.held_out[problem.labels[split.held_out] == goal.guarded]
+    allowed = allowed_errors(len(guarded), goal.least_rate, share.walk_and_test()[0].level)
+    return walked(fitted, problem.raw.take(guarded), goal.guarded, allowed)
 
 
 def candidate_row(

@@ -40,7 +40,7 @@ class MemorySweep:
     def candidates(self, learner: str) -> list[Row]:
         if learner not in self._candidates:
             trainer, nulls = self._learner(learner), dict.fromkeys(candidate_columns(self.learners))
-            halves = (train_half(trainer, self.problem, h) for h in range(self.terms.halves))
+            halves = (train_half(trainer, self.problem, h) for h in self.terms.halves_of(learner))
             self._candidates[learner] = [nulls | dict(row) for rows in halves for row in rows]
         return self._candidates[learner]
 

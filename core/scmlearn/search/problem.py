@@ -8,6 +8,7 @@ import numpy as np
 
 from scmlearn.basics.arrays import BoolArray, IntArray
 from scmlearn.certificates.budget import Budget, Terms
+from scmlearn.certificates.goals import Goal, GoalPlan
 from scmlearn.data.preprocessing import Declarations, Preprocessing
 from scmlearn.data.rows import RawRows
 from scmlearn.data.sample import Part, Sample, Shape
@@ -17,10 +18,12 @@ from scmlearn.data.splits import (
     Role,
     Split,
     default_reference_rows,
+    draw_by_class,
     draw_half,
     draw_split,
 )
 from scmlearn.learners.protocol import AnyLearner
+from scmlearn.search.goal_plan import plan_goal
 
 DEFAULT_HALVES = 8
 
@@ -46,6 +49,7 @@ class Protocol:
     delta: float = 0.05
     seed: int = 0
     halves: int = 0
+    goal: Goal = field(default_factory=Goal)
 
 
 @dataclass(frozen=True)
@@ -82,7 +86,14 @@ class Problem:
 
     def half(self, number: int) -> Half:
         """Halves need no reference rows, so they draw from those too."""
-        return draw_half(np.flatnonzero(self.split.role != Role.TEST), number, self.seed)
+        rows, goal = np.flatnonzero(self.split.role != Role.TEST), self.terms.goal
+        if goal is None or number < self.terms.halves:
+            return draw_half(rows, number, self.seed)
+        split = number - self.terms.halves
+        if goal.least_rate is None:
+            return draw_half(rows, split, self.seed)
+        guarded = self.labels[rows] == goal.guarded
+        return draw_by_class(rows, guarded, goal.held_out, split, self.seed)
 
     def sample(self, fold: int = ALL_ROWS, most: int | None = None) -> Sample:
         """The rows for one fold. `most` cuts each part short, which is enough to compile on."""
@@ -134,10 +145,23 @@ def prepare(examples: Examples, learners: Sequence[AnyLearner], protocol: Protoc
         classes=examples.classes,
         halves=protocol.halves,
         stakes={learner.name: learner.stake for learner in learners if protocol.halves},
+        goal=_goal_plan(examples, learners, protocol),
     )
     fitted = protocol.declarations.fit(examples.raw.take(_fitting_rows(split, terms.certified)))
     labels = np.asarray(examples.labels, np.int16)
     return Problem(examples.raw, labels, examples.ids, split, fitted, terms, protocol)
+
+
+def _goal_plan(
+    examples: Examples, learners: Sequence[AnyLearner], protocol: Protocol
+) -> GoalPlan | None:
+    if not protocol.goal:
+        return None
+    if examples.classes > 2:
+        raise ValueError(f"a goal needs two classes, and the label has {examples.classes}")
+    if examples.positive_inferred:
+        raise ValueError("a goal needs a positive class that is named or conventional")
+    return plan_goal(protocol.goal, learners, examples.labels[~examples.test], protocol.delta)
 
 
 def _fitting_rows(split: Split, certified: bool) -> IntArray:

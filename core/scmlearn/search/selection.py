@@ -49,6 +49,7 @@ class Selector(ABC):
     """Scores classifiers. The lowest score wins, and one of NaN or ∞ does not qualify."""
 
     needs_folds: ClassVar[bool] = False
+    needs_goal: ClassVar[bool] = False
     needs_two_classes: ClassVar[bool] = False
 
     @abstractmethod

@@ -13,7 +13,7 @@ from scmlearn.search.per_class import INPUTS_ON_ALL_ROWS, bounds_on_all_rows
 from scmlearn.search.selection import Columns, Leader, Results, Selector, best_candidate, lowest
 from scmlearn.search.table import BOUNDS
 
-NAMES = ("certificate", "bound[:NAME]", "first-rise[:NAME]", "balanced", "cv", "cv-1se")
+NAMES = ("certificate", "goal", "bound[:NAME]", "first-rise[:NAME]", "balanced", "cv", "cv-1se")
 
 
 def named_selector(name: str) -> Selector | None:
@@ -25,6 +25,7 @@ def named_selector(name: str) -> Selector | None:
         return (ByBound if rule == "bound" else FirstRise)(bound or None)
     plain: dict[str, Callable[[], Selector]] = {
         "certificate": ByCertificate,
+        "goal": ByGoal,
         "balanced": Balanced,
         "cv": ByCv,
         "cv-1se": OneStandardError,
@@ -49,6 +50,15 @@ class ByCertificate(_EachLearner):
             best_candidate(results, learner.name, lambda row: row["certificate"]),
         )
         return min(filter(None, leaders), default=None)
+
+
+class ByGoal(_EachLearner):
+    """The lowest bound on the cost, or on the error rate that the goal leaves free."""
+
+    needs_goal = True
+
+    def leader(self, results: Results, learner: AnyLearner) -> Leader | None:
+        return best_candidate(results, learner.name, lambda row: row["goal_bound"])
 
 
 @dataclass(frozen=True)

@@ -36,6 +36,24 @@ columns = _together(
 sweeping = _together(
     click.option("--test", metavar="FILE", help="A separate table of test rows."),
     click.option("--learners", metavar="A,B", help="Train only these learners."),
+    click.option(
+        "--min-sensitivity",
+        type=float,
+        metavar="SHARE",
+        help="A goal: find at least this share of the positives.",
+    ),
+    click.option(
+        "--min-specificity",
+        type=float,
+        metavar="SHARE",
+        help="A goal: clear at least this share of the negatives.",
+    ),
+    click.option(
+        "--false-negative-cost",
+        type=float,
+        metavar="COST",
+        help="A goal: a false negative costs this many false positives.",
+    ),
     assignments,
     click.option("--cpus", type=int, metavar="N", help="Cores to use. All allowed, by default."),
     click.option("--address", metavar="HOST:PORT", help="Use this running Ray cluster."),
@@ -53,6 +71,7 @@ def gather_settings(
     drop: Sequence[str] = (),
     test: str | None = None,
     learners: str | None = None,
+    **goal: float | None,
 ) -> dict[str, Any]:
     """The file's settings, overridden by the flags, and then by --set."""
     from scmsweep.configuration.settings import merged, nested, parse_assignments, read_sweep_file
@@ -63,6 +82,7 @@ def gather_settings(
         "data.drop": _listed(",".join(drop)) or None,
         "data.test": test,
         "sweep.learners": None if learners is None else _listed(learners),
+        **{f"goal.{key}": value for key, value in goal.items()},
     }
     return merged(read_sweep_file(sweep_file), nested(flags), parse_assignments(assignments))
 

@@ -11,7 +11,8 @@ from scmsweep.cli.output import note, show, show_json
     default="bound",
     metavar="SELECTOR",
     show_default=True,
-    help="certificate, bound[:NAME], first-rise[:NAME], balanced, cv, cv-1se or module:function.",
+    help="certificate, goal, bound[:NAME], first-rise[:NAME], balanced, cv, cv-1se or "
+    "module:function.",
 )
 @click.option("--learner", metavar="NAME", help="Choose among this learner's classifiers only.")
 @click.option("--model", "model_file", metavar="OUT.json", help="Save the winner.")

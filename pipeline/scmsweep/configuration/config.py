@@ -8,6 +8,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validat
 
 from scmlearn.basics.field_types import Axis, Count, Number
 from scmlearn.basics.record import Record
+from scmlearn.certificates.goals import Goal
 from scmlearn.data.preprocessing import Declarations, Scaling
 from scmlearn.learners import LEARNERS
 from scmlearn.learners.protocol import AnyLearner
@@ -95,15 +96,17 @@ class Config:
     data: DataConfig
     sweep: SweepConfig
     sections: Mapping[str, Record]  # those of the run's learners
+    goal: Goal
 
     @classmethod
     def from_settings(cls, settings: Mapping[str, Any]) -> Self:
         if "datasets" in settings:
             raise InputError("[[datasets]] lists several data sets. Use `scmsweep compare`.")
-        known = ["data", "sweep", *section_types(), "compare"]
+        known = ["data", "sweep", "goal", *section_types(), "compare"]
         tables: dict[str, type[BaseModel]] = {
             "data": DataConfig,
             "sweep": SweepConfig,
+            "goal": Goal,
             **section_types(),
         }
         for name in settings:
@@ -119,7 +122,8 @@ class Config:
             sweep = sweep.model_copy(update={"halves": halves})
         sections = {n: checked(t, settings.get(n, {}), n) for n, t in section_types().items()}
         used = [LEARNERS[name].section for name in sweep.learners]
-        return cls(data, sweep, {name: sections[name] for name in used})
+        goal = checked(Goal, settings.get("goal", {}), "goal")
+        return cls(data, sweep, {name: sections[name] for name in used}, goal)
 
     def keeping(self, learners: Sequence[str]) -> "Config":
         """The same settings for fewer learners."""
@@ -149,6 +153,7 @@ class Config:
             sweep.delta,
             sweep.seed,
             sweep.halves or 0,
+            self.goal,
         )
 
     def resolved(self) -> Settings:
@@ -156,6 +161,7 @@ class Config:
         return {
             "data": self.data.model_dump(mode="json", exclude=PATH_KEYS),
             "sweep": self.sweep.model_dump(mode="json"),
+            "goal": self.goal.model_dump(mode="json"),
             **{name: section.model_dump(mode="json") for name, section in self.sections.items()},
         }
 

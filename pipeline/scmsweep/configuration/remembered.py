@@ -37,7 +37,8 @@ def as_first_resolved(config: Config) -> Settings | None:
     defaults = Config.from_settings(with_first_defaults({})).resolved()
     for section, values in resolved.items():
         known = _FIRST_KEYS.get(section, "").split()
-        if not known or any(v != defaults[section][k] for k, v in values.items() if k not in known):
+        if any(v != defaults.get(section, {}).get(k) for k, v in values.items() if k not in known):
             return None
-        first[section] = {key: values[key] for key in known}
+        if known:
+            first[section] = {key: values[key] for key in known}
     return first

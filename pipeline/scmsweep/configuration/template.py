@@ -4,6 +4,7 @@ import json
 
 from pydantic import BaseModel
 
+from scmlearn.certificates.goals import Goal
 from scmsweep.configuration.config import DataConfig, SweepConfig, section_types
 from scmsweep.reading import builtin
 
@@ -19,7 +20,7 @@ label = "{builtin.LABEL}"
 
 
 def sweep_template() -> str:
-    sections: dict[str, type[BaseModel]] = {"sweep": SweepConfig, **section_types()}
+    sections: dict[str, type[BaseModel]] = {"sweep": SweepConfig, "goal": Goal, **section_types()}
     return "\n".join(
         [
             _HEADING + _keys(DataConfig, skip=("path", "label")),

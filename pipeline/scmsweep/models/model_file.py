@@ -46,6 +46,7 @@ class HalfCertificate(Record):
     k: int = Field(ge=0)
     m_positives: int | None = Field(ge=0)
     n_positives: int | None = Field(ge=0)
+    goal_bound: float | None = Field(None, ge=0)  # a goal's model has this instead of `bound`
     rank: int  # among its learner's candidates on that half
     search_version: int
     class_codes: tuple[int, ...]  # the run's code of each of the classifier's own classes
@@ -81,13 +82,27 @@ class ModelFile(Record):
             training=run.model_copy(update={"preprocessing": fitted.preprocessing}),
         )
 
+    @property
+    def goal_bound(self) -> float | None:
+        """Not None only for a model that was chosen for the run's goal."""
+        return getattr(self.certificate, "goal_bound", None)
+
     def promise(self) -> str:
-        return self.training.promise.on_error(self.certificate.bound)
+        run = self.training
+        if run.terms.goal is None or self.goal_bound is None:
+            return run.promise.on_error(self.certificate.bound)
+        counts = run.counts["train"].by_class
+        return run.promise.on_goal(run.terms.goal, self.goal_bound, run.class_names, counts)
 
     def basis(self) -> list[str]:
         """Which kind of certificate it has, in words."""
         figures = self.certificate.model_dump() | self.errors
-        place = {"half": self.half, "weight": self.weight, "valid_rows": figures.get("n")}
+        place = {
+            "half": self.half,
+            "weight": self.weight,
+            "valid_rows": figures.get("n"),
+            "valid_positives": figures.get("n_positives"),
+        }
         return basis_of(figures | place, self.training.terms)
 
     def fitted(self) -> Fitted:
@@ -115,6 +130,7 @@ def _certificate(row: Row, fitted: Fitted, run: Provenance) -> Certificate | Hal
         k=row["valid_errors"],
         m_positives=row.get("m_positives"),
         n_positives=row.get("valid_positives"),
+        goal_bound=row.get("goal_bound"),
         rank=row["rank"],
         search_version=row["search_version"],
         class_codes=fitted.codes,

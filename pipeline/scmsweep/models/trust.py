@@ -28,8 +28,8 @@ def taken_on_trust(file: ModelFile, config: Config, found: Provenance) -> list[s
         "that the label, the positive class, the features and their types, the missing codes, the "
         "group, the declared ranges and categories, the scaling, and the numbers of reference rows "
         f"and test rows were fixed beforehand: [data] {settings.pop('data')}",
-        "that the grids were fixed beforehand, and were no larger than "
-        + "; ".join(f"[{name}] {keys}" for name, keys in settings.items()),
+        "that the goal and the grids were fixed beforehand, and the grids no larger than "
+        + "; ".join(f"[{name}] {keys}" for name, keys in settings.items() if keys),
         f"the training file's layout ({', '.join(f'input.{key}' for key in layout)}), and the "
         "warnings that training gave",
     ]

@@ -107,6 +107,8 @@ def _check_model(
     found = _comparable(ModelFile.describing(learner, row, fitted, prepared.provenance), file)
     require_same("certificate", claimed.pop("certificate"), found.pop("certificate"), TOLERANCE)
     require_same("", claimed, found)
+    if (bound := row.get("goal_bound")) is not None:
+        return [*lines, f"the cut-off, placed again for the goal, and its bound of {bound:.6f}"]
     bound = row["certificate"]
     return lines if bound is None else [*lines, f"the certificate, {bound:.6f}"]
 
@@ -139,7 +141,7 @@ def _on_half(
     half = -1 if file.half is None else file.half
     fitted, row = audit_half(learner, problem, half, file.certificate.rank)
     lines = [
-        f"the preprocessing, the classifier and its weight, trained again on the "
+        "the preprocessing, the classifier and its weight, trained again on the "
         f"{counted(row['m'], 'training row')} of half {half} alone",
         f"the errors, counted again: {row['valid_errors']:,} on the "
         f"{counted(row['valid_rows'], 'held-out row')}",

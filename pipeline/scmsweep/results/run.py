@@ -107,6 +107,13 @@ class Run:
         collector, name, selector = Collector(self._store), selector_name(by), parse_selector(by)
         if selector.needs_folds and not config.sweep.folds:
             raise InputError(f"{by} needs folds, and this run has none. Select by bound instead.")
+        if selector.needs_goal and terms.goal is None:
+            raise InputError(
+                "this run has no goal. Sweep again with --min-sensitivity, --min-specificity or "
+                "--false-negative-cost."
+            )
+        if selector.needs_goal and terms.goal is not None and not learner:
+            learners = [each for each in learners if each.name in terms.goal.learners]
         if selector.needs_two_classes and terms.classes > 2:
             raise InputError(
                 f"{by} needs two classes, and this run has {terms.classes}. Select by certificate "
@@ -120,12 +127,20 @@ class Run:
         if choice is None:
             raise InputError(
                 f"nothing qualifies: {name} gives no score, or a score of inf, to every classifier "
-                f"of {', '.join(each.name for each in learners)}. Choose another selector."
+                f"of {', '.join(each.name for each in learners)}. Choose another "
+                f"{'learner, such as points or scorecard' if selector.needs_goal else 'selector'}."
             )
         if per_class or by == "balanced":
             for row in choice.winners.values():
                 if row["certificate"] is not None:
                     row["class_certificates"] = self._class_certificates(row)
+        notices = [
+            f"{each.name} has no score under {name}, and is left out."
+            for each in learners
+            if each.name not in choice.winners
+        ]
+        if terms.goal is not None and not selector.needs_goal:
+            notices.append(f"A winner by {name} need not meet the run's goal. One by goal does.")
         return Selection(
             by=name,
             delta=terms.delta,
@@ -133,11 +148,7 @@ class Run:
             partial=bool(collector.absent),
             best=choice.best,
             learners=choice.winners,
-            notices=[
-                f"{each.name} has no score under {name}, and is left out."
-                for each in learners
-                if each.name not in choice.winners
-            ],
+            notices=notices,
             _run=self,
         )
 

@@ -9,6 +9,8 @@ from pathlib import Path
 from tabulate import tabulate
 
 from scmlearn.basics.wording import counted, percent_above
+from scmlearn.certificates.goals import Goal
+from scmlearn.certificates.promise import digits_above
 from scmlearn.search.table import parameter_columns
 from scmsweep.results.collector import TableRow
 from scmsweep.results.run import Run, Selection, decode
@@ -23,7 +25,8 @@ def usual_selections(run: Run) -> list[Selection]:
     """The one that a run leads with, then by bound, and then by CV if the run has folds."""
     terms, folds = run._store.manifest.terms, run._store.config.sweep.folds
     wanted = {"certificate": terms.certified or terms.halves, "bound": True, "cv": folds}
-    return [run.select(by) for by, applies in wanted.items() if applies]
+    selections = [run.select(by) for by, applies in wanted.items() if applies]
+    return selections if terms.goal is None else [run.select("goal"), *selections]
 
 
 def winners_table(selections: Sequence[Selection], store: RunStore) -> list[str]:
@@ -51,7 +54,7 @@ def winners_rows(selections: Sequence[Selection], store: RunStore) -> list[dict[
             "held out": _rate(row["valid_errors"], row.get("valid_rows", 0)),
             "CV": _rate(row["cv_errors"], train),
             "test": _rate(row["test_errors"], test),
-            "certificate": _certificate(row),
+            "certificate": _certificate(row, manifest.terms.goal),
         }
         for selection in selections
         for name in store.config.sweep.learners
@@ -132,7 +135,11 @@ def _rate(errors: int | None, rows: int) -> str:
     return "" if errors is None or not rows else f"{errors / rows:.1%}"
 
 
-def _certificate(row: TableRow) -> str:
+def _certificate(row: TableRow, goal: Goal | None) -> str:
+    if goal is not None and (bound := row.get("goal_bound")) is not None:
+        if goal.least_rate is None:
+            return f"cost {digits_above(bound)}"
+        return f"{'FP' if goal.guarded else 'FN'} {percent_above(bound)}"
     if row["certificate"] is None:
         return "not certified"
     if (rates := row.get("class_certificates")) is None:

@@ -31,7 +31,8 @@ def to_tables(problem: Problem) -> dict[str, pa.Table]:
         else:
             values[name] = pa.array(column)
     tables = {ROWS: pa.table(rows), VALUES: pa.table(values)}
-    if halves := [_half_table(problem, half) for half in range(problem.terms.halves)]:
+    count = problem.terms.halves + (problem.terms.goal.splits if problem.terms.goal else 0)
+    if halves := [_half_table(problem, half) for half in range(count)]:
         tables[HALVES] = pa.concat_tables(halves)
     return tables
 

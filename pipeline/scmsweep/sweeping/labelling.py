@@ -9,7 +9,7 @@ from scmsweep.errors import InputError
 from scmsweep.reading import Source
 from scmsweep.reading.classes import AnyClasses, Classes
 from scmsweep.storage.provenance import LabelValue
-from scmsweep.text.phrases import quoted
+from scmsweep.text.phrases import listed, quoted
 
 _WHY_POSITIVE = {"given": "as given", "conventional": "by convention", "rarer": "the rarer one"}
 
@@ -30,6 +30,18 @@ def able_learners(config: Config, classes: AnyClasses) -> tuple[Config, list[str
         )
     notice = f"Left out, since the label has {count} classes: {unable}. To use them, {way_out}."
     return config.keeping(able), [notice]
+
+
+def require_fit_for_goal(config: Config, classes: AnyClasses) -> None:
+    """Taking the rarer class is a choice made by the labels, which a goal takes as given."""
+    if not config.goal or (isinstance(classes, Classes) and classes.reason != "rarer"):
+        return
+    many = len(classes.names) > 2
+    raise InputError(
+        f"a goal needs {'two classes' if many else 'to know the positive class'}, and the labels "
+        f"are {listed(list(map(quoted, classes.names)))}. Name the one to find with --positive "
+        "VALUE."
+    )
 
 
 def positive_remark(classes: AnyClasses) -> str:

@@ -38,7 +38,7 @@ def plan(learners: Sequence[AnyLearner], problem: Problem) -> tuple[Task, ...]:
 
 
 def _half_tasks(learner: AnyLearner, problem: Problem) -> list[Task]:
-    if not problem.terms.halves:
+    if not (halves := problem.terms.halves_of(learner.name)):
         return []
     blocks = learner.for_halves().blocks(problem.half_shape)
     values = problem.raw.values.size
@@ -46,7 +46,7 @@ def _half_tasks(learner: AnyLearner, problem: Problem) -> list[Task]:
     memory = WORKER_BYTES + max(block.memory for block in blocks) + 4 * 8 * values
     return [
         Task(learner=learner.name, fold=None, half=half, seconds=seconds, memory=memory)
-        for half in range(problem.terms.halves)
+        for half in halves
     ]
 
 

@@ -7,7 +7,6 @@ import numpy as np
 
 from scmlearn.basics.arrays import IntArray
 from scmlearn.basics.wording import counted
-from scmlearn.data.preprocessing import flat_in_reference
 from scmlearn.data.sample import UNSEEN
 from scmlearn.data.splits import Role, one_per_group
 from scmlearn.search.problem import Examples, Problem, prepare
@@ -24,9 +23,14 @@ from scmsweep.reading import (
 from scmsweep.reading.classes import AnyClasses, class_order, list_classes
 from scmsweep.reading.raw_rows import RowHash, raw_rows
 from scmsweep.storage.provenance import Fingerprint, Provenance, class_counts
+from scmsweep.sweeping.cautions import poorly_scaled, unequal_groups
 from scmsweep.sweeping.drawing_rows import draw_rows
-from scmsweep.sweeping.labelling import able_learners, label_values, positive_remark
-from scmsweep.text.phrases import listed, quoted
+from scmsweep.sweeping.labelling import (
+    able_learners,
+    label_values,
+    positive_remark,
+    require_fit_for_goal,
+)
 
 
 @dataclass(frozen=True)
@@ -47,8 +51,10 @@ def prepare_rows(config: Config, data: Source, test: Source | None = None) -> Pr
     # The test rows' labels have no say in which class is positive.
     counts = dataset.labels[used[~held_out]].value_counts()
     classes = list_classes({str(c): int(n) for c, n in counts.items()}, config.data.positive)
+    require_fit_for_goal(config, classes)
     config, left_out = able_learners(config, classes)
-    dataset = replace(dataset, notices=(*dataset.notices, *left_out))
+    warnings = (*dataset.warnings, *unequal_groups(dataset.groups, config.data.group))
+    dataset = replace(dataset, notices=(*dataset.notices, *left_out), warnings=warnings)
     raw, labels = raw_rows(dataset.features), classes.codes(dataset.labels)
     inferred = isinstance(classes, Classes) and classes.reason == "rarer"
     examples = Examples(
@@ -95,7 +101,7 @@ def prepare_rows(config: Config, data: Source, test: Source | None = None) -> Pr
         warnings=dataset.warnings,
     )
     remarks = _remarks(dataset, problem, provenance, config)
-    return Prepared(config, problem, provenance, remarks, getattr(dataset, "corrections", ()))
+    return Prepared(config, problem, provenance, remarks, dataset.corrections)
 
 
 def _with_test_table(
@@ -130,22 +136,9 @@ def _remarks(dataset: Dataset, problem: Problem, origin: Provenance, config: Con
         *(f"note: {notice}" for notice in dataset.notices),
         *(f"warning: {warning}" for warning in dataset.warnings),
     ]
-    reference, train = (
-        problem.raw.take(problem.split.rows(r)) for r in (Role.REFERENCE, Role.TRAIN)
-    )
-    declared = {*config.data.ranges, *config.data.categories}
-    flat = [name for name in flat_in_reference(reference, train) if name not in declared]
-    if flat and len(reference):
-        lines.append(
-            f"warning: constant or empty in the reference rows but not elsewhere, so of less use: "
-            f"{listed(list(map(quoted, flat)))}. Raise data.reference_rows, or declare data.ranges "
-            "or data.categories."
-        )
     if unseen := int((problem.labels == UNSEEN).sum()):
         lines.append(
             f"note: {counted(unseen, 'test row')} with a label that training never saw. Each "
             "counts as an error."
         )
-    if not origin.terms.certified:
-        lines.append('warning: scaling "train" is fitted on the training rows: not certified.')
-    return lines
+    return [*lines, *(f"warning: {warning}" for warning in poorly_scaled(problem, config))]

@@ -1,0 +1,68 @@
+"""Move a candidate's cut-off to where a goal wants it."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+from scipy.special import expit
+
+from scmlearn.basics.arrays import FloatArray
+from scmlearn.data.rows import RawRows
+from scmlearn.data.sample import Sample
+from scmlearn.search.fitted import Fitted
+
+STEPS_PER_DEVIATION = (
+    100  # of the score. Cut-offs are rounded to a power of ten at least this fine.
+)
+
+
+def walked(fitted: Fitted, guarded_rows: RawRows, guarded: int, allowed: int) -> Fitted | None:
+    """The boldest round cut-off that errs on at most `allowed` of the guarded class's rows.
+
+    That class's error rate only grows along the cut-offs, so the whole walk costs one test (Tong,
+    Feng and Li, 2018). A classifier with no cut-off takes that test as it is. None if it fails.
+    """
+    scores = fitted.score(guarded_rows)
+    if scores is not None and allowed >= 0:
+        step, ordered = _step(scores), np.sort(scores)
+        # The first row that must be right lies above the cut-off if positive, and else not above.
+        last = float(ordered[allowed] if guarded else ordered[-1 - allowed])
+        nearest = [round(last / step) + shift for shift in (-1, 0, 1)]
+        cutoffs = [float(f"{count * step:.15g}") for count in nearest]
+        safe = [c for c in cutoffs if (c < last if guarded else c >= last)]
+        fitted = _moved(fitted, (max if guarded else min)(safe)) if safe else fitted
+    errors = np.count_nonzero(fitted.predict(guarded_rows) != guarded)
+    return fitted if errors <= allowed else None
+
+
+def priced(fitted: Fitted, training: Sample, cost: float) -> Fitted:
+    """Cut where the two errors cost alike, by a logistic curve through the training scores."""
+    scores = fitted.score(training.raw)
+    if scores is None or not np.ptp(scores):
+        return fitted
+    mean, deviation = scores.mean(), scores.std()
+    intercept, slope = _logistic_curve((scores - mean) / deviation, training.y.astype(np.float64))
+    if slope <= 0:
+        return fitted
+    cutoff, step = mean - deviation * (intercept + math.log(cost)) / slope, _step(scores)
+    return _moved(fitted, float(f"{round(cutoff / step) * step:.15g}"))
+
+
+def _logistic_curve(z: FloatArray, y: FloatArray) -> tuple[float, float]:
+    """Newton's method, with a ridge that keeps the slope finite when the classes are apart."""
+    design, weights = np.array([np.ones(len(z)), z]), np.zeros(2)
+    ridge = np.array([1e-3, 1.0])
+    for _ in range(25):
+        p = expit(weights @ design)
+        curvature = (design * p * (1 - p)) @ design.T + np.diag(ridge)
+        weights += np.linalg.solve(curvature, design @ (y - p) - ridge * weights)
+    return float(weights[0]), float(weights[1])
+
+
+def _step(scores: FloatArray) -> float:
+    spread = float(scores.std()) or max(abs(float(scores[0])), 1.0)
+    return 10.0 ** math.floor(math.log10(spread / STEPS_PER_DEVIATION))
+
+
+def _moved(fitted: Fitted, cutoff: float) -> Fitted:
+    return replace(fitted, classifier=fitted.classifier.with_cutoff(cutoff) or fitted.classifier)

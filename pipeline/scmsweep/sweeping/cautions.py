@@ -1,0 +1,73 @@
+"""What to beware of in a run's rows, which only its settings make a problem."""
+
+import numpy as np
+
+from scmlearn.basics.arrays import FloatArray, IntArray
+from scmlearn.data.preprocessing import flat_in_reference
+from scmlearn.data.splits import Role
+from scmlearn.learners import LEARNERS
+from scmlearn.search.problem import Problem
+from scmsweep.configuration.config import Config
+from scmsweep.text.phrases import listed, quoted
+
+UNEQUAL_FROM = 2.0  # the size of a typical row's group, over the size of a typical group
+FINEST_CUT = 1 / 256  # of a column's range, in the default grid
+ROWS_LOOKED_AT = 20_000
+
+
+def unequal_groups(groups: IntArray | None, column: str | None) -> list[str]:
+    if groups is None:
+        return []
+    sizes = np.unique(groups, return_counts=True)[1]
+    if np.mean(sizes**2.0) < UNEQUAL_FROM * sizes.mean() ** 2:
+        return []
+    return [
+        f"The groups of {quoted(str(column))} are very unequal, with {sizes.min():,} to "
+        f"{sizes.max():,} rows. The certificate counts each group once, so the error over all "
+        "rows, where large groups count for more, can be far above it."
+    ]
+
+
+def poorly_scaled(problem: Problem, config: Config) -> list[str]:
+    """Warnings about columns that the scaling serves badly."""
+    reference, train = (
+        problem.raw.take(problem.split.rows(r)) for r in (Role.REFERENCE, Role.TRAIN)
+    )
+    declared, warnings = {*config.data.ranges, *config.data.categories}, []
+    flat = [name for name in flat_in_reference(reference, train) if name not in declared]
+    if flat and len(reference):
+        warnings.append(
+            "constant or empty in the reference rows but not elsewhere, so of less use: "
+            f"{listed(list(map(quoted, flat)))}. Raise data.reference_rows, or declare data.ranges "
+            "or data.categories."
+        )
+    blinded = [learner.name for learner in config.learners if learner.uses_scaling]
+    squeezed = [
+        name
+        for name, is_text, values in zip(
+            train.names, train.categorical, train.values.T, strict=True
+        )
+        if not is_text and name not in declared and _is_squeezed(values)
+    ]
+    if blinded and squeezed and config.data.scaling != "none":
+        others = " and ".join(name for name, each in LEARNERS.items() if not each.uses_scaling)
+        columns = listed(list(map(quoted, squeezed)))
+        warnings.append(
+            f"outliers or a code for missing stretch the range of {columns}, so that "
+            f"{', '.join(blinded)} may find no usable cut there. The learners {others} cut at "
+            "quantiles, and are not affected. Or declare data.missing or data.ranges."
+        )
+    if not problem.terms.certified:
+        warnings.append('scaling "train" is fitted on the training rows: not certified.')
+    return warnings
+
+
+def _is_squeezed(values: FloatArray) -> bool:
+    """Whether some half of the distinct values would fit between two neighbouring cuts."""
+    some = values[:: 1 + len(values) // ROWS_LOOKED_AT]
+    distinct = np.unique(some[~np.isnan(some)])
+    if len(distinct) < 3:
+        return False
+    half = len(distinct) // 2
+    narrowest = (distinct[half:] - distinct[:-half]).min()
+    return bool(narrowest < FINEST_CUT * (np.nanmax(values) - np.nanmin(values)))
