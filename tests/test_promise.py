@@ -1,14 +1,22 @@
 import subprocess
 import sys
 
+import pytest
+
 from tests.support import ROOT
 
 
-def test_certificates_hold_and_a_wrong_bound_is_caught():
+@pytest.mark.parametrize(
+    ("sources", "caught"),
+    [
+        (["pure noise, 53 rows", "200 very unequal groups"], ["nats = 0", "weights = 1"]),
+        (["90% sensitivity, 400 rows", "a cost of 5, 300 rows"], ["no allowance for chance"]),
+    ],
+)
+def test_certificates_hold_and_wrong_bounds_are_caught(sources, caught):
     script = [sys.executable, ROOT / "scripts/check_certificates.py", "--draws", "20"]
-    for source in ("pure noise, m = 40", "separable, m = 100", "rare positives, m = 1,000"):
-        script += ["--source", source]
+    script += [word for source in sources for word in ("--source", source)]
     done = subprocess.run(script, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stdout + done.stderr
     assert "The certificates hold" in done.stdout
-    assert "nats = 0 is caught" in done.stdout
+    assert all(f"{wrong} is caught" in done.stdout for wrong in caught)

@@ -28,14 +28,14 @@ class Goal(Record):
 
     @model_validator(mode="after")
     def _at_most_one(self) -> Self:
-        if len(self.model_dump(exclude_none=True)) > 1:
+        if sum(getattr(self, name) is not None for name in Goal.model_fields) > 1:
             raise ValueError(
                 "give only one of min_sensitivity, min_specificity, false_negative_cost"
             )
         return self
 
     def __bool__(self) -> bool:
-        return bool(self.model_dump(exclude_none=True))
+        return (self.least_rate or self.false_negative_cost) is not None
 
     @property
     def least_rate(self) -> float | None:

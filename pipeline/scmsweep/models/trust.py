@@ -22,9 +22,8 @@ def taken_on_trust(file: ModelFile, config: Config, found: Provenance) -> list[s
     layout = LAYOUT[training.input.separator == found.input.separator]
     trusted = [
         "that the rows were drawn independently, from the source that the model will meet",
-        f"that just {counted(len(sweep.learners), 'learner')} and {sweep.halves} halves shared "
-        f"delta = {sweep.delta:g}, in one run, under a seed fixed beforehand: [sweep] "
-        + settings.pop("sweep"),
+        f"that just {counted(len(sweep.learners), 'learner')} shared delta = {sweep.delta:g}, in "
+        "one run, with the halves and the seed fixed beforehand: [sweep] " + settings.pop("sweep"),
         "that the label, the positive class, the features and their types, the missing codes, the "
         "group, the declared ranges and categories, the scaling, and the numbers of reference rows "
         f"and test rows were fixed beforehand: [data] {settings.pop('data')}",
@@ -36,7 +35,7 @@ def taken_on_trust(file: ModelFile, config: Config, found: Provenance) -> list[s
     if file.half is None:
         trusted.append("that the search found it at its cell: the certificate holds if it did not")
     if training.fingerprint.test_sha256:
-        trusted.append("the test rows' fingerprint, counts and errors, as they are in another file")
+        trusted.append("the test counts, errors and fingerprint: the test rows are in another file")
     return [*trusted, *(f"despite: {warning}" for warning in found.warnings)]
 
 

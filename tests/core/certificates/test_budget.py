@@ -50,7 +50,9 @@ def test_the_shares_of_every_kind_of_run_sum_to_all_of_delta(per_class):
 def test_the_ivm_pays_for_each_kernel_each_size_and_an_inferred_class():
     ivm = learner("ivm", kernels=["linear", "affine(a=1)"], v=10)
     share = Budget(terms_of([ivm, learner("stumps")], True, 0, Goal())).on_all_rows
-    assert {use.fraction for use in ivm.theorem(True).shares(share)} == {Fraction(1, 2 * 2 * 10 * 2)}
+    assert {use.fraction for use in ivm.theorem(True).shares(share)} == {
+        Fraction(1, 2 * 2 * 10 * 2)
+    }
 
 
 def test_weights_are_rounded_down_and_add_exactly_in_any_order():

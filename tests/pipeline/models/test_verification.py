@@ -1,9 +1,13 @@
+import copy
 import json
 
 import pandas as pd
 import pytest
 
 from scmlearn.learners import LEARNERS
+from scmsweep import Model
+from scmsweep.results.collector import Collector
+from scmsweep.results.run import decode
 from scmsweep.storage.documents import digest
 from tests.support import cli, patients, run_without_ray
 
@@ -27,7 +31,7 @@ def assert_rejected(result, words):
 
 
 @pytest.mark.parametrize("name", LEARNERS)
-@pytest.mark.parametrize("by", ["bound", "cv", "balanced"])
+@pytest.mark.parametrize("by", ["certificate", "bound", "cv", "balanced"])
 def test_accepts_every_learners_winner(name, by, finished_run, patients_csv, tmp_path):
     result = verified(exported(finished_run, tmp_path, name, by), tmp_path, patients_csv)
     assert result.exit_code == 0, result.stdout
@@ -53,6 +57,10 @@ def test_accepts_every_learners_winner(name, by, finished_run, patients_csv, tmp
         ("stumps", "errors.test_errors", lambda x: x - 1, "test_errors"),
         ("stumps", "certificate.k", lambda x: x - 1, "certificate.k"),
         ("stumps", "certificate.nats", lambda x: x - 0.01, "certificate.nats"),
+        ("stumps", "certificate.share", lambda x: 1.0, "certificate.share"),
+        ("stumps", "training.terms.halves", lambda x: 0, "terms.halves"),
+        ("stumps", "training.input.missing", lambda x: ["120"], "input.missing"),
+        ("stumps", "training.input.decimal", lambda x: {"bmi": ","}, "input.decimal"),
         ("stumps", "training.terms.learners", lambda x: 1, "terms.learners"),
         ("stumps", "training.preprocessing.features.0.low", lambda x: x + 1, "low"),
         ("stumps", "training.label_values", lambda x: x[::-1], "label_values"),
@@ -98,3 +106,67 @@ def test_a_model_trained_with_groups_and_a_test_file_needs_only_its_training_fil
     result = verified(exported(run, tmp_path, "scm1"), tmp_path, tmp_path / "visits.csv")
     assert result.exit_code == 0
     assert "the test rows are in another file" in result.stdout
+
+
+def half_model(run, folder, name):
+    row = Collector(run._store).candidates(name)[0]
+    Model(decode(run._store, row)).save(folder / "model.json")
+    return json.loads((folder / "model.json").read_text())
+
+
+@pytest.mark.parametrize("held_out", [False, True])
+def test_rejects_a_halfs_model_when_a_row_has_changed(held_out, finished_run, tmp_path):
+    """Even if the fingerprint and the counts are made to fit the changed table."""
+    parts, frame = pd.read_parquet(f"{finished_run.path}/data/halves.parquet"), patients(240)
+    rows = parts.row[(parts.half == 0) & (parts.held_out == held_out)]
+    frame.loc[frame.glucose[rows].idxmax(), ["glucose", "outcome"]] = 999.0, "healthy"
+    frame.to_csv(changed := tmp_path / "changed.csv", index=False)
+    assert_rejected(
+        verified(half_model(finished_run, tmp_path, "stumps"), tmp_path, changed), "fingerprint"
+    )
+    settings = {"data.test_rows": 60, "sweep.learners": "stumps", "sweep.folds": 0}
+    other = half_model(run_without_ray(changed, tmp_path / "run", settings), tmp_path, "stumps")
+    document = half_model(finished_run, tmp_path, "stumps")
+    document["training"] |= {key: other["training"][key] for key in ("fingerprint", "counts")}
+    assert_rejected(verified(document, tmp_path, changed), "the data gives")
+
+
+def leaves(value, place=()):
+    """Each field, and of each list its first item."""
+    if isinstance(value, dict) and value:
+        for key, item in value.items():
+            yield from leaves(item, (*place, key))
+    elif isinstance(value, list) and value:
+        yield from leaves(value[0], (*place, 0))
+    else:
+        yield place, value
+
+
+def edited(value):
+    if isinstance(value, bool):
+        return not value
+    if isinstance(value, int | float):
+        return value + 1 if isinstance(value, int) else value * 0.99 + 0.001
+    if isinstance(value, str):
+        return {",": ";", "conjunction": "disjunction", "inf": 2.0}.get(value, value + "x")
+    return {list: ["1"], dict: {"glucose": "1"}}.get(type(value), 1)
+
+
+@pytest.mark.parametrize("on_half", [False, True])
+def test_each_field_is_either_checked_or_named_as_trusted(on_half, tmp_path):
+    patients(60).to_csv(data := tmp_path / "data.csv", index=False)
+    settings = {"sweep.learners": "stumps", "sweep.folds": 0, "data.test_rows": 10}
+    run = run_without_ray(data, tmp_path / "run", settings)
+    original = (half_model if on_half else exported)(run, tmp_path, "stumps")
+    del original["checksum"], original["format_version"]
+    for (*parents, key), value in leaves(original):
+        document = holder = copy.deepcopy(original) | {"format_version": 2}
+        for parent in parents:
+            holder = holder[parent]
+        holder[key] = edited(value)
+        result = verified(document | {"checksum": ""}, tmp_path, data)
+        if result.exit_code == 0:
+            name = parents[-1] if key == 0 else key
+            named = f"{name} = " if "config" in parents else name
+            assert parents[0] == "training", (parents, key)
+            assert named in result.stdout.partition("Taken on trust")[2], (parents, key)

@@ -43,7 +43,7 @@ def near_the_best(cells):
 
 
 def class_bounds(cells):
-    chance = np.exp(-cells.nats) * 0.05 / len(LEARNERS) / 3
+    chance = np.exp(-cells.nats) * 0.05 / 5 / len(LEARNERS) / 3
     n, k = cells.m_positives - cells.d_positives, cells.k_positives
     classes = [(cells.m - cells.d - n, cells.k - k), (n, k)]
     return [np.where(k < n, beta.isf(chance, k + 1, np.maximum(n - k, 1)), 1) for n, k in classes]
@@ -76,7 +76,7 @@ def test_agrees_with_pandas(finished_run, cells, by, score, across_learners):
 
 def test_certificate_is_the_binomial_bound_with_delta_shared_by_the_learners(cells):
     rows = cells[cells.learner != "ivm"]
-    chance = np.exp(-rows.nats) * 0.05 / len(LEARNERS)
+    chance = np.exp(-rows.nats) * 0.05 / 5 / len(LEARNERS)
     expected = beta.isf(chance, rows.k + 1, rows.m - rows.d - rows.k)
     assert rows.certificate.to_numpy() == pytest.approx(expected, abs=1e-9)
 
@@ -133,6 +133,17 @@ def test_a_users_function_is_found_in_the_current_folder(finished_run, tmp_path,
 def test_a_faulty_function_is_explained(finished_run, score, words):
     with pytest.raises(scmsweep.InputError, match=words):
         finished_run.select(by=score)
+
+
+def test_a_selector_can_find_that_nothing_qualifies(finished_run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "strict.py").write_text("def never(t):\n    return t['size'] * 0 + float('inf')\n")
+    result = cli("select", finished_run.path, "--by", "strict:never", "--model", "model.json")
+    assert (result.exit_code, "nothing qualifies" in result.stderr) == (2, True)
+    assert not (tmp_path / "model.json").exists()
+    some = finished_run.select(lambda t: np.where(t.learner == "ivm", t.train_errors, np.inf))
+    assert list(some.learners) == ["ivm"]
+    assert some.best["score"] == some.best["train_errors"]
 
 
 def test_changing_the_test_rows_labels_changes_no_winner(finished_run, tmp_path):

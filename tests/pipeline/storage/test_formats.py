@@ -1,12 +1,16 @@
 """Folders and files that each format version wrote must go on opening, whole."""
 
+import re
 import json
 import shutil
+from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import scmsweep
-from tests.support import ROOT, cli
+from scmsweep.storage.documents import digest
+from tests.support import ROOT, cli, read_classifiers
 
 KEPT = ROOT / "tests/formats/v1"
 EXPECTED = json.loads((KEPT / "expected.json").read_text())
@@ -47,3 +51,31 @@ def test_a_newer_format_is_refused(file, command, tmp_path, monkeypatch):
     assert result.exit_code == 2
     assert "its format version is 99" in result.stderr
     assert "Upgrade scmsweep" in result.stderr
+
+
+@pytest.mark.parametrize("default_folder", [False, True])
+def test_an_unfinished_version_1_run_resumes_under_its_own_command(
+    default_folder, tmp_path, monkeypatch
+):
+    """The command names neither learners nor halves, whose defaults have changed since."""
+    monkeypatch.chdir(shutil.copytree(KEPT, tmp_path / "copy"))
+    sweep = Path("sweep.toml")
+    sweep.write_text(re.sub(r"learners = .*", "", sweep.read_text()))
+    config = json.loads((KEPT / "run/run.json").read_text())["config"]
+    folder = Path(f"runs/patients-{digest(config)[:8]}" if default_folder else "elsewhere")
+    shutil.copytree("run", folder)
+    for shard in sorted(folder.glob("classifiers/*"))[::2]:
+        shard.unlink()
+    result = cli("run", "sweep.toml", "--cpus", 1, *([] if default_folder else ["--out", folder]))
+    assert result.exit_code == 0, result.stderr
+    pd.testing.assert_frame_equal(read_classifiers(folder), read_classifiers("run"))
+    assert not (folder / "halves").exists()
+
+
+def test_with_no_halves_the_table_is_that_of_version_1(tmp_path):
+    learners, kept = list(EXPECTED), read_classifiers(KEPT / "run")
+    settings = {"sweep.halves": 0}
+    run = scmsweep.run(
+        KEPT / "sweep.toml", learners=learners, settings=settings, out=tmp_path, cpus=1, quiet=True
+    )
+    pd.testing.assert_frame_equal(read_classifiers(run.path), kept, check_like=True)

@@ -28,7 +28,9 @@ def test_a_column_that_outliers_squeeze_is_named_with_the_learners_that_cope(x, 
     assert ("no usable cut" in said and "points and tree" in said) == warned
 
 
-@pytest.mark.parametrize(("sizes", "warned"), [([1] * 990 + [100] * 10, True), ([2, 3, 5] * 40, False)])
+@pytest.mark.parametrize(
+    ("sizes", "warned"), [([1] * 990 + [100] * 10, True), ([2, 3, 5] * 40, False)]
+)
 def test_very_unequal_groups_are_warned_of(sizes, warned):
     group = np.repeat(np.arange(len(sizes)), sizes)
     frame = pd.DataFrame({"x": RNG.random(len(group)), "y": group % 2, "ward": group})

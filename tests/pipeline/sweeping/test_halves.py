@@ -7,6 +7,8 @@ from scipy.stats import beta
 
 import scmsweep
 from scmlearn.learners import LEARNERS
+from scmsweep.results.collector import Collector
+from scmsweep.results.run import decode
 from tests.support import cli, patients, read_classifiers, run_without_ray
 
 SETTINGS = {"sweep.folds": 0, "sweep.halves": 2, "data.test_rows": 30}
@@ -30,7 +32,9 @@ def held_out(run, half):
 def test_a_half_trains_on_half_of_the_rows_that_are_not_test_rows_and_the_next_exchanges(run):
     roles = pd.read_parquet(f"{run.path}/data/rows.parquet")
     assert (len(held_out(run, 0)), len(held_out(run, 1))) == (81, 80)
-    assert sorted([*held_out(run, 0), *held_out(run, 1)]) == roles.row[roles.role != "test"].tolist()
+    assert (
+        sorted([*held_out(run, 0), *held_out(run, 1)]) == roles.row[roles.role != "test"].tolist()
+    )
     assert set(zip(candidates(run).learner, candidates(run).half, strict=True)) == {
         (name, half) for name in LEARNERS for half in (0, 1)
     }
@@ -39,7 +43,9 @@ def test_a_half_trains_on_half_of_the_rows_that_are_not_test_rows_and_the_next_e
 def test_each_certificate_is_one_beta_quantile_and_the_shares_sum_to_at_most_one(run):
     table, on_all_rows = candidates(run), run.select(learner="stumps").best
     n, k = table.valid_rows, table.valid_errors
-    assert table.certificate.to_numpy() == pytest.approx(beta.isf(0.05 * table.weight, k + 1, n - k))
+    assert table.certificate.to_numpy() == pytest.approx(
+        beta.isf(0.05 * table.weight, k + 1, n - k)
+    )
     k, n = on_all_rows["k"], on_all_rows["m"]
     share = beta.sf(on_all_rows["certificate"], k + 1, n - k) * np.exp(on_all_rows["nats"]) / 0.05
     assert table.weight.sum() + len(LEARNERS) * share == pytest.approx(1)
@@ -67,7 +73,9 @@ def test_the_winner_has_the_lowest_certificate_and_is_the_classifier_that_was_co
 def test_halves_change_nothing_in_the_table_but_its_certificates(run, tmp_path):
     plain = run_without_ray(patients(191), tmp_path / "run", SETTINGS | {"sweep.halves": 0})
     before, after = read_classifiers(plain.path), read_classifiers(run.path)
-    pd.testing.assert_frame_equal(before.drop(columns="certificate"), after.drop(columns="certificate"))
+    pd.testing.assert_frame_equal(
+        before.drop(columns="certificate"), after.drop(columns="certificate")
+    )
     assert (after.certificate >= before.certificate).all()
     assert not (tmp_path / "run/halves").exists()
 
@@ -88,13 +96,17 @@ def test_nothing_of_a_held_out_row_reaches_its_halfs_candidates(tmp_path, half):
     changed.loc[rows, "smoker"] = rng.choice(["aaa", "pipe"], len(rows))
     changed.loc[rows, "outcome"] = np.where(rng.random(len(rows)) < 0.9, "left", "right")
     second = run_without_ray(changed, tmp_path / "second", settings)
-    positives = [json.loads((tmp_path / f"{n}/run.json").read_text())["classes"]["positive"] for n in ("first", "second")]
+    positives = [
+        json.loads((tmp_path / f"{n}/run.json").read_text())["classes"]["positive"]
+        for n in ("first", "second")
+    ]
     assert positives == ["left", "right"]
     same = ["learner", "rank", "weight", "classifier", "size", "train_errors", "v", "kind"]
     before, after = (candidates(run).query(f"half == {half}")[same] for run in (first, second))
     pd.testing.assert_frame_equal(before.reset_index(drop=True), after.reset_index(drop=True))
-    for row in candidates(first).query(f"half == {half}").to_dict("records"):
-        models = [scmsweep.Model(scmsweep.results.run.decode(run._store, row)) for run in (first, second)]
+    for name in LEARNERS:
+        row = next(row for row in Collector(first._store).candidates(name) if row["half"] == half)
+        models = [scmsweep.Model(decode(run._store, row)) for run in (first, second)]
         assert models[0].predict(changed).tolist() == models[1].predict(changed).tolist()
 
 

@@ -33,7 +33,7 @@ def test_one_core_and_two_give_the_same_table(patients_csv, finished_run, tmp_pa
     assert all([name, by] in lines for name in LEARNERS for by in ("bound", "cv"))
     assert "majority" in done.stdout
     assert "With 95% confidence" in done.stdout
-    assert done.stdout.endswith("select 2 --model model.json\n")
+    assert done.stdout.endswith("select 2 --by certificate --model model.json\n")
     assert 'positive is "diabetic", the rarer one' in done.stderr
 
 
