@@ -58,8 +58,17 @@ def verify(model: Location, data: Source, labels: str | None = None) -> Verifica
         if not intact:
             raise Mismatch("the model file has changed since it was written: its checksum fails")
     except Mismatch as difference:
-        return Verification(False, str(difference), None, None, checked, trusted)
+        cause = "" if checked else _likely_cause(file.training, prepared)
+        return Verification(False, f"{difference}{cause}", None, None, checked, trusted)
     return Verification(True, None, file.certificate.bound, file.promise(), checked, trusted)
+
+
+def _likely_cause(training: Provenance, prepared: Prepared) -> str:
+    """Why a model of version 0.1.0 may disagree with its own training file."""
+    if training.input.corrected or not prepared.corrections:
+        return ""
+    corrections = "; ".join(prepared.corrections[:3])
+    return f". Likely cause: this version reads the file differently ({corrections})"
 
 
 def _check_table(training: Provenance, prepared: Prepared) -> list[str]:
@@ -69,22 +78,17 @@ def _check_table(training: Provenance, prepared: Prepared) -> list[str]:
         del claimed["counts"]["test"], found["counts"]["test"]
     del found["fingerprint"]["test_sha256"]
     rows = counted(found["fingerprint"]["rows"], "row")
-    cause = "".join(
-        f". Likely cause: this version reads the file differently ({correction})"
-        for correction in prepared.corrections[:1]
-    )
     if list(claimed["input"]["features"].items()) != list(found["input"]["features"].items()):
-        raise Mismatch(
-            f"this is not the training table: its features, or their order, differ{cause}"
-        )
+        raise Mismatch("this is not the training table: its features, or their order, differ")
     if claimed["fingerprint"] != found["fingerprint"]:
         raise Mismatch(
             f"this is not the training table: the fingerprint of its {rows} differs from that of "
             f"the {claimed['fingerprint']['rows']:,} in training, so some value, label or order "
-            f"does{cause}"
+            "does"
         )
     for side in (claimed, found):
         side["label_values"] = [class_key(str(value)) for value in side["label_values"]]
+        del side["input"]["corrected"]
         for key in LAYOUT[training.input.separator == prepared.provenance.input.separator]:
             del side["input"][key]
     for key in ("input", "classes", "label_values", "counts", "terms"):
