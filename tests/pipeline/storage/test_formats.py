@@ -1,7 +1,7 @@
 """Folders and files that each format version wrote must go on opening, whole."""
 
-import re
 import json
+import re
 import shutil
 from pathlib import Path
 
