@@ -21,7 +21,7 @@ from scmsweep.reading.numbers import Numerals
 from scmsweep.reading.options import DecimalMark, ReadOptions
 from scmsweep.reading.schema import Schema
 from scmsweep.reading.source import Source, open_table
-from scmsweep.reading.table import TEXT, Chunk, Column
+from scmsweep.reading.table import TEXT, Chunk, Column, Table
 
 
 @dataclass(frozen=True)
@@ -55,6 +55,7 @@ def read_batches(
         separator=schema.separator,
         encoding=schema.encoding,
         positional=schema.positional,
+        escapes=not schema.corrected,
         sole_feature=name_key(*features) if len(features) == 1 else None,
     )
     options = options or ReadOptions()
@@ -71,6 +72,7 @@ def read_batches(
     with open_cases(source, options, expected) as table:
         first = next(table.chunks, None)
         names = names_in(table, first, schema, options)
+        table.notices.extend(_about_respelt_categories(table, schema, features))
         reader = _ChunkReader(
             names=names,
             schema=schema,
@@ -94,6 +96,14 @@ def _has_features_in_columns(source: Source, options: ReadOptions, expected: Exp
         return expected.names_in(table.header[1:]) > 0 or (
             name_key(table.header[0]) == expected.sole_feature
         )
+
+
+def _about_respelt_categories(table: Table, schema: Schema, features: list[str]) -> Iterator[str]:
+    """In these two formats, a correction can change how a category is spelt."""
+    at_risk = table.format in ("excel", "arff") and not schema.corrected
+    if at_risk and any(schema.features[name] == "categorical" for name in features):
+        for correction in table.corrections:
+            yield f"The version that trained the model read this otherwise: now {correction}."
 
 
 def _missing_by_index(

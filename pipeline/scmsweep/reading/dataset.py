@@ -66,6 +66,7 @@ def read_dataset(source: Source, options: ReadOptions) -> Dataset:
         literal_categories=features.literal,
         literal_labels=labelling.literal,
         features_in_rows=options.features_in_rows,
+        corrected=True,
     )
     return Dataset(
         features=found.frame,

@@ -93,6 +93,13 @@ def test_errors_and_escapes_of_a_sheet(read):
     assert len(dataset.corrections) == 2
 
 
+def test_model_of_the_first_version_gets_a_sheets_text_as_it_knew_it(save):
+    schema = Schema(label="y", features={"t": "categorical"})
+    (batch,) = read_batches(save(xlsx([["t", "y"], ["a_x000D_b", 0], ["#REF!", 1]])), schema)
+    assert list(batch.features["t"]) == ["a_x000D_b", ""]
+    assert "now a cell with an error is missing" in batch.notices[0]
+
+
 def test_spark_vectors_give_a_column_for_each_entry(read, refusal):
     def spark(*vectors):
         out = io.BytesIO()

@@ -1,6 +1,7 @@
 """Excel workbooks: .xlsx through calamine, and .xls through xlrd."""
 
 import io
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -17,7 +18,7 @@ from scmsweep.reading.formats.damage import damage_explained
 from scmsweep.reading.formats.grid import Grid, table_from
 from scmsweep.reading.formats.header import Expectation, used_width
 from scmsweep.reading.formats.records import Record, spelt
-from scmsweep.reading.formats.xlsx_scan import scan_xlsx
+from scmsweep.reading.formats.xlsx_scan import ESCAPES_DECODED, scan_xlsx
 from scmsweep.reading.names import name_key
 from scmsweep.reading.options import DecimalMark, ReadOptions
 from scmsweep.reading.table import Origin, Table
@@ -48,11 +49,15 @@ def open_workbook(
         sheet = _sheet_with_table(sheets, name, expected, notices)
     else:
         sheet = _named_sheet(sheets, name, options.sheet)
+    records = _records(sheet, name, options.decimal)
+    if expected.escapes and ESCAPES_DECODED in corrections:
+        corrections.remove(ESCAPES_DECODED)
+        records = ((number, list(map(_escaped, cells))) for number, cells in records)
     grid = Grid(
         origin=Origin(f"{name}, sheet {quoted(sheet.name)}", "row"),
         format="excel",
         description="Excel",
-        records=_records(sheet, name, options.decimal),
+        records=records,
         notices=notices,
         corrections=corrections,
         decimal=options.decimal or ".",
@@ -87,6 +92,11 @@ def _as_shown(value: object) -> object:
     if type(value) is float and 1e16 <= value < 1e21:
         return int(Decimal(repr(value)))  # a long identifier keeps its digits
     return value
+
+
+def _escaped(cell: str) -> str:
+    """Control characters as Excel stores them, and as version 0.1.0 left them."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f]", lambda control: f"_x{ord(control[0]):04X}_", cell)
 
 
 def _xls_sheets(path: Path, files: ExitStack) -> list[_Sheet]:

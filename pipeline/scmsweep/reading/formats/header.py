@@ -25,6 +25,7 @@ class Expectation:
     encoding: str | None = None
     positional: bool = False
     sole_feature: str | None = None  # with it, a table of one column is to be expected
+    escapes: bool = False  # whether the model knows a sheet's carriage return as _x000D_
 
     def names_in(self, row: list[str]) -> int:
         """How many of the names the row holds. A few that are numbers may be chance."""

@@ -11,13 +11,14 @@ from pathlib import Path
 
 from scmsweep.reading import limits
 
+ESCAPES_DECODED = "escapes such as _x000D_ are decoded"
 _BLOCK_BYTES = 2**22
 _LONGEST_TAG = 1024
 # The address of a cell that has content, and not just a style.
 _FILLED_CELL = re.compile(rb"""\sr=["']([A-Za-z]{1,9}+)([0-9]{1,18}+)["'][^<>/]*+>""")
 _CHANGED_READINGS = {
     "a cell with an error is missing": re.compile(rb' t="e"|#SPILL!|#CALC!'),
-    "escapes such as _x000D_ are decoded": re.compile(rb"_x00[0-9A-Fa-f]{2}_"),
+    ESCAPES_DECODED: re.compile(rb"_x00[0-9A-Fa-f]{2}_"),
 }
 
 
