@@ -80,6 +80,11 @@ def _open_file(path: Path, options: ReadOptions, expected: Expectation, files: E
         raise InputError(f"{name}: {_why_not_a_file(path)}")
     content = Content.of(path, name)
     table = _open_content(content, options, expected, files)
+    if parquet.is_one_part(path):
+        table.notices.append(
+            "This file is only one part of a table. To read all, give the folder of Parquet "
+            "parts, or join parts of another format into one file."
+        )
     return replace(
         table, description=", ".join(filter(None, [table.description, content.description]))
     )

@@ -36,6 +36,8 @@ def test_partition_columns_return_to_their_places(tmp_path, read):
 
 def test_one_part_is_not_taken_for_the_table_in_silence(folder, read):
     assert "one part of a table" in read(folder / "part-0.parquet", "outcome").notices[0]
+    FRAME.to_csv(folder / "part-12.csv", index=False)
+    assert "one part of a table" in read(folder / "part-12.csv", "outcome").notices[0]
 
 
 @pytest.mark.parametrize(

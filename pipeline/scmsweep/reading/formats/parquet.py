@@ -31,13 +31,15 @@ def open_parquet(path: Path, name: str, files: ExitStack) -> Table:
         file = files.enter_context(_part(path))
         rows = file.metadata.num_rows
         source = ArrowSource(name, "parquet", "Parquet", file.schema_arrow, _batches(file), rows)
-    table = table_of(source)
-    if _PART.fullmatch(path.name) and (
-        _PARTITION.fullmatch(path.absolute().parent.name)
+    return table_of(source)
+
+
+def is_one_part(path: Path) -> bool:
+    """Whether a file, of any format, is named and placed like one of several parts."""
+    return bool(_PART.fullmatch(path.name)) and (
+        bool(_PARTITION.fullmatch(path.absolute().parent.name))
         or any(_PART.fullmatch(other.name) and other != path for other in path.parent.iterdir())
-    ):
-        table.notices.append("This file is one part of a table. To read all, give their folder.")
-    return table
+    )
 
 
 def open_parts(folder: Path, name: str, files: ExitStack) -> Table:
