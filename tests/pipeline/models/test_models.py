@@ -2,7 +2,6 @@ import csv
 import io
 import json
 import math
-import operator
 import re
 import subprocess
 import sys
@@ -14,6 +13,7 @@ from scipy.stats import beta
 
 import scmsweep
 from scmlearn.learners import LEARNERS
+from tests.core.forms.by_hand import by_hand
 from tests.support import cli, patients, run_without_ray
 
 every_learner = pytest.mark.parametrize("name", LEARNERS)
@@ -112,54 +112,15 @@ def test_evaluate_counts_errors_and_bounds_them(saved, tmp_path, patients_csv):
     assert "Test-set bound" not in again.stdout
 
 
-def by_hand(text, frame):
-    """Apply a printed cover using nothing but its words."""
-    headline, *lines = text.splitlines()
-    positive, conditions, negative = re.fullmatch(r"(\w+) if (.*), else (\w+)", headline).groups()
-    frame = frame.fillna({n: float(v) for n, v in re.findall(r"(\w+) as ([\d.]*\d)", text)})
-
-    def distance(row):
-        start = next(i for i, line in enumerate(lines) if line.startswith("  column"))
-        table = pd.read_fwf(
-            io.StringIO("\n".join(lines[start:-1])),
-            index_col=0,
-            dtype=str,
-            colspecs=[
-                (m.start(), m.end())
-                for m in re.finditer(r"\S+(?: \S+)* *", lines[start] + " " * 20)
-            ],
-        )
-        total = 0
-        for column, cells in table.iterrows():
-            center = cells[f"row {row}"]
-            if cells["unit"] == "differs: 1":
-                total += frame[column] != center
-            else:
-                fill = float(cells["if missing"])
-                center = fill if center == "(missing)" else float(center)
-                total += ((frame[column].fillna(fill) - center) / float(cells["unit"])) ** 2
-        return np.sqrt(total)
-
-    def holds(condition):
-        if ball := re.fullmatch(r"(within|farther than) (\S+) \w+ row (\d+)", condition):
-            return (distance(ball[3]) <= float(ball[2])) == (ball[1] == "within")
-        column, test, value = re.fullmatch(r"(\w+) (<=|>|is not|is) (.*)", condition).groups()
-        compare = {"<=": operator.le, ">": operator.gt, "is": operator.eq, "is not": operator.ne}
-        return compare[test](frame[column], value if "is" in test else float(value))
-
-    results = pd.concat(map(holds, re.split(" and | or ", conditions)), axis=1)
-    return np.where(
-        results.any(axis=1) if " or " in conditions else results.all(axis=1), positive, negative
-    )
-
-
 @pytest.mark.parametrize("name", ["scm2", "scm1", "stumps"])
 def test_printed_rules_applied_by_hand_give_the_models_predictions(name, finished_run):
     training = rows_with_role(finished_run, "train", patients(240))
     table = finished_run.table(learner=name, fold=-1).query("v == 3 and size > 0")
     for cell, errors in table[["cell", "train_errors"]].to_numpy()[:: math.ceil(len(table) / 8)]:
         model = finished_run.model(name, cell)
-        assert by_hand(str(model), training).tolist() == model.predict(training).tolist()
+        rows = training.replace(np.nan, None).to_dict("records")
+        lines = model._predictor.lines()
+        assert [by_hand(lines, row) for row in rows] == model.predict(training).tolist()
         decided = re.findall(r"(?:diabetic|healthy) +(\d+) +(\d+)\n", str(model))
         assert np.array(decided, int).sum(axis=0).tolist() == [len(training), errors]
 
@@ -180,7 +141,7 @@ def test_a_class_that_is_only_a_number_is_printed_with_its_column(tmp_path):
         (lambda text: "[" * 100_000, "not JSON"),
         (lambda text: text.replace('"radius": ', '"radius": 1', 1), "checksum"),
         (lambda text: text.replace('"radius"', '"range"', 1), "classifier.rules.radius"),
-        (lambda text: text.replace('"format_version": 1', '"format_version": 2'), "Upgrade"),
+        (lambda text: text.replace('"format_version": 2', '"format_version": 3'), "Upgrade"),
     ],
 )
 def test_a_damaged_model_file_is_refused(damage, words, saved, patients_csv):

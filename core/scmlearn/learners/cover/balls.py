@@ -3,17 +3,17 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import numpy as np
 
 from scmlearn.basics.arrays import BoolArray, FloatArray, IntArray, spans
-from scmlearn.basics.wording import aligned, rounded_between, written
+from scmlearn.basics.wording import ClassNames, aligned, rounded_between
 from scmlearn.data.distances import Metric, distances
 from scmlearn.data.preprocessing import Preprocessing
 from scmlearn.data.sample import Sample, Shape
 from scmlearn.data.splits import Draw, chosen
-from scmlearn.learners.classifier import scale_stored
+from scmlearn.forms.balls import BallRules, Nearness, within
 from scmlearn.learners.cover.family import (
     Cover,
     CoverSettings,
@@ -24,32 +24,26 @@ from scmlearn.learners.cover.family import (
 )
 from scmlearn.learners.protocol import Mismatch
 
-_HOW_MEASURED = {
-    "l2": "the root of the sum of their squares",
-    "l1": "their sum",
-    "linf": "the largest",
-}
-
 
 class Ball(Rule):
     center: int  # a row of the input
     covers: Literal["inside", "outside"]
     radius: float
     closed: bool  # whether a row at exactly that distance is inside
-    printed_radius: float  # shorter, with the same training rows inside
+    printed_radius: float  # shorter, with the same training rows inside: a half uses it
     # What names the radius: R·numerator / 2^(bits+1), or the distance to a border row.
     bits: int | None = None
     numerator: int | None = None
     border: int | None = None
 
-    def condition(self, covered: bool) -> str:
-        radius = written(self.printed_radius)
-        if covered == (self.covers == "inside"):
-            return f"within {radius} of row {self.center}"
-        return f"farther than {radius} from row {self.center}"
+    def shortened(self) -> Self:
+        unnamed = dict.fromkeys(("bits", "numerator", "border"))
+        if float(f"{self.printed_radius:.12g}") != self.printed_radius:  # no short one parts them
+            return self.model_copy(update=unnamed)
+        return self.model_copy(update=unnamed | {"radius": self.printed_radius, "closed": True})
 
     def covered(self, distance: FloatArray) -> BoolArray:
-        inside = _inside(distance, self.radius, self.closed)
+        inside = within(distance, self.radius, self.closed)
         return inside if self.covers == "inside" else ~inside
 
 
@@ -57,30 +51,29 @@ class Balls(Cover[Ball]):
     metric: Metric
     R: float | None = None
 
-    def covers(self, x: FloatArray, preprocessing: Preprocessing) -> list[BoolArray]:
-        scaled = scale_stored(self.compression, preprocessing)
-        at = {stored.row: values for stored, values in zip(self.compression, scaled, strict=True)}
-        categorical = preprocessing.categorical
-        return [
-            ball.covered(distances(x, at[ball.center], categorical, self.metric))
-            for ball in self.rules
-        ]
+    def shortened(self) -> Self:
+        """No border row names a radius any longer, so only the centres are kept."""
+        centers = {ball.center for ball in self.rules}
+        kept = tuple(stored for stored in self.compression if stored.row in centers)
+        return super().shortened().model_copy(update={"compression": kept})
 
-    def notes(self, preprocessing: Preprocessing) -> list[str]:
+    def form(self, preprocessing: Preprocessing) -> BallRules:
         at = {stored.row: stored.values for stored in self.compression}
-        table = [("column", "unit", "if missing", *(f"row {ball.center}" for ball in self.rules))]
-        for feature in preprocessing.features:
-            unit, fill = "differs: 1", ""
-            if feature.type == "numeric":
-                unit, fill = f"{feature.span:.12g}", f"{feature.fill:.12g}"
-            values = (written(at[ball.center][feature.name]) for ball in self.rules)
-            table.append((feature.name, unit, fill, *values))
-        how = _HOW_MEASURED[self.metric]
-        return [
-            f"For a distance, divide each column's difference by its unit and take {how}.",
-            "Rows are counted from 0, without the header.",
-            *aligned(table),
-        ]
+        balls = tuple(
+            Nearness(
+                row=ball.center,
+                center=tuple(at[ball.center][name] for name in preprocessing.names),
+                radius=ball.radius,
+                closed=ball.closed,
+                inside=ball.covers == "inside",
+            )
+            for ball in self.rules
+        )
+        return BallRules(balls=balls, label=self.label, metric=self.metric, scaling=preprocessing)
+
+    def describe(self, preprocessing: Preprocessing, classes: ClassNames) -> list[str]:
+        form = self.form(preprocessing)
+        return self._lines(form.balls, [*form.notes(), *aligned(form.table())], classes)
 
 
 @dataclass(frozen=True)
@@ -100,7 +93,7 @@ class BallBuilder:
 
     def ball(self, center: int, radius: float, closed: bool, **code: Any) -> Ball:
         distance = self.distances_from(center)
-        inside = _inside(distance, radius, closed)
+        inside = within(distance, radius, closed)
         gap = distance[inside].max(initial=-np.inf), distance[~inside].min(initial=np.inf)
         return Ball(
             center=center,
@@ -154,7 +147,3 @@ def distance_batches(
 
 def distance_seconds(shape: Shape, settings: CoverSettings) -> float:
     return min(shape.m, settings.max_centers) * shape.rows * (2e-9 + 2.5e-10 * shape.columns)
-
-
-def _inside(distance: FloatArray, radius: float, closed: bool) -> BoolArray:
-    return distance <= radius if closed else distance < radius

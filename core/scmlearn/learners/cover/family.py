@@ -7,12 +7,12 @@ conjunction learnt on exchanged labels, so a row that it covers is called positi
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Annotated, Generic, Literal, TypeVar
+from typing import Annotated, Generic, Literal, Self, TypeVar
 
 import numpy as np
 from pydantic import Field
 
-from scmlearn.basics.arrays import BoolArray, FloatArray, IntArray
+from scmlearn.basics.arrays import BoolArray, IntArray
 from scmlearn.basics.field_types import Axis, Count, Number, Penalty
 from scmlearn.basics.record import Record
 from scmlearn.basics.wording import ClassNames, aligned
@@ -21,6 +21,9 @@ from scmlearn.data.distances import Metric
 from scmlearn.data.preprocessing import Preprocessing
 from scmlearn.data.rows import RawRows
 from scmlearn.data.sample import Sample
+from scmlearn.forms.balls import BallRules, Nearness
+from scmlearn.forms.conditions import Condition
+from scmlearn.forms.rules import Rules
 from scmlearn.learners.classifier import Classifier
 from scmlearn.learners.protocol import Mismatch
 
@@ -94,8 +97,8 @@ def shares(covers: Sequence[BoolArray], sample: Sample, kind: str) -> tuple[Shar
 
 class Rule(Record, ABC):
     @abstractmethod
-    def condition(self, covered: bool) -> str:
-        """When the rule covers a row, or when it does not, in words."""
+    def shortened(self) -> Self:
+        """The rule with its cut or radius moved to a short number, past no training row."""
 
 
 RuleT = TypeVar("RuleT", bound=Rule)
@@ -110,33 +113,41 @@ class Cover(Classifier, Generic[RuleT]):
     def size(self) -> int:
         return len(self.rules)
 
-    @abstractmethod
-    def covers(self, x: FloatArray, preprocessing: Preprocessing) -> list[BoolArray]:
-        """For each rule, the rows that it covers."""
+    @property
+    def label(self) -> int:
+        """The class of a row that a rule covers."""
+        return int(self.kind == "disjunction")
 
     @abstractmethod
-    def notes(self, preprocessing: Preprocessing) -> list[str]:
-        """What else a reader needs in order to apply the rules by hand."""
+    def form(self, preprocessing: Preprocessing) -> Rules | BallRules: ...
 
     def predict(self, rows: RawRows, preprocessing: Preprocessing) -> IntArray:
-        covered = np.zeros(len(rows), np.bool_)
-        for by_rule in self.covers(preprocessing.scaled(rows), preprocessing):
-            covered |= by_rule
-        return np.asarray(covered == (self.kind == "disjunction"), np.int64)
+        return self.form(preprocessing).predict(rows)
 
-    def describe(self, preprocessing: Preprocessing, classes: ClassNames) -> list[str]:
-        any_of = self.kind == "disjunction"
-        if not self.rules:
-            return [f"always {classes.of(not any_of)}: no rule helps"]
-        joined = (" or " if any_of else " and ").join(rule.condition(any_of) for rule in self.rules)
-        steps = [(rule.condition(True), classes.of(any_of)) for rule in self.rules]
-        steps.append(("otherwise", classes.of(not any_of)))
+    def shortened(self) -> Self:
+        return self.model_copy(update={"rules": tuple(rule.shortened() for rule in self.rules)})
+
+    def _lines(
+        self, rules: Sequence[Condition | Nearness], notes: list[str], classes: ClassNames
+    ) -> list[str]:
+        covered, other = classes.of(self.label), classes.of(1 - self.label)
+        if not rules:
+            return [f"always {other}: no rule helps"]
+        if self.kind == "disjunction":
+            joined = " or ".join(map(_words, rules))
+        else:
+            joined = " and ".join(_words(rule.negated()) for rule in rules)
+        steps = [*((_words(rule), covered) for rule in rules), ("otherwise", other)]
         table = [
             (condition, label, f"{share.rows:,}", f"{share.wrong:,}")
             for (condition, label), share in zip(steps, self.decides, strict=True)
         ]
-        return [
-            classes.rule(joined),
-            *aligned([("the first that holds", "says", "training rows", "wrong"), *table]),
-            *self.notes(preprocessing),
-        ]
+        header = ("the first that holds", "says", "training rows", "wrong")
+        return [classes.rule(joined), *aligned([header, *table]), *notes]
+
+
+def _words(rule: Condition | Nearness) -> str:
+    """A cover's notes say what a missing number counts as, since "or missing" would not join."""
+    if isinstance(rule, Condition):
+        rule = rule.model_copy(update={"if_missing": False})
+    return str(rule)

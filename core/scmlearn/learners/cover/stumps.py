@@ -3,18 +3,21 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from scmlearn.basics.arrays import Array, BoolArray, Column, FloatArray, IntArray, Words
+from scmlearn.basics.arrays import Array, Column, FloatArray, IntArray, Words
 from scmlearn.basics.counting import log_factorial
-from scmlearn.basics.wording import rounded_between, written
+from scmlearn.basics.wording import ClassNames, rounded_between
 from scmlearn.certificates.priors import dyadic_nats, log_zeta
-from scmlearn.data.preprocessing import Preprocessing
+from scmlearn.data.preprocessing import Feature, Preprocessing
 from scmlearn.data.rows import category_code
 from scmlearn.data.sample import Sample, Shape
+from scmlearn.forms.conditions import Condition
+from scmlearn.forms.rules import Rules, missing_counts_as
+from scmlearn.forms.true_cut import last_float
 from scmlearn.learners.cover import dyadic
 from scmlearn.learners.cover.family import (
     Cover,
@@ -29,47 +32,49 @@ from scmlearn.learners.protocol import Learner, Mismatch, Row, Trained
 
 Test = Literal["<=", ">", "is", "is not"]
 TESTS: tuple[Test, ...] = ("<=", ">", "is", "is not")
-OPPOSITE = {"<=": ">", ">": "<=", "is": "is not", "is not": "is"}
 
 
 class Stump(Rule):
-    """It covers the rows that pass its test."""
+    """A stump covers the rows that pass its test."""
 
     column: str
     test: Test
     category: str | None = None
     # The scaled threshold is numerator / 2^(bits+1). The other two are in the user's units.
+    # A half's stump has no bits, and cuts exactly at `threshold`.
     bits: int | None = None
     numerator: int | None = None
     threshold: float | None = None
     printed_threshold: float | None = None  # shorter, with the same training rows on each side
 
-    def condition(self, covered: bool) -> str:
-        test = self.test if covered else OPPOSITE[self.test]
-        value = self.printed_threshold if self.category is None else self.category
-        return f"{self.column} {test} {written(value)}"
+    def shortened(self) -> Self:
+        update = {"bits": None, "numerator": None, "threshold": self.printed_threshold}
+        return self.model_copy(update=update)
 
-    def covered(self, x: FloatArray, preprocessing: Preprocessing) -> BoolArray:
-        values = x[:, preprocessing.names.index(self.column)]
-        if self.numerator is None or self.bits is None:
-            return np.asarray((values == category_code(self.category or "")) == (self.test == "is"))
-        return np.asarray(
-            (values <= math.ldexp(self.numerator, -self.bits - 1)) == (self.test == "<=")
-        )
+    def condition(self, feature: Feature) -> Condition:
+        if feature.type == "categorical":
+            test = "in" if self.test == "is" else "not in"
+            return Condition(column=self.column, test=test, categories=(self.category,))
+        cut = self.threshold
+        if self.numerator is not None and self.bits is not None:
+            scaled = math.ldexp(self.numerator, -self.bits - 1)
+            cut = last_float(lambda x: (x - feature.low) / feature.span <= scaled)
+        if cut is None:
+            raise ValueError(f"the rule on {self.column} has no threshold")
+        if_missing = (feature.fill <= cut) == (self.test == "<=")
+        return Condition(column=self.column, test=self.test, cut=cut, if_missing=if_missing)
 
 
 class StumpCover(Cover[Stump]):
-    def covers(self, x: FloatArray, preprocessing: Preprocessing) -> list[BoolArray]:
-        return [stump.covered(x, preprocessing) for stump in self.rules]
-
-    def notes(self, preprocessing: Preprocessing) -> list[str]:
+    def form(self, preprocessing: Preprocessing) -> Rules:
         used = {stump.column for stump in self.rules}
-        fills = [
-            f"{feature.name} as {feature.fill:.12g}"
-            for feature in preprocessing.features
-            if feature.type == "numeric" and feature.name in used
-        ]
-        return [f"Count a missing {', '.join(fills)}."] if fills else []
+        features = {f.name: f for f in preprocessing.features if f.name in used}
+        conditions = tuple(stump.condition(features[stump.column]) for stump in self.rules)
+        return Rules(conditions=conditions, label=self.label)
+
+    def describe(self, preprocessing: Preprocessing, classes: ClassNames) -> list[str]:
+        conditions = self.form(preprocessing).conditions
+        return self._lines(conditions, missing_counts_as(conditions, preprocessing), classes)
 
 
 @dataclass(frozen=True)
@@ -182,7 +187,8 @@ class Stumps(Learner[CoverSettings, StumpCover]):
 
     def _classifier(self, kind: str, codes: Sequence[_Code], sample: Sample) -> StumpCover:
         rules = tuple(self._stump(code, sample) for code in codes)
-        covers = [rule.covered(sample.x[: sample.m], sample.preprocessing) for rule in rules]
+        form = StumpCover(kind=kind, rules=rules, decides=()).form(sample.preprocessing)
+        covers = [condition.holds(sample.raw)[: sample.m] for condition in form.conditions]
         return StumpCover(kind=kind, rules=rules, decides=shares(covers, sample, kind))
 
     def _stump(self, code: _Code, sample: Sample) -> Stump:

@@ -1,4 +1,4 @@
-"""The classifier: a table of points in the user's units. Its printed digits are the model."""
+"""The scorecard's classifier: a table of points in the user's units."""
 
 import numpy as np
 
@@ -7,11 +7,13 @@ from scmlearn.basics.record import Record
 from scmlearn.basics.wording import ClassNames, aligned, written
 from scmlearn.data.preprocessing import Indicator, Preprocessing
 from scmlearn.data.rows import RawRows, category_code
+from scmlearn.forms.conditions import Condition
+from scmlearn.forms.rules import Rules, missing_counts_as
+from scmlearn.forms.tied_sum import TIE, TiedSum, nudged
+from scmlearn.forms.true_cut import last_float
+from scmlearn.forms.weighted_sum import Summand
 from scmlearn.learners.classifier import Classifier
 
-# A total this near the threshold, relative to its terms, equals it. That covers the rounding in
-# scaling, unscaling and adding, so a tie on paper is a tie here.
-TIE = 2.0**-48
 MOST_TERMS_IN_A_LINE = 4
 
 
@@ -43,7 +45,7 @@ class Card(Classifier):
         return bool(self.terms) and self.terms[0].weight < 0
 
     def totals(self, x: FloatArray, preprocessing: Preprocessing) -> tuple[FloatArray, FloatArray]:
-        """Each row's total, added from the first term to the last, and its rounding allowance."""
+        """Each scaled row's total, and its allowance for ties: `TiedSum`'s, for the search."""
         total, magnitude, names = np.zeros(len(x)), np.zeros(len(x)), preprocessing.names
         for term in self.terms:
             place = Indicator(names.index(term.column), term.category)
@@ -58,49 +60,55 @@ class Card(Classifier):
 
     def nudged_totals(self, x: FloatArray, preprocessing: Preprocessing) -> FloatArray:
         """Totals that exceed a threshold exactly where the card with that threshold is positive."""
-        total, allowance = self.totals(x, preprocessing)
-        if self.tie_is_positive:
-            return np.nextafter(total + allowance, np.inf)
-        return total - allowance
+        return nudged(*self.totals(x, preprocessing), self.tie_is_positive)
 
     def predict(self, rows: RawRows, preprocessing: Preprocessing) -> IntArray:
-        totals = self.nudged_totals(preprocessing.scaled(rows), preprocessing)
-        return (totals > self.threshold).astype(np.int64)
+        return self._sum(preprocessing).predict(rows)
 
     @property
     def cutoff(self) -> float:
         return self.threshold
 
     def score(self, rows: RawRows, preprocessing: Preprocessing) -> FloatArray:
-        return self.totals(preprocessing.scaled(rows), preprocessing)[0]
+        return self._sum(preprocessing).totals(rows)
+
+    def form(self, preprocessing: Preprocessing) -> Rules | TiedSum:
+        """A card of one term is a rule on its column, with the allowance for ties in its cut."""
+        whole = self._sum(preprocessing)
+        condition = _as_condition(whole) if self.size == 1 else None
+        return whole if condition is None else Rules(conditions=(condition,), label=1)
 
     def describe(self, preprocessing: Preprocessing, classes: ClassNames) -> list[str]:
         if not self.terms:
             return [f"always {classes.of(self.threshold < 0)}: no column helps enough"]
-        lines = [classes.rule(self._one_column_condition() or self._sum_condition())]
-        if self.size > 1:
-            rows = [(_signed(term.points), term.written()) for term in self.terms]
-            enough = (
-                f"{'of at least' if self.tie_is_positive else 'over'} {written(self.threshold)}"
-            )
-            lines += [f"Add the points. A total {enough} means {classes.positive}.", *aligned(rows)]
-        used = {term.column for term in self.terms}
-        fills = [
-            f"{feature.name} as {feature.fill:.15g}"
-            for feature in preprocessing.features
-            if feature.type == "numeric" and feature.name in used
+        form = self.form(preprocessing)
+        if isinstance(form, Rules):
+            condition = form.conditions[0].model_copy(update={"if_missing": False})
+            return [classes.rule(str(condition)), *missing_counts_as([condition], preprocessing)]
+        enough = f"{'of at least' if self.tie_is_positive else 'over'} {written(self.threshold)}"
+        return [
+            classes.rule(self._sum_condition()),
+            f"Add the points. A total {enough} means {classes.positive}.",
+            *aligned([(_signed(term.points), term.written()) for term in self.terms]),
+            *form.notes(),
         ]
-        return [*lines, f"Count a missing {', '.join(fills)}."] if fills else lines
 
-    def _one_column_condition(self) -> str | None:
-        if self.size > 1:
-            return None
-        term = self.terms[0]
-        cut = self.threshold / term.points
-        if term.category is None:
-            return f"{term.column} {'>' if term.points > 0 else '<='} {written(cut)}"
-        test = "is" if term.points > 0 else "is not"
-        return f"{term.column} {test} {written(term.category)}" if 0 <= cut < 1 else None
+    def _sum(self, preprocessing: Preprocessing) -> TiedSum:
+        used = {term.column for term in self.terms}
+        features = {f.name: f for f in preprocessing.features if f.name in used}
+        scales = [f if (f := features[t.column]).type == "numeric" else None for t in self.terms]
+        summands = tuple(
+            Summand(column=term.column, points=term.points, fill=scale.fill)
+            if scale
+            else Summand(column=term.column, points=term.points, category=term.category or "")
+            for term, scale in zip(self.terms, scales, strict=True)
+        )
+        return TiedSum(
+            summands=summands,
+            scales=tuple(scales),
+            threshold=self.threshold,
+            tie_is_positive=self.tie_is_positive,
+        )
 
     def _sum_condition(self) -> str:
         if self.size > MOST_TERMS_IN_A_LINE:
@@ -114,6 +122,27 @@ class Card(Classifier):
         test = ">=" if self.tie_is_positive else ">"
         added = added[2:] if added.startswith("+") else f"-{added[2:]}"
         return f"{added} {test} {written(self.threshold)}"
+
+
+def _as_condition(lone: TiedSum) -> Condition | None:
+    """Where a sum of one term is positive, or None if it gives every row the same answer."""
+    (summand,) = lone.summands
+    column, rises = summand.column, summand.points > 0
+
+    def positive(value: float) -> bool:
+        return bool(lone.predict(RawRows((column,), (False,), np.array([[value]]), {}))[0])
+
+    if summand.category is not None:
+        if positive(category_code(summand.category)) == positive(-1.0):  # −1 is no category
+            return None
+        test = "in" if rises else "not in"
+        return Condition(column=column, test=test, categories=(summand.category,))
+    with np.errstate(over="ignore", invalid="ignore"):
+        cut = last_float(lambda value: positive(value) != rises)
+    if cut is None:
+        return None
+    test = ">" if rises else "<="
+    return Condition(column=column, test=test, cut=cut, if_missing=positive(np.nan))
 
 
 def unscaled(x: FloatArray, place: Indicator, preprocessing: Preprocessing) -> FloatArray:
