@@ -1,0 +1,1 @@
+"""Logistic fits and score tests, for tables of points and linear cards."""

@@ -1,0 +1,5 @@
+"""Tables of points: whole points for each condition that holds, added up."""
+
+from scmlearn.learners.points.learner import Points, PointsSettings
+
+__all__ = ["Points", "PointsSettings"]

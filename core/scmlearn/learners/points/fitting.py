@@ -1,0 +1,86 @@
+"""Items with real weights, fitted by logistic regression."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from scmlearn.basics.arrays import FloatArray, IntArray, sum_down
+from scmlearn.learners.points.training import Joined, Training
+
+RIDGE = 0.3
+CONSTANT_RIDGE = 0.01
+PINNING_RIDGE = 1e9  # holds at 0 a weight that would go against its column's direction
+ENOUGH = 0.02  # nats of log loss: a Newton step that promises less is not taken
+JOINING_CHARGE = 1.0
+
+
+@dataclass(frozen=True)
+class Fit:
+    """Term 0 is the constant, and term i + 1 is item i. Rows alike in every term are a pattern."""
+
+    items: tuple[Joined, ...]
+    weights: FloatArray  # [class, term]
+    loss: float
+    charge: float
+    worth: FloatArray  # [term]: the loss that dropping it would add
+    ridge: FloatArray  # [term]
+    design: FloatArray  # [pattern, term]
+    counts: FloatArray  # [pattern, class]
+    chances: FloatArray  # [class, pattern]
+    pattern: IntArray  # [row]
+
+    @classmethod
+    def of(cls, training: Training, items: tuple[Joined, ...], start: FloatArray) -> Self:
+        from scmlearn.kernels.points.logistic import fit
+        from scmlearn.kernels.points.scanning import patterns
+
+        holds = np.array([training.holds(item) for item in ((), *items)])
+        design, counts, pattern = patterns(holds, training.labels, training.classes)
+        weights, ridge = np.array(start, order="C"), np.full(len(holds), RIDGE)
+        ridge[0] = CONSTANT_RIDGE
+        loss, chances, worth = fit(design, counts, ridge, weights, ENOUGH)
+        if training.columns.directions.any():
+            directions = np.array([0, *map(training.direction, items)])
+            while (against := (directions * weights[1] < 0) & (ridge < PINNING_RIDGE)).any():
+                ridge[against], weights[1, against] = PINNING_RIDGE, 0.0
+                loss, chances, worth = fit(design, counts, ridge, weights, ENOUGH)
+        charge = sum(training.charge(condition) for item in items for condition in item)
+        charge += JOINING_CHARGE * sum(len(item) - 1 for item in items)
+        return cls(items, weights, loss, charge, worth, ridge, design, counts, chances, pattern)
+
+    @property
+    def size(self) -> int:
+        return sum(map(len, self.items))
+
+    @property
+    def rating(self) -> float:
+        return self.loss + self.charge
+
+    def adding(self, training: Training, item: Joined) -> Self:
+        start = np.column_stack([self.weights, np.zeros(training.classes)])
+        return self.of(training, (*self.items, item), start)
+
+    def replacing(self, training: Training, place: int, item: Joined) -> Self:
+        return self.of(
+            training, (*self.items[:place], item, *self.items[place + 1 :]), self.weights
+        )
+
+    def dropping(self, training: Training, place: int) -> Self:
+        items = self.items[:place] + self.items[place + 1 :]
+        return self.of(training, items, np.delete(self.weights, place + 1, axis=1))
+
+    def channels(self, training: Training) -> FloatArray:
+        """channels[row, channel], as `kernels.points.scanning` defines them."""
+        from scmlearn.kernels.points.logistic import products, whitener
+
+        first = int(training.classes == 2)
+        chances = self.chances[first:]
+        curvatures = chances * (1 - chances)
+        curvature = sum_down(curvatures)
+        inverse = whitener(self.design, curvature * self.counts.sum(axis=1), self.ridge)
+        whitened = products(inverse.T.copy(), self.design.T.copy()) * curvature
+        channels = np.concatenate([-chances, curvatures, whitened]).T.copy()[self.pattern]
+        counted = np.flatnonzero(training.labels >= first)
+        channels[counted, training.labels[counted] - first] += 1
+        return channels
