@@ -1,0 +1,189 @@
+"""The best question about one column, for the rows of one leaf.
+
+The rows are counted by bin and class. A question lines up the bins that hold rows, and parts the
+line in two, so one pass with running counts prices all of a line's questions. Numbers have two
+lines, with the missing bin last or first. Categories have one for each class, in the order of that
+class's share (Breiman et al., 1984, Theorem 4.5). Costs are whole numbers, so ties are exact.
+"""
+
+from typing import NamedTuple
+
+from scmlearn.basics.arrays import Array, BoolArray, IntArray
+from scmlearn.kernels import helper
+
+NO_QUESTION = 2**62  # the cost where a column cannot part the rows
+MOST_LINES = 8  # of a categorical column: only the leaf's commonest classes get one
+
+
+class Table(NamedTuple):
+    """The training rows, and the price of everything that a tree can do with them."""
+
+    bins: Array  # [column, row]
+    labels: IntArray
+    classes: int
+    widths: IntArray  # [column]: its bins. The last is for missing numbers, or other categories.
+    categorical: BoolArray
+    column_costs: IntArray
+    bin_costs: IntArray  # [column, bin]: of the cut just above the bin, or of listing its category
+    # A leaf costs of_all[its rows] − Σ of_class[its rows in a class] + error_cost · its errors.
+    of_all: IntArray
+    of_class: IntArray
+    error_cost: int
+
+
+class Scratch(NamedTuple):
+    """Classes are numbered here by their rank in the leaf, from the commonest."""
+
+    ranks: IntArray  # [class]
+    ranked: IntArray  # [place among the leaf's rows]: the rank of that row's class
+    totals: IntArray  # [rank]
+    running: IntArray  # [rank]
+    counts: IntArray  # [bin, rank]
+    sizes: IntArray  # [bin]
+    line: IntArray  # [place]: a bin
+    keys: IntArray  # [place]
+
+
+@helper
+def rank_classes(table: Table, rows: IntArray, counts: IntArray, work: Scratch) -> int:
+    """Fill the leaf's counts[class] and the scratch's ranks. Return how many classes it has."""
+    for row in rows:
+        counts[table.labels[row]] += 1
+    present = 0
+    for label in range(table.classes):
+        if counts[label]:
+            rank = 0
+            for other in range(table.classes):
+                if counts[other] > counts[label] or (counts[other] == counts[label] and other < label):
+                    rank += 1
+            work.ranks[label], work.totals[rank] = rank, counts[label]
+            present += 1
+    for i in range(len(rows)):
+        work.ranked[i] = work.ranks[table.labels[rows[i]]]
+    return present
+
+
+@helper
+def leaf_cost(table: Table, rows: int, present: int, work: Scratch) -> int:
+    cost = table.of_all[rows] + table.error_cost * (rows - work.totals[0])
+    for rank in range(present):
+        cost -= table.of_class[work.totals[rank]]
+    return int(cost)
+
+
+@helper
+def best_question(
+    table: Table, column: int, rows: IntArray, present: int, work: Scratch, bar: int, yes: BoolArray
+) -> int:
+    """The lowest cost of a question and its two leaves. If it is below `bar`, fill yes[bin]."""
+    width, categorical = table.widths[column], table.categorical[column]
+    _count(table.bins[column], rows, width, present, work)
+    if categorical:
+        lines = 1 if present == 2 else min(present, MOST_LINES)
+    else:
+        lines = 2 if work.sizes[width - 1] else 1
+    best = NO_QUESTION
+    for way in range(lines):
+        length = _line_up(width, categorical, way, len(rows), work)
+        listing, listed, first = 0, 0, 0
+        for place in range(length):
+            listing += table.bin_costs[column, work.line[place]]
+        for rank in range(present):
+            work.running[rank] = 0
+        for place in range(length - 1):
+            here, after = work.line[place], work.line[place + 1]
+            first += work.sizes[here]
+            listed += table.bin_costs[column, here]
+            cost = table.column_costs[column] + _moved(table, here, first, len(rows), present, work)
+            if cost >= best:
+                continue
+            if categorical:
+                cost += min(listed, listing - listed)
+                if cost < min(best, bar):
+                    names_first = 2 * listed < listing or (
+                        2 * listed == listing and 2 * first <= len(rows)
+                    )
+                    _list_categories(work.line[:length], place, names_first, yes)
+            elif here != width - 1:
+                cut = _cheapest_cut(table.bin_costs[column], here, after, width)
+                cost += table.bin_costs[column, cut]
+                if cost < min(best, bar):
+                    for each in range(len(yes)):
+                        yes[each] = cut < each < width
+                    # A missing number goes with most of the rows, unless the leaf has seen some.
+                    yes[width - 1] = way == 0 if lines == 2 else 2 * first < len(rows)
+            else:
+                continue
+            best = min(best, cost)
+    return best
+
+
+@helper
+def _count(bins: Array, rows: IntArray, width: int, present: int, work: Scratch) -> None:
+    counts, ranked = work.counts, work.ranked
+    for each in range(width):
+        for rank in range(present):
+            counts[each, rank] = 0
+    for i in range(len(rows)):
+        counts[bins[rows[i]], ranked[i]] += 1
+    for each in range(width):
+        size = 0
+        for rank in range(present):
+            size += counts[each, rank]
+        work.sizes[each] = size
+
+
+@helper
+def _line_up(width: int, categorical: bool, way: int, rows: int, work: Scratch) -> int:
+    """Put the bins that hold rows in order, and return their number. Ties keep the bins' order."""
+    length = 0
+    for each in range(width):
+        if not work.sizes[each]:
+            continue
+        if categorical:
+            # One row like the whole leaf is added, which draws rare categories to the middle.
+            share = (work.counts[each, way] << 30) + (work.totals[way] << 30) // rows
+            key = share // (work.sizes[each] + 1)
+        else:
+            key = -1 if way == 1 and each == width - 1 else each
+        place = length
+        while place and work.keys[place - 1] > key:
+            work.keys[place], work.line[place] = work.keys[place - 1], work.line[place - 1]
+            place -= 1
+        work.keys[place], work.line[place] = key, each
+        length += 1
+    return length
+
+
+@helper
+def _moved(table: Table, moved: int, first: int, rows: int, present: int, work: Scratch) -> int:
+    """Move a bin to the first leaf, which then has `first` rows. Return both leaves' cost."""
+    cost = table.of_all[first] + table.of_all[rows - first]
+    most_first, most_second = 0, 0
+    for rank in range(present):
+        work.running[rank] += work.counts[moved, rank]
+        one, other = work.running[rank], work.totals[rank] - work.running[rank]
+        cost -= table.of_class[one] + table.of_class[other]
+        most_first, most_second = max(most_first, one), max(most_second, other)
+    return int(cost + table.error_cost * (rows - most_first - most_second))
+
+
+@helper
+def _cheapest_cut(costs: IntArray, low: int, high: int, width: int) -> int:
+    """Among the cuts between two bins. Ties go to the middle of the gap, and then to the lower."""
+    if high == width - 1:
+        return width - 2  # the question is whether the number is missing
+    best = low
+    for cut in range(low + 1, high):
+        nearer = abs(2 * cut + 1 - low - high) < abs(2 * best + 1 - low - high)
+        if costs[cut] < costs[best] or (costs[cut] == costs[best] and nearer):
+            best = cut
+    return best
+
+
+@helper
+def _list_categories(line: IntArray, last: int, names_first: bool, yes: BoolArray) -> None:
+    for each in range(len(yes)):
+        yes[each] = False
+    for place in range(len(line)):
+        yes[line[place]] = (place <= last) == names_first
