@@ -34,7 +34,7 @@ class Growth(NamedTuple):
 @compiled
 def grow(table: Table, rows: IntArray, most: int, first_column: int, slack: int) -> Growth:
     """Take at most `most` steps. After the first, none may raise the cost by `slack` or more."""
-    columns, width = table.bin_costs.shape
+    columns, width = len(table.widths), table.widest
     nodes, rows = 2 * most + 1, rows.copy()
     work = Scratch(
         ranks=np.zeros(table.classes, np.int64),

@@ -21,10 +21,11 @@ class Table(NamedTuple):
     bins: Array  # [column, row]
     labels: IntArray
     classes: int
+    widest: int
     widths: IntArray  # [column]: its bins. The last is for missing numbers, or other categories.
     categorical: BoolArray
-    column_costs: IntArray
-    bin_costs: IntArray  # [column, bin]: of the cut just above the bin, or of listing its category
+    question_costs: IntArray  # [column]
+    category_costs: IntArray  # [column]: of each category that a question lists
     # A leaf costs of_all[its rows] − Σ of_class[its rows in a class] + error_cost · its errors.
     of_all: IntArray
     of_class: IntArray
@@ -54,8 +55,7 @@ def rank_classes(table: Table, rows: IntArray, counts: IntArray, work: Scratch) 
         if counts[label]:
             rank = 0
             for other in range(table.classes):
-                if counts[other] > counts[label] or (counts[other] == counts[label] and other < label):
-                    rank += 1
+                rank += counts[other] + (other < label) > counts[label]
             work.ranks[label], work.totals[rank] = rank, counts[label]
             present += 1
     for i in range(len(rows)):
@@ -84,36 +84,31 @@ def best_question(
         lines = 2 if work.sizes[width - 1] else 1
     best = NO_QUESTION
     for way in range(lines):
-        length = _line_up(width, categorical, way, len(rows), work)
-        listing, listed, first = 0, 0, 0
-        for place in range(length):
-            listing += table.bin_costs[column, work.line[place]]
+        line = work.line[: _line_up(width, categorical, way, len(rows), work)]
+        first, spare = 0, -1  # the rows before the parting, and the last bin's place
+        for place in range(len(line)):
+            if line[place] == width - 1:
+                spare = place
         for rank in range(present):
             work.running[rank] = 0
-        for place in range(length - 1):
-            here, after = work.line[place], work.line[place + 1]
-            first += work.sizes[here]
-            listed += table.bin_costs[column, here]
-            cost = table.column_costs[column] + _moved(table, here, first, len(rows), present, work)
-            if cost >= best:
-                continue
+        for place in range(len(line) - 1):
+            first += work.sizes[line[place]]
+            cost = _moved(table, line[place], first, len(rows), present, work)
+            cost += table.question_costs[column]
             if categorical:
-                cost += min(listed, listing - listed)
+                # The shorter side is listed, or the one with fewer rows. Others cannot be listed.
+                longer = 2 * place + 2 - len(line) or 2 * first - len(rows)
+                lists_first = spare > place if spare >= 0 else longer <= 0
+                listed = place + 1 if lists_first else len(line) - place - 1
+                cost += listed * table.category_costs[column]
                 if cost < min(best, bar):
-                    names_first = 2 * listed < listing or (
-                        2 * listed == listing and 2 * first <= len(rows)
-                    )
-                    _list_categories(work.line[:length], place, names_first, yes)
-            elif here != width - 1:
-                cut = _cheapest_cut(table.bin_costs[column], here, after, width)
-                cost += table.bin_costs[column, cut]
-                if cost < min(best, bar):
-                    for each in range(len(yes)):
-                        yes[each] = cut < each < width
-                    # A missing number goes with most of the rows, unless the leaf has seen some.
-                    yes[width - 1] = way == 0 if lines == 2 else 2 * first < len(rows)
-            else:
-                continue
+                    _answer_by_list(line, place, lists_first, yes)
+            elif place == spare:
+                continue  # the first line has asked whether the number is missing
+            elif cost < min(best, bar):
+                # A missing number goes with most of the rows, unless the leaf has seen some.
+                missing = spare > 0 if spare >= 0 else 2 * first < len(rows)
+                _answer_by_cut(line[place], line[place + 1], width, missing, yes)
             best = min(best, cost)
     return best
 
@@ -169,21 +164,17 @@ def _moved(table: Table, moved: int, first: int, rows: int, present: int, work: 
 
 
 @helper
-def _cheapest_cut(costs: IntArray, low: int, high: int, width: int) -> int:
-    """Among the cuts between two bins. Ties go to the middle of the gap, and then to the lower."""
-    if high == width - 1:
-        return width - 2  # the question is whether the number is missing
-    best = low
-    for cut in range(low + 1, high):
-        nearer = abs(2 * cut + 1 - low - high) < abs(2 * best + 1 - low - high)
-        if costs[cut] < costs[best] or (costs[cut] == costs[best] and nearer):
-            best = cut
-    return best
+def _answer_by_cut(low: int, high: int, width: int, missing: bool, yes: BoolArray) -> None:
+    """Cut midway between two bins, or above every number if the higher is the missing one."""
+    cut = width - 2 if high == width - 1 else (low + high - 1) // 2
+    for each in range(len(yes)):
+        yes[each] = cut < each < width
+    yes[width - 1] = missing
 
 
 @helper
-def _list_categories(line: IntArray, last: int, names_first: bool, yes: BoolArray) -> None:
+def _answer_by_list(line: IntArray, last: int, lists_first: bool, yes: BoolArray) -> None:
     for each in range(len(yes)):
         yes[each] = False
     for place in range(len(line)):
-        yes[line[place]] = (place <= last) == names_first
+        yes[line[place]] = (place <= last) == lists_first

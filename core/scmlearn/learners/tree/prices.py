@@ -1,0 +1,48 @@
+"""What the search minimises: each leaf's log loss and errors, and a price for each question.
+
+All are in nats, rounded to whole units so that every machine adds and compares them alike.
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from scmlearn.basics.arrays import IntArray
+from scmlearn.kernels.tree.splits import Table
+from scmlearn.learners.conditions import Bins
+from scmlearn.learners.proposing import THRIFT
+
+UNITS_IN_A_NAT = 2**12
+ERROR_NATS = 1.0  # log loss sees progress where errors do not, but errors are what is certified
+QUESTION_NATS = 3.5  # beside a share of the nats that name its column, and its cut or categories
+
+
+def units(nats: ArrayLike) -> IntArray:
+    return np.rint(np.multiply(nats, UNITS_IN_A_NAT)).astype(np.int64)
+
+
+def priced(bins: Bins, labels: IntArray, classes: int) -> Table:
+    counts = np.arange(len(labels) + 1)
+    entropy = units(counts * np.log(np.maximum(counts, 1)))
+    categorical = np.array(bins.rows.categorical)
+    choice = THRIFT * np.log(np.maximum(bins.spare - 1, 1))
+    column = QUESTION_NATS + THRIFT * np.log(len(categorical))
+    return Table(
+        bins=bins.codes,
+        labels=labels.astype(np.uint32),
+        classes=classes,
+        widest=int(bins.spare.max()) + 1,
+        widths=bins.spare + 1,
+        categorical=categorical,
+        question_costs=units(column + np.where(categorical, 0, choice)),
+        category_costs=units(choice),
+        of_all=entropy,
+        of_class=entropy,
+        error_cost=int(units(ERROR_NATS)),
+    )
+
+
+def leaf_costs(table: Table, counts: IntArray) -> IntArray:
+    """Of leaves with counts[…, class]."""
+    rows = counts.sum(axis=-1)
+    loss = table.of_all[rows] - table.of_class[counts].sum(axis=-1)
+    return np.asarray(loss + table.error_cost * (rows - counts.max(axis=-1)))
