@@ -39,7 +39,9 @@ class DecisionTree(Classifier):
 
     def score(self, rows: RawRows, preprocessing: Preprocessing) -> FloatArray:
         shares = np.array([leaf.shares for leaf in self.tree.leaves])
-        return np.asarray((shares[:, 1] if shares.shape[1] == 2 else shares)[self.tree.reached(rows)])
+        return np.asarray(
+            (shares[:, 1] if shares.shape[1] == 2 else shares)[self.tree.reached(rows)]
+        )
 
     @property
     def cutoff(self) -> float:

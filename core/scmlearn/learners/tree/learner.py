@@ -35,6 +35,7 @@ class Trees(Learner[TreeSettings, DecisionTree]):
     classifier_type = DecisionTree
     term = "question"
     many_classes = True
+    uses_scaling = False
 
     def needs_reference(self) -> bool:
         return True

@@ -1,9 +1,9 @@
 """Find a good tree of every size, by looking ahead.
 
 A greedy tree takes the question that helps most at once. Here several first questions are each
-judged by the whole greedy tree that grows from them (a rollout: Bertsekas, Tsitsiklis and Wu, 1997).
-The best is kept, and both its answers are searched in the same way. Every tree met on the way
-competes for its size, so none of the results is worse than the greedy tree of that size.
+judged by the whole greedy tree that grows from them (a rollout). The best is kept, and both its
+answers are searched in the same way. Every tree met on the way competes for its size, so no result
+costs more than the greedy tree of that size.
 """
 
 from collections.abc import Callable
