@@ -76,6 +76,7 @@ def _show_plan(study: "Study", folder: "Folder", placement: "Placement", as_json
 
 def _show_results(comparison: "Comparison", as_json: bool) -> None:
     from scmsweep.comparison.exports import as_text
+    from scmsweep.comparison.goals import goal_of
     from scmsweep.comparison.methods import ALL_DATASETS, of_single_learners
     from scmsweep.comparison.results import RESULTS
     from scmsweep.results.summary import command
@@ -91,8 +92,17 @@ def _show_results(comparison: "Comparison", as_json: bool) -> None:
     if len(last := summary[single & (summary["dataset"] == summary["dataset"].iloc[-1])]):
         lines += ["Each learner's winners:", *as_text(last).splitlines(), ""]
     results = comparison.results
-    if results["certificate"][results["winner"].notna()].isna().any():
-        lines += ['With scaling "train", the sweep\'s classifiers are not certified.', ""]
+    if goal_of(results):
+        lines += [
+            "Only the selector goal pursues the goal. Its overall error is not certified.",
+            "",
+        ]
+    if (
+        results["certificate"][results["winner"].notna() & results["goal_bound"].isna()]
+        .isna()
+        .any()
+    ):
+        lines += ['With scaling "train", classifiers on all the rows are not certified.', ""]
     if (overall := differences["dataset"] == ALL_DATASETS).any():
         differences = differences[overall]
     if len(differences):

@@ -6,12 +6,14 @@ from dataclasses import dataclass, field
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from scmlearn.certificates.goals import Goal
 from scmlearn.learners.protocol import AnyLearner
 from scmlearn.search.selection import Selector as ParsedSelector
 from scmlearn.search.selectors import ByCertificate
 from scmlearn.search.table import parameter_columns, table_columns
 from scmsweep.comparison.baseline_tasks import BaselineTask, stored_outcome
 from scmsweep.comparison.config import Selector
+from scmsweep.comparison.datasets import blaming
 from scmsweep.comparison.index import ListedRun
 from scmsweep.comparison.methods import BASELINE, BEST
 from scmsweep.errors import IncompleteRunError
@@ -31,6 +33,8 @@ _COLUMNS: dict[str, type] = {
         ["test_errors", "test_rows", "train_rows", "unused_rows", "regret", "size"], int
     ),
     **dict.fromkeys(["certificate", "bound", "score", "majority_error", "cpu_seconds"], float),
+    **dict.fromkeys(["test_positives", "test_false_positives", "test_false_negatives"], int),
+    **dict.fromkeys(["goal_bound", *Goal.model_fields], float),
     "fixed_test": bool,
     "winner": str,
     "cell": int,
@@ -73,13 +77,16 @@ class RunResults:
         self, selectors: Mapping[str, Selector], baselines: Sequence[BaselineTask]
     ) -> list[TableRow]:
         manifest = self.store.manifest
-        selections = {name: Run(self.store).select(by) for name, by in selectors.items()}
+        test = manifest.counts["test"]
+        with blaming(str(self.listed)):
+            selections = {name: Run(self.store).select(by) for name, by in selectors.items()}
         self.notices += [notice for each in selections.values() for notice in each.notices]
         self._read_shards()
-        common = {
+        common = self.store.config.goal.model_dump() | {
             "dataset": self.listed.dataset,
             "repeat": self.listed.repeat,
-            "test_rows": manifest.counts["test"].total,
+            "test_rows": test.total,
+            "test_positives": test.by_class[1] if manifest.terms.classes == 2 else None,
             "train_rows": manifest.counts["train"].total + manifest.counts["reference"].total,
             "unused_rows": self.listed.unused_rows,
             "majority_error": manifest.promise.guess.error,
@@ -107,7 +114,7 @@ class RunResults:
         rivals = list(selection.learners) if learner == BEST else [learner]
         tasks = [task for task in self.store.manifest.tasks if task.learner in rivals]
         parsed = parse_selector(selector)
-        tasks = [task for task in tasks if task.half is None or isinstance(parsed, ByCertificate)]
+        tasks = [task for task in tasks if _is_read(task, parsed, self.store.manifest.terms.halves)]
         fewest = min(self._fewest_errors.get(task.name, row["test_errors"]) for task in tasks)
         return row | {
             "learner": learner,
@@ -126,6 +133,13 @@ class RunResults:
                     "same command again."
                 )
             yield {"learner": each.name, "selector": BASELINE, **outcome.model_dump()}
+
+
+def _is_read(task: Task, parsed: ParsedSelector, halves: int) -> bool:
+    """Whether the selector looks at this task. A goal's splits are numbered after the halves."""
+    if task.half is None:
+        return not parsed.needs_goal
+    return parsed.needs_goal if task.half >= halves else isinstance(parsed, ByCertificate)
 
 
 def _needed(tasks: Sequence[Task], parsed: ParsedSelector, winner: TableRow) -> Sequence[Task]:

@@ -144,13 +144,20 @@ def _own_baseline(name: object, estimator: Any) -> BaselineTask:
 
 def _selectors(compare: CompareConfig, run: Config) -> dict[str, Selector]:
     if compare.selectors is None:
-        usual = {"certificate": run.sweep.halves, "bound": True, "cv": run.sweep.folds}
+        usual = {
+            "goal": bool(run.goal),
+            "certificate": run.sweep.halves,
+            "bound": True,
+            "cv": run.sweep.folds,
+        }
         return {name: name for name, applies in usual.items() if applies}
     selectors: dict[str, Selector] = {}
     for selector in compare.selectors:
         parsed = parse_selector(selector)
         if parsed.needs_folds and not run.sweep.folds:
             raise InputError(f"the selector {selector} needs folds, and sweep.folds is 0.")
+        if parsed.needs_goal and not run.goal:
+            raise InputError(f"the selector {selector} needs a goal, such as --min-sensitivity.")
         held = {None, *(name for learner in run.learners for name in learner.bound_names)}
         if isinstance(parsed, ByBound) and parsed.bound not in held:
             raise InputError(

@@ -18,6 +18,8 @@ class Outcome(Record):
     """A baseline's figures on one split. The fields are columns of results.parquet."""
 
     test_errors: int
+    test_false_positives: int | None = None  # these two with two classes
+    test_false_negatives: int | None = None
     size: int | None = None
     C: float | None = None
     gamma: float | None = None
@@ -52,7 +54,11 @@ def vectors(
 
 def tested(problem: Problem, predictions: Array, **figures: Any) -> Outcome:
     """The outcome of these predictions for the test rows."""
-    wrong = problem.labels[problem.split.rows(Role.TEST)] != predictions
+    labels = problem.labels[problem.split.rows(Role.TEST)]
+    wrong = labels != predictions
+    if problem.terms.classes == 2:
+        figures["test_false_positives"] = int((labels[wrong] == 0).sum())
+        figures["test_false_negatives"] = int((labels[wrong] == 1).sum())
     return Outcome(test_errors=int(wrong.sum()), **figures)
 
 

@@ -3,15 +3,14 @@
 import numpy as np
 import pandas as pd
 
+from scmsweep.comparison.goals import goal_measures
 from scmsweep.comparison.methods import ALL_DATASETS, size_column, with_methods
 
-_DECIMALS = {
-    "error_rate": 4,
-    "error_sd": 4,
-    "size": 1,
-    "regret_rate": 4,
-    "cpu_seconds": 2,
-    "majority_error": 4,
+_DECIMALS = {"size": 1, "cpu_seconds": 2}  # other columns have 4
+# A bound is rounded so that it stays one.
+_ROUNDED_SAFELY = {
+    **dict.fromkeys(["certificate", "cost_bound"], np.ceil),
+    **dict.fromkeys(["least_sensitivity", "least_specificity"], np.floor),
 }
 
 
@@ -21,6 +20,9 @@ def summarise(results: pd.DataFrame) -> pd.DataFrame:
     measures = ["error_rate", "certificate", "size", "regret_rate", "cpu_seconds"]
     measures += list(rows.columns.intersection(["majority_error"]))  # format version 1 lacks it
     rows[measures] = rows[measures].astype(float)
+    for_goal = goal_measures(rows)
+    rows[for_goal.columns] = for_goal
+    measures += list(for_goal.columns)
     keys = [*size_column(rows), "method"]
     splits = rows.groupby(["dataset", *keys], sort=False)
     table = splits[measures].mean()
@@ -31,8 +33,9 @@ def summarise(results: pd.DataFrame) -> pd.DataFrame:
         everywhere = table[table.groupby(keys)["dataset"].transform("size") == datasets]
         means = everywhere.groupby(keys, sort=False)[measures].agg(_mean_of_all)
         table = pd.concat([table, means.reset_index().assign(dataset=ALL_DATASETS)])
-    table["certificate"] = np.ceil((table["certificate"] * 1e4).round(6)) / 1e4
-    return table.round(_DECIMALS).reset_index(drop=True)
+    for name in table.columns.intersection(list(_ROUNDED_SAFELY)):
+        table[name] = _ROUNDED_SAFELY[name]((table[name] * 1e4).round(6)) / 1e4
+    return table.round(dict.fromkeys(table.columns, 4) | _DECIMALS).reset_index(drop=True)
 
 
 def no_better_than_majority(summary: pd.DataFrame) -> "pd.Series[bool]":

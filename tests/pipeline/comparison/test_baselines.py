@@ -14,6 +14,8 @@ from scmsweep.comparison.svm import C_VALUES, GAMMA_VALUES
 from tests.pipeline.comparison.studies import planned
 from tests.support import patients
 
+BY_CLASS = {"test_false_positives", "test_false_negatives"}
+
 
 def problem_of(frame, **settings):
     study = planned(frame, {"compare.repeats": 1, "sweep": settings})
@@ -70,7 +72,9 @@ def test_the_held_out_third_shapes_nothing_but_the_certificate():
     positive[third] ^= True
     # Other labels there could also have made the other class the positive one.
     changed = replace(problem, raw=replace(problem.raw, values=values), labels=1 - positive)
-    before, after = (svm_holdout(p, Rules()).model_dump() for p in (problem, changed))
+    before, after = (
+        svm_holdout(p, Rules()).model_dump(exclude=BY_CLASS) for p in (problem, changed)
+    )
     assert before.pop("certificate") != after.pop("certificate")
     assert before == after
 
@@ -79,7 +83,9 @@ def test_test_labels_change_only_the_count_of_errors(problem):
     test = problem.split.role == Role.TEST
     flipped = replace(problem, labels=problem.labels ^ test)
     for baseline in (svm_cv, majority):
-        before, after = (baseline(p, Rules()).model_dump() for p in (problem, flipped))
+        before, after = (
+            baseline(p, Rules()).model_dump(exclude=BY_CLASS) for p in (problem, flipped)
+        )
         assert before.pop("test_errors") + after.pop("test_errors") == test.sum()
         assert before == after
 

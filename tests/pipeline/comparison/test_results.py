@@ -66,8 +66,9 @@ def test_the_selector_certificate_chooses_among_the_halves_too(finished):
     )
     winner = rivals.nsmallest(1, ["certificate", "size"]).iloc[0]
     best = rows_of(finished, "south", 1).loc["best", "certificate"]
-    for column in ("certificate", "test_errors", "half", "weight"):
-        assert best[column] == winner[column]
+    columns = ["certificate", "test_errors", "half", "weight"]
+    assert list(best[columns]) == pytest.approx(list(winner[columns]), nan_ok=True)
+    assert finished.results["half"].notna().any()
     assert best["regret"] == best["test_errors"] - rivals["test_errors"].min()
 
 

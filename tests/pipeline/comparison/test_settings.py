@@ -93,5 +93,6 @@ def test_a_mistake_in_the_settings_is_named(settings, message):
         planned(None if "datasets" in settings else patients(), settings)
 
 
-def test_without_folds_the_default_is_to_select_by_bound_alone():
-    assert list(planned(patients(), {"sweep.folds": 0}).config.selectors) == ["bound"]
+def test_without_folds_or_halves_the_default_is_to_select_by_bound_alone():
+    study = planned(patients(), {"sweep.folds": 0, "sweep.halves": 0})
+    assert list(study.config.selectors) == ["bound"]

@@ -1,0 +1,31 @@
+"""What a comparison measures on the test rows when its runs have a goal."""
+
+import pandas as pd
+
+from scmlearn.certificates.goals import Goal
+
+
+def goal_of(results: pd.DataFrame) -> Goal:
+    return Goal(**results.filter(list(Goal.model_fields)).iloc[0].dropna().to_dict())
+
+
+def goal_measures(results: pd.DataFrame) -> pd.DataFrame:
+    """Columns for the summary, with a value for each row of the results. None without a goal."""
+    if not (goal := goal_of(results)):
+        return results[[]]
+    misses, alarms = results["test_false_negatives"], results["test_false_positives"]
+    positives, rows = results["test_positives"], results["test_rows"]
+    # Dividing the counts that are right keeps 9 of 10 exactly equal to 0.9.
+    rates = {
+        "sensitivity": (positives - misses) / positives,
+        "specificity": (rows - positives - alarms) / (rows - positives),
+    }
+    if (cost := goal.false_negative_cost) is not None:
+        own = {"cost": (alarms + cost * misses) / rows, "cost_bound": results["goal_bound"]}
+    else:
+        guarded, free = reversed(rates) if goal.min_specificity else rates
+        own = {
+            "below_goal": (rates[guarded] < goal.least_rate).where(rates[guarded].notna()),
+            f"least_{free}": 1 - results["goal_bound"],
+        }
+    return pd.DataFrame(rates | own).astype(float)
