@@ -16,6 +16,7 @@ from scmsweep.reading.table import TEXT, Cells, Chunk, Origin, rows_per_chunk
 
 # The line on which a row starts, and its cells.
 Record: TypeAlias = tuple[int, list[str]]
+_FLOATS = (float, np.floating)
 
 
 def chunks_of(records: Iterable[Record], width: int, origin: Origin) -> Iterator[Chunk]:
@@ -53,9 +54,11 @@ def first_too_long(text: Cells) -> int | None:
 
 def spelt(value: object, decimal: DecimalMark | None = None) -> str:
     """A stored value as the text that reads back as the same value."""
+    if type(value) is str:
+        return value
     if value is None:
         return ""
-    if isinstance(value, float | np.floating):
+    if isinstance(value, _FLOATS):
         return str(value).removesuffix(".0").replace(".", decimal or ".")
     if type(value) is timedelta:  # pandas's own kind always spells out its days
         return spelt_duration(value)

@@ -8,6 +8,7 @@ import re
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
+from string import ascii_uppercase, digits
 
 from scmsweep.reading import limits
 
@@ -15,10 +16,10 @@ ESCAPES_DECODED = "escapes such as _x000D_ are decoded"
 _BLOCK_BYTES = 2**22
 _LONGEST_TAG = 1024
 # The address of a cell that has content, and not just a style.
-_FILLED_CELL = re.compile(rb"""\sr=["']([A-Za-z]{1,9}+)([0-9]{1,18}+)["'][^<>/]*+>""")
+_FILLED_CELL = re.compile(rb"""r=(?<=\sr=)["']([A-Za-z]{1,9}+[0-9]{1,18}+)["'][^<>/]*+>""")
 _CHANGED_READINGS = {
-    "a cell with an error is missing": re.compile(rb' t="e"|#SPILL!|#CALC!'),
-    ESCAPES_DECODED: re.compile(rb"_x00[0-9A-Fa-f]{2}_"),
+    "a cell with an error is missing": (b' t="e"', b"#SPILL!", b"#CALC!"),
+    ESCAPES_DECODED: (b"_x00",),
 }
 
 
@@ -31,11 +32,17 @@ def scan_xlsx(path: Path, name: str) -> list[str]:
             rows = columns = 0
             for block in _blocks(archive, entry) if entry.lower().endswith(".xml") else ():
                 if addresses := _FILLED_CELL.findall(block):
-                    letters, numbers = map(set, zip(*addresses, strict=True))
+                    joined = b" ".join(addresses).upper()
+                    letters = set(joined.translate(None, digits.encode()).split())
+                    numbers = set(joined.translate(None, ascii_uppercase.encode()).split())
                     rows = max(rows, *map(int, numbers))
                     columns = max(columns, *map(_column_number, letters))
                     limits.check_sheet_extent(rows, columns, name)
-                corrections.update(c for c, sign in _CHANGED_READINGS.items() if sign.search(block))
+                corrections.update(
+                    change
+                    for change, signs in _CHANGED_READINGS.items()
+                    if any(sign in block for sign in signs)
+                )
     return sorted(corrections)
 
 
@@ -49,6 +56,6 @@ def _blocks(archive: zipfile.ZipFile, entry: str) -> Iterator[bytes]:
 
 def _column_number(letters: bytes) -> int:
     number = 0
-    for letter in letters.upper():
+    for letter in letters:
         number = 26 * number + letter - ord("A") + 1
     return number
