@@ -31,6 +31,7 @@ class WeightedSum(Record):
 
     summands: tuple[Summand, ...]
     threshold: float
+    allowance: float = 0.0  # for the rounding of floats, so that a tie on paper is a tie here
 
     @property
     def columns(self) -> set[str]:
@@ -40,4 +41,4 @@ class WeightedSum(Record):
         return sum((each.points * each.values(rows) for each in self.summands), np.zeros(len(rows)))
 
     def predict(self, rows: RawRows) -> IntArray:
-        return (self.totals(rows) > self.threshold).astype(np.int64)
+        return (self.totals(rows) > self.threshold + self.allowance).astype(np.int64)

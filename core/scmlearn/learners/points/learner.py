@@ -63,6 +63,9 @@ class Points(Learner[PointsSettings, TableOfPoints]):
     def needs_reference(self) -> bool:
         return True
 
+    def needs_named_positive(self) -> bool:
+        return bool(self.settings.increasing or self.settings.decreasing)
+
     def check(self, columns: RawRows, scaling: Scaling, classes: int) -> None:
         is_text = dict(zip(columns.names, columns.categorical, strict=True))
         for key in ("increasing", "decreasing", "include"):

@@ -1,0 +1,162 @@
+"""Choose a linear card's terms by the logistic score test, fit them, and round their points."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from scmlearn.basics.arrays import FloatArray, sum_down
+from scmlearn.data.sample import Sample, Shape
+from scmlearn.learners.conditions import Gap
+from scmlearn.learners.conditions.subsample import Subsample
+from scmlearn.learners.grid import Block
+from scmlearn.learners.scorecard.linear.card import LinearCard
+from scmlearn.learners.scorecard.linear.terms import Term, column_terms
+
+MOST_ROWS = 8000
+MOST_TERMS = 500  # those best by themselves are searched
+RIDGE, CONSTANT_RIDGE = 1.0, 0.01  # on weights per deviation
+FLAG_DEVIATION = 0.4  # of its range, for a term with two values: a rare one must not loom large
+CHARGE, PARTIAL_CHARGE = 0.3, 0.5  # the log loss that a term must save; more if it is partial
+ENOUGH = 0.01  # nats of log loss: a Newton step that promises less is not taken
+POINTS_PER_NAT = 10.0  # of the log odds
+
+
+class _Fit(NamedTuple):
+    chosen: tuple[int, ...]  # terms; the first is the constant
+    weights: FloatArray  # [class, chosen term]
+    rating: float
+    chances: FloatArray  # [row]
+    worth: FloatArray  # [chosen term]
+
+
+@dataclass(frozen=True)
+class _Offer:
+    """Term 0 is the constant, and term i + 1 is terms[i]."""
+
+    terms: list[Term]
+    values: FloatArray  # [row, term], in deviations from the mean
+    means: FloatArray
+    deviations: FloatArray
+    charges: FloatArray
+    counts: FloatArray  # [row, class]
+
+    @classmethod
+    def of(cls, drawn: Subsample) -> Self:
+        rows, kept = drawn.rows, []
+        residuals = drawn.labels - drawn.labels.mean()
+        for column, name in enumerate(rows.names):
+            alone = type(rows)((name,), (False,), rows.values[:, [column]], {})
+            for term in column_terms(rows, column):
+                values, mean, deviation = _standard(term.summand.values(alone))
+                if deviation > 1e-100:
+                    kept.append(
+                        (-abs(np.cumsum(values * residuals)[-1]), term, values, mean, deviation)
+                    )
+            if len(kept) > 2 * MOST_TERMS:
+                kept = sorted(kept, key=lambda each: each[0])[:MOST_TERMS]
+        kept = sorted(kept, key=lambda each: each[0])[:MOST_TERMS]
+        terms = [each[1] for each in kept]
+        return cls(
+            terms,
+            np.array([np.ones(len(rows)), *(each[2] for each in kept)]).T.copy(),
+            np.array([0.0, *(each[3] for each in kept)]),
+            np.array([1.0, *(each[4] for each in kept)]),
+            np.array([0.0, *(CHARGE + PARTIAL_CHARGE * term.is_partial for term in terms)]),
+            np.eye(2)[drawn.labels],
+        )
+
+    def fitted(self, chosen: tuple[int, ...], start: FloatArray) -> _Fit:
+        from scmlearn.kernels.points.logistic import fit
+
+        weights = np.array(start, order="C")
+        loss, chances, worth = fit(
+            self._design(chosen), self.counts, _ridge(chosen), weights, ENOUGH
+        )
+        return _Fit(
+            chosen, weights, loss + math.fsum(self.charges[list(chosen)]), chances[1], worth
+        )
+
+    def gains(self, fit: _Fit) -> FloatArray:
+        """The loss that each further term promises to save, less its charge."""
+        from scmlearn.kernels.points.logistic import products, whitener
+
+        design, curvature = self._design(fit.chosen), fit.chances * (1 - fit.chances)
+        inverse = whitener(design, curvature, _ridge(fit.chosen))
+        weighted = np.column_stack([design * curvature[:, None], self.counts[:, 1] - fit.chances])
+        sums = products(weighted, self.values)
+        explained = sum_down(products(inverse.T.copy(), sums[:-1]) ** 2)
+        whole = products(curvature[:, None].copy(), self.values * self.values)[0]
+        gains = sums[-1] ** 2 / (np.maximum(whole - explained, 0) + RIDGE) / 2 - self.charges
+        gains[list(fit.chosen)] = -np.inf
+        return np.asarray(gains)
+
+    def _design(self, chosen: tuple[int, ...]) -> FloatArray:
+        return self.values.take(chosen, axis=1)
+
+
+def linear_card(sample: Sample, most: int) -> LinearCard:
+    drawn = Subsample.of(sample, MOST_ROWS)
+    offer = _Offer.of(drawn)
+    return _rounded(_searched(offer, most), offer, float(drawn.shifts[1] - drawn.shifts[0]))
+
+
+def linear_cost(shape: Shape, most: int) -> Block:
+    rows, terms = min(shape.m, MOST_ROWS), 9 * shape.columns + shape.coordinates
+    searched = min(terms, MOST_TERMS)
+    seconds = terms * (5e-5 + 2e-8 * rows) + most * rows * (1e-6 + 1e-8 * searched)
+    return Block({}, seconds + 2e-7 * shape.m, 8 * rows * (5 * searched + shape.columns))
+
+
+def _searched(offer: _Offer, most: int) -> _Fit:
+    """Add the most promising term, then drop the weakest, for as long as the rating falls."""
+    fit = offer.fitted((0,), np.zeros((2, 1)))
+    for _ in range(2 * most):
+        gains = offer.gains(fit)
+        if gains.max() <= 0:
+            break
+        start = np.column_stack([fit.weights, np.zeros(2)])
+        grown = offer.fitted((*fit.chosen, int(gains.argmax())), start)
+        surplus = (grown.worth - offer.charges[list(grown.chosen)])[1:]
+        if surplus.min() < 0 or len(fit.chosen) > most:
+            weakest = 1 + int(surplus.argmin())
+            rest = grown.chosen[:weakest] + grown.chosen[weakest + 1 :]
+            shrunk = offer.fitted(rest, np.delete(grown.weights, weakest, axis=1))
+            grown = shrunk if shrunk.rating < grown.rating or len(fit.chosen) > most else grown
+        if grown.rating > fit.rating - 2 * ENOUGH:
+            break
+        fit = grown
+    return fit
+
+
+def _rounded(fit: _Fit, offer: _Offer, shift: float) -> LinearCard:
+    """Points have two digits, and the threshold is within a twentieth of a nat of even odds."""
+    threshold, summands = -POINTS_PER_NAT * (fit.weights[1, 0] + shift), []
+    for term, weight in zip(fit.chosen[1:], fit.weights[1, 1:], strict=True):
+        points = float(f"{POINTS_PER_NAT * weight / offer.deviations[term]:.2g}")
+        threshold += points * offer.means[term]
+        summands.append(offer.terms[term - 1].summand.model_copy(update={"points": points}))
+    if not summands:
+        return LinearCard(terms=(), threshold=-1.0 if threshold < 0 else 0.0)
+    columns = [summand.column for summand in summands]
+    summands.sort(
+        key=lambda each: (columns.index(each.column), each.lowest or 0, each.highest or 0)
+    )
+    gap = Gap(threshold - 0.5, math.nextafter(threshold + 0.5, math.inf))
+    return LinearCard(terms=tuple(summands), threshold=gap.roundest())
+
+
+def _standard(values: FloatArray) -> tuple[FloatArray, float, float]:
+    """The values in deviations from their mean, that mean, and the deviation."""
+    low, high = values.min(), values.max()
+    mean = float(np.cumsum(values)[-1]) / len(values)
+    if ((values == low) | (values == high)).all():
+        deviation = FLAG_DEVIATION * float(high - low)
+    else:
+        deviation = math.sqrt(np.cumsum((values - mean) ** 2)[-1] / len(values))
+    return (values - mean) / (deviation or 1.0), mean, deviation
+
+
+def _ridge(chosen: tuple[int, ...]) -> FloatArray:
+    return np.array([CONSTANT_RIDGE, *[RIDGE] * (len(chosen) - 1)])
