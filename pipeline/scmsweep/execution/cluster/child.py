@@ -48,10 +48,10 @@ def _connect(connect: Connect) -> Refused | None:
 
             leave_out_dashboard_and_monitors()
         ray.init(logging_level=logging.ERROR, log_to_driver=False, **connect.options)
-    except ray.exceptions.AuthenticationError as error:
-        return Refused(str(error), by_authentication=True)
     except Exception as error:  # Ray raises the bare class too
-        return Refused(f"{error}: {error.__cause__}" if error.__cause__ else str(error))
+        cause = f"{error}: {error.__cause__}" if error.__cause__ else str(error)
+        # Ray 2.58 gives this error only as a traceback in the text of another.
+        return Refused(cause, by_authentication="AuthenticationError" in f"{type(error)}{cause}")
     return None
 
 

@@ -19,8 +19,10 @@ CONNECT_SECONDS = 8
 ANSWER_SECONDS = 20
 _VARIABLES = {
     "RAY_gcs_server_request_timeout_seconds": "10",  # also how long Ray looks for a node here
+    "RAY_gcs_server_port_wait_time_s": "1",  # or Ray 2.58 would try a wrong token 20 times
     "RAY_OVERRIDE_JOB_RUNTIME_ENV": "1",  # our `py_modules` list the job's too
 }
+_NO_HEAD = re.compile("Could not find any running Ray|Failed to connect to GCS")
 _VERSIONS = re.compile(r"Ray: (\S+)\s+Python: (\S+)")
 
 
@@ -61,7 +63,9 @@ def _reach(address: str) -> None:
 
 def _explained(address: str, refusal: Refused | None) -> SweepError:
     """Ray gives most causes only in words. Those that are not known here are passed on."""
-    if address == "auto" and (refusal is None or "any running Ray" in refusal.cause):
+    if refusal and not refusal.by_authentication and _NO_HEAD.search(refusal.cause):
+        refusal = None
+    if address == "auto" and refusal is None:
         return InputError(
             "--address auto finds no Ray cluster on this machine. Start one, give the head node's "
             "HOST:PORT, or leave --address out to use this machine alone."
