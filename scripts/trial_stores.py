@@ -93,11 +93,11 @@ def failing_gcs(_: Path) -> None:
 
 
 def silent_gcs(_: Path) -> None:
-    given_up(SILENT, GCS, 70)
+    given_up(SILENT, GCS, 75)
 
 
 def silent_azure(_: Path) -> None:
-    given_up(SILENT, f"{AZURE}&{signature(b'key')}", 70)
+    given_up(SILENT, f"{AZURE}&{signature(b'key')}", 75)
 
 
 def silent_s3(_: Path) -> None:

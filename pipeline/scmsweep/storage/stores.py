@@ -1,10 +1,11 @@
 """Object stores: open one from a URI that may hold keys, and never wait for it without end."""
 
+import atexit
 import re
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, wait
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import pyarrow as pa
 from pyarrow import fs
@@ -16,8 +17,10 @@ ANSWER_SECONDS = 60
 LISTING_SECONDS = 600  # a store lists a thousand files at a time
 _SLOWEST_BYTES_PER_SECOND = 10_000
 _GCS_RETRY_SECONDS = 15  # Arrow's default is 15 minutes, in silence
+_LAST_SECONDS = 3
 _KEYS = re.compile(r"(?<=://)[^/:@]*:.*@")
 _SECRET_OPTION = re.compile(r"(?i)([?&][^=&]*(?:sig|token|secret|key|password)[^=&]*=)[^&']*")
+_unanswered: set[Future[Any]] = set()
 
 
 def open_uri(uri: str) -> tuple[fs.FileSystem, str]:
@@ -58,6 +61,8 @@ def in_time(request: Callable[[], Answer], seconds: float) -> Answer:
     and writing to it, after which closing the stream would publish an empty file.
     """
     answer: Future[Answer] = Future()
+    _unanswered.add(answer)
+    answer.add_done_callback(_unanswered.discard)
 
     def ask() -> None:
         try:
@@ -69,3 +74,9 @@ def in_time(request: Callable[[], Answer], seconds: float) -> Answer:
     if not wait([answer], seconds).done:
         raise TimeoutError(f"the store has not answered in {seconds:.0f} s")
     return answer.result()
+
+
+@atexit.register
+def _let_requests_end() -> None:
+    """Arrow crashes if a request ends while Python shuts down. One that hangs is harmless."""
+    wait(_unanswered.copy(), _LAST_SECONDS)
