@@ -21,7 +21,8 @@ from scmsweep.configuration.settings import merged
 from scmsweep.execution import resources
 
 # Their grids are cut down, to save time.
-small = {"grid": {"radius_steps": 2, "l_star": [0, 3]}, "ivm": {"v": 10}, "sweep": {"folds": 2}}
+small = {"grid": {"radius_steps": 2, "l_star": [0, 3]}, "ivm": {"v": 10}}
+small["sweep"] = {"folds": 2, "halves": 2}
 checked = Config.from_settings
 Config.from_settings = lambda settings: checked(merged(small, settings))
 resources.allowed_cores = lambda: 1

@@ -10,8 +10,8 @@ from scmsweep.storage.provenance import Provenance
 # The fields of `training.input` that a copy of the table need not share with the training file: by
 # whether the copy has the same separator.
 LAYOUT = {
-    True: ("columns", "positional"),
-    False: ("columns", "positional", "separator", "decimal", "units"),
+    True: ("corrected", "columns", "positional"),
+    False: ("corrected", "columns", "positional", "separator", "decimal", "units"),
 }
 _LONGEST_VALUE = 80
 
@@ -29,8 +29,8 @@ def taken_on_trust(file: ModelFile, config: Config, found: Provenance) -> list[s
         f"and test rows were fixed beforehand: [data] {settings.pop('data')}",
         "that the goal and the grids were fixed beforehand, and the grids no larger than "
         + "; ".join(f"[{name}] {keys}" for name, keys in settings.items() if keys),
-        f"the training file's layout ({', '.join(f'input.{key}' for key in layout)}), and the "
-        "warnings that training gave",
+        "the training file's layout and its reader "
+        f"({', '.join(f'input.{key}' for key in layout)}), and the warnings that training gave",
     ]
     if file.half is None:
         trusted.append("that the search found it at its cell: the certificate holds if it did not")

@@ -88,7 +88,6 @@ def _check_table(training: Provenance, prepared: Prepared) -> list[str]:
         )
     for side in (claimed, found):
         side["label_values"] = [class_key(str(value)) for value in side["label_values"]]
-        del side["input"]["corrected"]
         for key in LAYOUT[training.input.separator == prepared.provenance.input.separator]:
             del side["input"][key]
     for key in ("input", "classes", "label_values", "counts", "terms"):
