@@ -151,6 +151,8 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[
         self._layout = Layout.of(X, names)
         for name in self._layout.dates:
             warnings.warn(f'the column "{name}" holds dates, and is left out', stacklevel=3)
+        if len(self._layout.dates) == count:
+            raise ValueError("every column of X holds dates, so no feature is left")
         rows = np.arange(len(y))
         return Examples(self._layout.rows(X), codes, rows < 0, rows, classes=len(self.classes_))
 

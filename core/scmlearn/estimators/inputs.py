@@ -33,10 +33,7 @@ class Layout:
     def of(cls, X: Any, names: Sequence[str]) -> Self:
         if not hasattr(X, "iloc"):
             return cls(dict.fromkeys(names, "numeric"))
-        layout = cls({name: _kind(X.iloc[:, i]) for i, name in enumerate(names)})
-        if len(layout.dates) == len(names):
-            raise ValueError("every column of X holds dates, and dates are no features")
-        return layout
+        return cls({name: _kind(X.iloc[:, i]) for i, name in enumerate(names)})
 
     @property
     def dates(self) -> list[str]:
