@@ -14,16 +14,16 @@ settings.load_profile("seeded")
 
 COMPILE = """
 import sys
-from scmlearn.search.table import compile_kernels
+from scmlearn.search.compiling import compile_kernels
 from tests.core.problems import gridded, learner, problem
 for trainer in map(learner, sys.argv[1:]):
-    compile_kernels(trainer, problem(trainer, *gridded(0), scaling="reference"))
+    compile_kernels(trainer, problem(trainer, *gridded(0), scaling="reference", halves=1))
 """
 
 
 def pytest_xdist_setupnodes(config):
     """Fill the kernels' cache first, so that the test processes do not each compile them all."""
-    pairs = [["scm2", "ivm"], ["scm1", "scorecard"]]
+    pairs = [["scm2", "ivm", "scm1", "tree"], ["points", "scorecard"]]
     commands = [[sys.executable, "-c", COMPILE, *names] for names in pairs]
     for process in [subprocess.Popen(command, cwd=config.rootpath) for command in commands]:
         process.wait()

@@ -6,9 +6,22 @@ from scmlearn.basics.lazy import lazy_exports
 
 if TYPE_CHECKING:
     from scmlearn import bounds
-    from scmlearn.estimators import InformativeVectorMachine, Scorecard, SetCoveringMachine
+    from scmlearn.estimators import (
+        InformativeVectorMachine,
+        PointsTable,
+        Scorecard,
+        SetCoveringMachine,
+        SmallTree,
+    )
 
-__all__ = ["InformativeVectorMachine", "Scorecard", "SetCoveringMachine", "bounds"]
+__all__ = [
+    "InformativeVectorMachine",
+    "PointsTable",
+    "Scorecard",
+    "SetCoveringMachine",
+    "SmallTree",
+    "bounds",
+]
 
 # scikit-learn takes a second to import, and only the estimators need it.
 __getattr__ = lazy_exports(__name__, dict.fromkeys(__all__, "estimators") | {"bounds": "bounds"})

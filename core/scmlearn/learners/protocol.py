@@ -82,6 +82,10 @@ class Learner(ABC, Generic[SettingsT, ClassifierT]):
         """Whether it fits something of its own on the reference rows."""
         return False
 
+    def needs_named_positive(self) -> bool:
+        """Whether its settings speak of the positive class, so the labels may not choose it."""
+        return False
+
     def check(self, columns: RawRows, scaling: Scaling, classes: int) -> None:
         """Raise ValueError if the settings do not suit the data. `columns` has no rows."""
         return

@@ -58,11 +58,19 @@ class TrainingPart:
 
     @classmethod
     def of(cls, problem: Problem, half: int) -> Self:
-        rows = problem.half(half).training
+        return cls.on(problem, problem.half(half).training)
+
+    @classmethod
+    def on(cls, problem: Problem, rows: IntArray) -> Self:
         labels = problem.labels[rows]
         codes = _own_classes(labels, problem.terms)
         raw = problem.raw.take(rows).varying()
         return cls(raw, labels, problem.ids[rows], codes, problem.terms, problem.protocol)
+
+    @property
+    def can_train(self) -> bool:
+        """A part with one class, or with no column that varies, has no candidate."""
+        return len(self.codes) > 1 and bool(self.raw.names)
 
     @cached_property
     def sample(self) -> Sample:
@@ -87,8 +95,7 @@ class TrainingPart:
         )
 
     def candidates(self, learner: AnyLearner, half: int) -> list[Candidate]:
-        """There are none if the part has one class, or no column that varies."""
-        if len(self.codes) < 2 or not self.raw.names:
+        if not self.can_train:
             return []
         proposals = learner.for_halves().propose(self.sample)
         if half >= self.terms.halves:  # a goal's plan counts on one candidate

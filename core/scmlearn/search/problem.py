@@ -125,6 +125,11 @@ def prepare(examples: Examples, learners: Sequence[AnyLearner], protocol: Protoc
     protocol.declarations.check(examples.raw)
     others = np.flatnonzero(~examples.test)
     for learner in learners:
+        if examples.positive_inferred and learner.needs_named_positive():
+            raise ValueError(
+                f"the settings of {learner.name} speak of the positive class, and no label is a "
+                "conventional one. Name it with --positive VALUE"
+            )
         learner.check(
             examples.raw.take(others[:0]), protocol.declarations.scaling, examples.classes
         )

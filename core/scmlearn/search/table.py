@@ -55,16 +55,9 @@ def train_block(learner: AnyLearner, problem: Problem, fold: int, cuts: Cuts) ->
         **block.columns(),
         "size": trained.size,
         **_error_columns(trained, sample),
-        **_bound_columns(learner, trained, sample, problem.terms, fold),
+        **bound_columns(learner, trained, sample, problem.terms, fold),
         **trained.columns,
     }
-
-
-def compile_kernels(learner: AnyLearner, problem: Problem) -> None:
-    """Train one path on a few rows, which compiles what the real blocks will call."""
-    grid, sample = learner.grid(problem.shape), problem.sample(most=8)
-    block = grid.within({axis: (0, 1) for axis in grid.axes if axis != "v"})
-    _bound_columns(learner, learner.train(sample, block), sample, problem.terms, ALL_ROWS)
 
 
 def error_counts(part: Part, by_y: IntArray, classes: int) -> dict[str, IntArray]:
@@ -88,7 +81,7 @@ def _error_columns(trained: Trained, sample: Sample) -> dict[str, Column]:
     return columns
 
 
-def _bound_columns(
+def bound_columns(
     learner: AnyLearner, trained: Trained, sample: Sample, terms: Terms, fold: int
 ) -> dict[str, Column]:
     theorem, budget = learner.theorem(terms.positive_inferred), Budget(terms)

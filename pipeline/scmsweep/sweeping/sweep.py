@@ -12,8 +12,9 @@ from typing import Any, Self
 import pandas as pd
 
 from scmlearn.basics.wording import counted
+from scmlearn.search.compiling import compile_kernels
 from scmlearn.search.halves import candidate_columns
-from scmlearn.search.table import compile_kernels, table_columns
+from scmlearn.search.table import table_columns
 from scmsweep.configuration.config import Config
 from scmsweep.configuration.remembered import (
     as_first_resolved,

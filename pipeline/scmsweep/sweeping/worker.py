@@ -10,9 +10,10 @@ from filelock import FileLock
 import scmlearn
 from scmlearn.basics.arrays import Table, table_of
 from scmlearn.learners.protocol import AnyLearner
+from scmlearn.search.compiling import compile_kernels
 from scmlearn.search.halves import train_half
 from scmlearn.search.problem import Problem
-from scmlearn.search.table import compile_kernels, train_block
+from scmlearn.search.table import train_block
 from scmsweep.storage import shards
 from scmsweep.storage.tasks import Task
 

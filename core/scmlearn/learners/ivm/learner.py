@@ -20,6 +20,8 @@ from scmlearn.learners.ivm.posterior import Posterior
 from scmlearn.learners.ivm.vectors import Vectors
 from scmlearn.learners.protocol import Learner, Mismatch, Row, Trained
 
+MOST_ON_A_HALF = 20  # vectors. More seldom win, cost time by their square, and cannot be read.
+
 
 class IvmSettings(Record):
     kernels: Axis[Annotated[str, AfterValidator(lambda text: Kernel.parse(text).name)]] = Field(
@@ -50,6 +52,9 @@ class Ivm(Learner[IvmSettings, Vectors]):
 
     def needs_reference(self) -> bool:
         return self.settings.kernels != ("linear",)
+
+    def for_halves(self) -> "Ivm":
+        return Ivm(self.settings.model_copy(update={"v": min(self.settings.v, MOST_ON_A_HALF)}))
 
     def grid(self, shape: Shape) -> Grid:
         return Grid({"kernel": self.settings.kernels, "v": tuple(range(1, self.settings.v + 1))})
