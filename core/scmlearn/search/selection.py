@@ -120,5 +120,4 @@ def _row(results: Results, learner: str, leader: Leader) -> dict[str, Any]:
         errors = results.cv_errors(learner)[leader.cell]
         row = {**results.path(learner, leader.cell)[-1], "half": None, "weight": None}
         row["cv_errors"] = None if np.isnan(errors) else int(errors)
-    row.pop("classifier", None)  # it can hold rows of the data, and belongs in the model
     return row | {"score": leader.score}

@@ -21,7 +21,7 @@ def flowers(rows, seed=0):
 def swept(tmp_path_factory):
     """One row is of a fourth class, and the test table has a fifth."""
     folder, frame, test = tmp_path_factory.mktemp("flowers"), flowers(300), flowers(50, seed=1)
-    frame.loc[7, "outcome"], test.loc[:2, "outcome"] = "bluebell", "thistle"
+    frame.loc[8, "outcome"], test.loc[:2, "outcome"] = "bluebell", "thistle"
     frame.to_csv(folder / "data.csv", index=False)
     return folder, run_without_ray(folder / "data.csv", folder / "run", test=test), test
 
