@@ -16,7 +16,7 @@ from scmlearn.certificates.goals import Goal, GoalPlan, allowed_errors, rows_nee
 from scmlearn.learners.protocol import AnyLearner
 
 COST_SPLITS = 4
-MOST_SPLITS = 4
+MOST_SPLITS = 6
 HELD_OUT = 0.65  # of the guarded class, as a rule
 MOST_HELD_OUT = 0.85  # where that is too few
 
@@ -31,7 +31,8 @@ def plan_goal(
     if goal.least_rate is None:
         return GoalPlan(**dict(goal), learners=names, splits=COST_SPLITS)
     count = int(np.count_nonzero(labels == goal.guarded))
-    fewer = [(names, splits) for splits in range(MOST_SPLITS, 0, -1)] + [(names[:1], 1)]
+    fewer = [(names, splits) for splits in range(MOST_SPLITS, 1, -1)]
+    fewer += [(names[:1], splits) for splits in (3, 2, 1)]
     for chosen, splits in fewer:
         level = walk_level(delta, splits * len(chosen))
         needed = rows_needed(goal.least_rate, level)
