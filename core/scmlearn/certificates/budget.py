@@ -31,13 +31,14 @@ class Terms(Record):
 
     delta: float
     learners: int
-    certified: bool  # false if the preprocessing was fitted on the m training rows
+    certified: bool  # on all m rows: false if they shaped the preprocessing or the list of columns
     positive_inferred: bool  # true if the labels' counts chose the positive class
     positive_sorts_last: bool = True  # if it was inferred: a half's tie goes to the last name
     classes: int = 2
     halves: int = 0
     stakes: dict[str, int] = Field(default_factory=dict)  # each learner's, in every half
     goal: GoalPlan | None = None
+    columns_from_rows: bool = False
 
     def halves_of(self, learner: str) -> range:
         """The halves that a learner trains on. A goal's splits are numbered on from the others."""

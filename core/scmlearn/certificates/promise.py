@@ -34,6 +34,7 @@ class Promise:
     delta: float
     guess: Guess
     group: str | None = None  # the column, if training took one row of each group
+    columns_from_rows: bool = False
 
     @property
     def opening(self) -> str:
@@ -47,6 +48,12 @@ class Promise:
         return f', counting one random row from each new group of "{self.group}"'
 
     def on_error(self, certificate: float | None) -> str:
+        if certificate is None and self.columns_from_rows:
+            return (
+                "Not certified: the columns are listed because some row has them "
+                "(columns_from_rows), so only a model that is selected by certificate, from a "
+                "half, has a bound."
+            )
         if certificate is None:
             return (
                 "Not certified: the scaling was fitted on the training rows, which no bound covers."

@@ -1,9 +1,9 @@
 """Scaling, filling and category lists. They are declared, or fitted on the reference rows."""
 
 import itertools
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 import numpy as np
 from pydantic import Field
@@ -50,6 +50,12 @@ class Indicator:
 class Preprocessing(Record):
     features: tuple[Feature, ...]
 
+    @classmethod
+    def of_bits(cls, names: Iterable[str]) -> Self:
+        """For columns of 0s and 1s, which need no scaling."""
+        features = (NumericFeature(name=n, low=0, span=1, fill=0) for n in sorted(set(names)))
+        return cls(features=tuple(features))
+
     @property
     def names(self) -> list[str]:
         return [feature.name for feature in self.features]
@@ -60,9 +66,10 @@ class Preprocessing(Record):
 
     def scale(self, values: FloatArray) -> FloatArray:
         """Map raw values[row, column] to about [0, 1]. Category codes pass through."""
-        low, span, fill = np.transpose(
-            [(f.low, f.span, f.fill) if f.type == "numeric" else (0, 1, 0) for f in self.features]
-        )
+        fits = [
+            (f.low, f.span, f.fill) if f.type == "numeric" else (0, 1, 0) for f in self.features
+        ]
+        low, span, fill = np.reshape(fits, (-1, 3)).T
         scaled = np.where(np.isnan(values), fill, values)
         with np.errstate(over="ignore"):
             scaled -= low

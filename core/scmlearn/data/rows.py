@@ -14,11 +14,21 @@ import numpy as np
 
 from scmlearn.basics.arrays import Column, FloatArray, IntArray, Value, Words
 
+FNV_START, FNV_PRIME = 0xCBF29CE484222325, 0x100000001B3
+
 
 def category_code(text: str) -> float:
     """52 bits of the text's hash, which a float holds exactly."""
     digest = hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=7).digest()
     return float(int.from_bytes(digest) >> 4)
+
+
+def name_hash(name: str) -> int:
+    """The 64-bit FNV-1a hash of a column's name. It settles ties where their order may not."""
+    state = FNV_START
+    for byte in name.encode(errors="surrogatepass"):
+        state = (state ^ byte) * FNV_PRIME % 2**64
+    return state
 
 
 @dataclass(frozen=True)
@@ -47,6 +57,10 @@ class RawRows:
     def __len__(self) -> int:
         return len(self.values)
 
+    @property
+    def width(self) -> int:
+        return len(self.names)
+
     def column(self, name: str) -> FloatArray:
         return self.values[:, self.names.index(name)]
 
@@ -66,6 +80,10 @@ class RawRows:
         kept = self.only([self.names[i] for i in np.flatnonzero(differs.any(axis=0))])
         codes = np.unique(kept.values[:, np.flatnonzero(kept.categorical)]).tolist()
         return replace(kept, texts={code: self.texts[code] for code in codes})
+
+    def by_name_hash(self) -> "RawRows":
+        """The columns in an order that owes nothing to the one that they came in."""
+        return self.only(sorted(self.names, key=lambda name: (name_hash(name), name)))
 
     def take(self, rows: IntArray) -> "RawRows":
         return RawRows(self.names, self.categorical, self.values[rows], self.texts)

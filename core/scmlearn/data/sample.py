@@ -31,6 +31,7 @@ class Shape:
     columns: int
     coordinates: int  # numeric columns, plus one for each known category
     classes: int = 2
+    packed_columns: int = 0  # which `columns` does not count
 
 
 class StoredRow(Record):

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from scmlearn.basics.arrays import Column, FloatArray, IntArray, Words
 from scmlearn.basics.record import Record
 from scmlearn.certificates.theorems import Compression
-from scmlearn.data.preprocessing import Scaling
+from scmlearn.data.preprocessing import Preprocessing, Scaling
 from scmlearn.data.rows import RawRows
 from scmlearn.data.sample import Sample, Shape
 from scmlearn.learners.classifier import Classifier
@@ -118,6 +118,10 @@ class Learner(ABC, Generic[SettingsT, ClassifierT]):
 
         It runs no search, and raises Mismatch if the message is not one that the prior pays for.
         """
+
+    def preprocessing_of(self, classifier: ClassifierT, fitted: Preprocessing) -> Preprocessing:
+        """What one of its classifiers predicts with. Packed columns are not in the fitted one."""
+        return fitted
 
     def for_halves(self) -> "AnyLearner":
         """The learner that a half runs, which may have a thinner grid. Its blocks give the cost."""

@@ -10,7 +10,8 @@ from scmlearn.search.selection import Results, candidate_of
 def decode_winner(learner: AnyLearner, problem: Problem, results: Results, winner: Row) -> Fitted:
     if winner.get("half") is None:
         classifier = learner.decode(results.path(learner.name, winner["cell"]), problem.sample())
-        return Fitted.on_all_rows(classifier, problem.preprocessing, problem.terms.classes)
+        preprocessing = learner.preprocessing_of(classifier, problem.preprocessing)
+        return Fitted.on_all_rows(classifier, preprocessing, problem.terms.classes)
     stored = candidate_of(results, learner.name, winner["half"], winner["rank"])["classifier"]
     classifier = learner.proposed_type().model_validate_json(stored)
-    return TrainingPart.of(problem, winner["half"]).fitted(classifier)
+    return TrainingPart.of(problem, winner["half"]).fitted(learner, classifier)

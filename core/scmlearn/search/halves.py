@@ -65,12 +65,14 @@ class TrainingPart:
         labels = problem.labels[rows]
         codes = _own_classes(labels, problem.terms)
         raw = problem.raw.take(rows).varying()
+        if problem.terms.columns_from_rows:  # their order may follow the held-out rows too
+            raw = raw.by_name_hash()
         return cls(raw, labels, problem.ids[rows], codes, problem.terms, problem.protocol)
 
     @property
     def can_train(self) -> bool:
         """A part with one class, or with no column that varies, has no candidate."""
-        return len(self.codes) > 1 and bool(self.raw.names)
+        return len(self.codes) > 1 and self.raw.width > 0
 
     @cached_property
     def sample(self) -> Sample:
@@ -102,12 +104,13 @@ class TrainingPart:
             proposals = proposals[:1]
         weights = Budget(self.terms).weights(learner.name, half, [each.stake for each in proposals])
         return [
-            Candidate(self.fitted(proposal.classifier), proposal.parameters, weight)
-            for proposal, weight in zip(proposals, weights, strict=True)
+            Candidate(self.fitted(learner, each.classifier), each.parameters, weight)
+            for each, weight in zip(proposals, weights, strict=True)
         ]
 
-    def fitted(self, classifier: Classifier) -> Fitted:
-        return Fitted(classifier, self.sample.preprocessing, self.codes, self.terms.classes)
+    def fitted(self, learner: AnyLearner, classifier: Classifier) -> Fitted:
+        preprocessing = learner.preprocessing_of(classifier, self.sample.preprocessing)
+        return Fitted(classifier, preprocessing, self.codes, self.terms.classes)
 
 
 def _own_classes(labels: IntArray, terms: Terms) -> tuple[int, ...]:

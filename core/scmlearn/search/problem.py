@@ -50,6 +50,11 @@ class Protocol:
     seed: int = 0
     halves: int = 0
     goal: Goal = field(default_factory=Goal)
+    columns_from_rows: bool = False  # whether a column is listed because some row has it
+
+    @property
+    def fits_on_training_rows(self) -> bool:
+        return self.declarations.scaling == "train"
 
 
 @dataclass(frozen=True)
@@ -76,7 +81,8 @@ class Problem:
     def shape(self) -> Shape:
         m, test = len(self.split.rows(Role.TRAIN)), len(self.split.rows(Role.TEST))
         coordinates = len(self.preprocessing.coordinates())
-        return Shape(m, m + test, len(self.raw.names), coordinates, self.terms.classes)
+        columns, classes = len(self.raw.names), self.terms.classes
+        return Shape(m, m + test, columns, coordinates, classes, self.raw.width - columns)
 
     @property
     def half_shape(self) -> Shape:
@@ -102,7 +108,7 @@ class Problem:
         parts = [train[~left_out], train[left_out], self.split.rows(Role.TEST)]
         parts = [part[:most] for part in parts]
         rows = np.concatenate(parts)
-        reference = _fitting_rows(self.split, self.terms.certified)[:most]
+        reference = _fitting_rows(self.split, self.protocol)[:most]
         return Sample(
             raw=self.raw.take(rows),
             labels=self.labels[rows],
@@ -111,7 +117,9 @@ class Problem:
             m=len(parts[Part.TRAIN]),
             reference=self.raw.take(reference),
             # Under `train` scaling they include the validation rows.
-            reference_labels=self.labels[reference] if self.terms.certified else None,
+            reference_labels=None
+            if self.protocol.fits_on_training_rows
+            else self.labels[reference],
             preprocessing=self.preprocessing,
             shape=self.shape,
             seed=self.seed,
@@ -144,15 +152,16 @@ def prepare(examples: Examples, learners: Sequence[AnyLearner], protocol: Protoc
     terms = Terms(
         delta=protocol.delta,
         learners=len(learners),
-        certified=protocol.declarations.scaling != "train",
+        certified=not (protocol.fits_on_training_rows or protocol.columns_from_rows),
         positive_inferred=examples.positive_inferred,
         positive_sorts_last=examples.positive_sorts_last or not protocol.halves,
         classes=examples.classes,
         halves=protocol.halves,
         stakes={learner.name: learner.stake for learner in learners if protocol.halves},
         goal=_goal_plan(examples, learners, protocol),
+        columns_from_rows=protocol.columns_from_rows,
     )
-    fitted = protocol.declarations.fit(examples.raw.take(_fitting_rows(split, terms.certified)))
+    fitted = protocol.declarations.fit(examples.raw.take(_fitting_rows(split, protocol)))
     labels = np.asarray(examples.labels, np.int16)
     return Problem(examples.raw, labels, examples.ids, split, fitted, terms, protocol)
 
@@ -169,8 +178,8 @@ def _goal_plan(
     return plan_goal(protocol.goal, learners, examples.labels[~examples.test], protocol.delta)
 
 
-def _fitting_rows(split: Split, certified: bool) -> IntArray:
-    return split.rows(Role.REFERENCE if certified else Role.TRAIN)
+def _fitting_rows(split: Split, protocol: Protocol) -> IntArray:
+    return split.rows(Role.TRAIN if protocol.fits_on_training_rows else Role.REFERENCE)
 
 
 def _reference_rows(rows: RawRows, learners: Sequence[AnyLearner], protocol: Protocol) -> int:
@@ -178,7 +187,7 @@ def _reference_rows(rows: RawRows, learners: Sequence[AnyLearner], protocol: Pro
     needed = any(learner.needs_reference() for learner in learners) or declarations.needs_reference(
         rows, any(learner.uses_categories for learner in learners)
     )
-    if declarations.scaling == "train" or not needed:
+    if protocol.fits_on_training_rows or not needed or not rows.names:  # bits need no fitting
         return 0
     if protocol.reference_rows is None:
         return default_reference_rows(len(rows))

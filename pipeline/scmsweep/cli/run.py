@@ -40,11 +40,12 @@ def command(
         from scmsweep.text.console import Console
 
         placement = Placement(cpus, address)
-        sweep, folder = Sweep.with_folder(options.gather_settings(sweep_file, **flags), out, data)
+        settings, console = options.gather_settings(sweep_file, **flags), Console()
+        sweep, folder = Sweep.with_folder(settings, out, data, console=console)
         if dry_run:
             _show_plan(sweep, folder, placement, as_json)
         else:
-            _show_winners(Run(sweep.run(folder, placement, Console())), as_json)
+            _show_winners(Run(sweep.run(folder, placement, console)), as_json)
 
 
 def _show_plan(sweep: "Sweep", folder: "Folder", placement: "Placement", as_json: bool) -> None:

@@ -16,6 +16,7 @@ from scmsweep.cli.output import note, show, show_json
 )
 @click.option("--learner", metavar="NAME", help="Choose among this learner's classifiers only.")
 @click.option("--model", "model_file", metavar="OUT.json", help="Save the winner.")
+@click.option("--equivalents", metavar="OUT.csv", help="Save all the columns that could stand in.")
 @click.option("--per-class", is_flag=True, help="Certify each class's error rate too.")
 @click.option("--partial", is_flag=True, help="Choose among what an incomplete run has finished.")
 @options.as_json
@@ -24,11 +25,13 @@ def command(
     by: str,
     learner: str | None,
     model_file: str | None,
+    equivalents: str | None,
     per_class: bool,
     partial: bool,
     as_json: bool,
 ) -> None:
     """Choose each learner's winner, and the best of them. Nothing is trained again."""
+    from scmlearn.basics.wording import counted
     from scmsweep.results import summary
     from scmsweep.results.run import open_run
 
@@ -38,6 +41,9 @@ def command(
     if model_file is not None:
         selection.model.save(model_file)
         note([summary.saved(model_file, len(selection.model._predictor.classifier.compression))])
+    if equivalents is not None:
+        count = counted(selection.save_equivalents(equivalents), "equivalent")
+        note([f"saved {equivalents}, with {count}."])
     if as_json:
         show_json(selection)
         return

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictBool, model_validator
 
 from scmlearn.basics.field_types import Axis, Count, Number
 from scmlearn.basics.record import Record
@@ -12,6 +12,7 @@ from scmlearn.certificates.goals import Goal
 from scmlearn.data.preprocessing import Declarations, Scaling
 from scmlearn.learners import LEARNERS
 from scmlearn.learners.protocol import AnyLearner
+from scmlearn.learners.wide import PACKED_LEARNERS
 from scmlearn.search.problem import DEFAULT_HALVES, Protocol
 from scmsweep.configuration.checking import checked, unknown
 from scmsweep.configuration.settings import Settings, merged
@@ -48,6 +49,9 @@ class DataConfig(ReadOptions):
     )
     reference_rows: Count | None = Field(
         None, ge=1, description="rows set aside to fit the preprocessing; about 5% by default"
+    )
+    packed: StrictBool | None = Field(
+        None, description="hold features of 0 and 1 as bits; by default, if there are many"
     )
 
     @model_validator(mode="after")
@@ -97,6 +101,7 @@ class Config:
     sweep: SweepConfig
     sections: Mapping[str, Record]  # those of the run's learners
     goal: Goal
+    halves_by_default: bool
 
     @classmethod
     def from_settings(cls, settings: Mapping[str, Any]) -> Self:
@@ -117,13 +122,19 @@ class Config:
                 raise InputError(unknown("table of settings", name, known))
         data = checked(DataConfig, _with_builtin_defaults(settings.get("data", {})), "data")
         sweep = checked(SweepConfig, settings.get("sweep", {}), "sweep")
-        if sweep.halves is None:
-            halves = DEFAULT_HALVES if sweep.folds and data.scaling != "train" else 0
-            sweep = sweep.model_copy(update={"halves": halves})
         sections = {n: checked(t, settings.get(n, {}), n) for n, t in section_types().items()}
         used = [LEARNERS[name].section for name in sweep.learners]
         goal = checked(Goal, settings.get("goal", {}), "goal")
-        return cls(data, sweep, {name: sections[name] for name in used}, goal)
+        own = {name: sections[name] for name in used}
+        return cls(data, sweep, own, goal, sweep.halves is None).with_data()
+
+    def with_data(self, **found: bool) -> Self:
+        """The same settings, with keys of [data] that the table has decided."""
+        data, sweep = self.data.model_copy(update=found), self.sweep
+        if self.halves_by_default:
+            wanted = data.columns_from_rows or (sweep.folds and data.scaling != "train")
+            sweep = sweep.model_copy(update={"halves": DEFAULT_HALVES if wanted else 0})
+        return replace(self, data=data, sweep=sweep)
 
     def keeping(self, learners: Sequence[str]) -> "Config":
         """The same settings for fewer learners."""
@@ -136,7 +147,8 @@ class Config:
     def learner(self, name: str) -> AnyLearner:
         if name not in self.sweep.learners:
             raise InputError(unknown("learner in this run called", name, self.sweep.learners))
-        return LEARNERS[name](self.sections[LEARNERS[name].section])
+        learner = PACKED_LEARNERS.get(name, LEARNERS[name]) if self.data.packed else LEARNERS[name]
+        return learner(self.sections[learner.section])
 
     @property
     def learners(self) -> list[AnyLearner]:
@@ -154,6 +166,7 @@ class Config:
             sweep.seed,
             sweep.halves or 0,
             self.goal,
+            bool(data.columns_from_rows),
         )
 
     def resolved(self) -> Settings:

@@ -34,18 +34,21 @@ def evaluate(model: Predictor, data: Source, options: ReadOptions | None = None)
     training = model.training
     counts = np.zeros(4, np.int64)
     notices: list[str] = []
-    seen = RowHash(tuple(training.input.features))
+    # A model of a packed table reads few of its columns, and knows it again by its labels.
+    by_labels = training.fingerprint.labels_sha256
+    hashed = () if by_labels else tuple(training.input.features)
+    seen = RowHash(hashed)
     for batch, raw in model.read(data, options, labelled=True):
         assert batch.labels is not None
         truth = training.classes.codes(batch.labels)
         counts += np.bincount(2 * truth + model.predict(raw), minlength=4)
-        seen.add(raw, truth)
+        seen.add(raw.only(hashed), truth)
         notices += batch.notices
     true_negatives, false_positives, false_negatives, true_positives = counts.tolist()
     rows, errors = int(counts.sum()), false_positives + false_negatives
     if not rows:
         raise InputError("the table has no labelled rows to evaluate on.")
-    fresh = seen.hexdigest() != training.fingerprint.sha256
+    fresh = seen.hexdigest() != (by_labels or training.fingerprint.sha256)
     if not fresh:
         notices.append("This is the table that the model was trained on, so it gives no bound.")
     certificate, nats = model.file.certificate.bound, -math.log(training.terms.delta)

@@ -11,6 +11,7 @@ from scmlearn.certificates.budget import Budget
 from scmlearn.certificates.promise import basis_of
 from scmlearn.learners import LEARNERS
 from scmlearn.learners.protocol import AnyLearner, Row
+from scmlearn.learners.wide.equivalents import Equivalents
 from scmlearn.search.fitted import Fitted
 from scmlearn.search.table import ERROR_COLUMNS, parameter_columns
 from scmsweep.configuration.checking import checked, unknown
@@ -61,6 +62,7 @@ class ModelFile(Record):
     certificate: Certificate | HalfCertificate
     errors: dict[str, int | None]  # the table's train_…, valid_… and test_… counts
     classifier: dict[str, Any]
+    equivalent: tuple[Equivalents, ...] = ()  # for each column in use, if the table is two-valued
     training: Provenance  # with the classifier's own preprocessing
 
     @classmethod

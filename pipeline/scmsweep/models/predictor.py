@@ -45,7 +45,8 @@ class Predictor:
         return self.file.training
 
     def lines(self) -> list[str]:
-        return self.fitted.describe(self.training.class_names)
+        alike = (str(each) for each in self.file.equivalent if each.count)
+        return [*self.fitted.describe(self.training.class_names), *alike]
 
     def verdict(self) -> str:
         return self.file.promise()

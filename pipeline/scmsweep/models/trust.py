@@ -32,6 +32,8 @@ def taken_on_trust(file: ModelFile, config: Config, found: Provenance) -> list[s
         "the training file's layout and its reader "
         f"({', '.join(f'input.{key}' for key in layout)}), and the warnings that training gave",
     ]
+    if training.input.packed_columns or training.terms.columns_from_rows:
+        trusted.append("that no column was chosen for its frequency, or for its link to the label")
     if file.half is None:
         trusted.append("that the search found it at its cell: the certificate holds if it did not")
     if training.fingerprint.test_sha256:

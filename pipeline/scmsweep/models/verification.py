@@ -17,6 +17,7 @@ from scmsweep.configuration.settings import merged
 from scmsweep.errors import InputError
 from scmsweep.models.model_file import HalfCertificate, ModelFile, damaged, read_model_file
 from scmsweep.models.trust import LAYOUT, taken_on_trust
+from scmsweep.models.wide import with_own_columns
 from scmsweep.reading import Source
 from scmsweep.reading.classes import class_key
 from scmsweep.storage.folder import Location
@@ -78,6 +79,8 @@ def _check_table(training: Provenance, prepared: Prepared) -> list[str]:
         del claimed["counts"]["test"], found["counts"]["test"]
     del found["fingerprint"]["test_sha256"]
     rows = counted(found["fingerprint"]["rows"], "row")
+    if training.input.packed_columns:  # the model lists its own, which `_check_model` compares
+        claimed["input"] |= {"features": {}, "positions": {}}
     if list(claimed["input"]["features"].items()) != list(found["input"]["features"].items()):
         raise Mismatch("this is not the training table: its features, or their order, differ")
     if claimed["fingerprint"] != found["fingerprint"]:
@@ -107,7 +110,8 @@ def _check_model(
     again = _on_half if isinstance(file.certificate, HalfCertificate) else _on_all_rows
     fitted, row, lines = again(file, fitted, learner, prepared.problem)
     claimed = _comparable(file, file)
-    found = _comparable(ModelFile.describing(learner, row, fitted, prepared.provenance), file)
+    written = ModelFile.describing(learner, row, fitted, prepared.provenance)
+    found = _comparable(with_own_columns(written, fitted, prepared.problem), file)
     require_same("certificate", claimed.pop("certificate"), found.pop("certificate"), TOLERANCE)
     require_same("", claimed, found)
     if (bound := row.get("goal_bound")) is not None:
@@ -119,7 +123,7 @@ def _check_model(
 def _on_all_rows(
     file: ModelFile, claimed: Fitted, learner: AnyLearner, problem: Problem
 ) -> tuple[Fitted, Row, list[str]]:
-    found = problem.preprocessing.model_dump()
+    found = learner.preprocessing_of(claimed.classifier, problem.preprocessing).model_dump()
     require_same("preprocessing", claimed.preprocessing.model_dump(), found)
     sample = problem.sample()
     row = audit(learner, claimed.classifier, sample, problem.terms)
@@ -157,6 +161,7 @@ def _comparable(file: ModelFile, claimed: ModelFile) -> dict[str, Any]:
     fields = file.model_dump(exclude={"training"})
     fields["classifier"] = file.fitted().classifier.model_dump()
     fields["preprocessing"] = file.training.preprocessing.model_dump()
+    fields["input"] = file.training.input.model_dump(include={"features", "positions"})
     if getattr(claimed.certificate, "share", 0) is None and not claimed.training.terms.halves:
         del fields["certificate"]["share"]
     if claimed.training.fingerprint.test_sha256 is not None:

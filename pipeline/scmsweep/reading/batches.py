@@ -22,6 +22,8 @@ from scmsweep.reading.options import DecimalMark, ReadOptions
 from scmsweep.reading.schema import Schema
 from scmsweep.reading.source import Source, open_table
 from scmsweep.reading.table import TEXT, Chunk, Column, Table
+from scmsweep.reading.wide.matrix import Data
+from scmsweep.reading.wide.needed import narrowed
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,7 @@ class Batch:
 
 
 def read_batches(
-    source: Source,
+    source: Data,
     schema: Schema,
     *,
     labelled: bool = False,
@@ -58,7 +60,9 @@ def read_batches(
         escapes=not schema.corrected,
         sole_feature=name_key(*features) if len(features) == 1 else None,
     )
-    options = options or ReadOptions()
+    source, options = narrowed(
+        source, schema, features, [*named, schema.label], options or ReadOptions()
+    )
     turn = options.features_in_rows or (
         schema.features_in_rows and not _has_features_in_columns(source, options, expected)
     )

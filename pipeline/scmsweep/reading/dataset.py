@@ -48,10 +48,14 @@ class Dataset:
 
 def read_dataset(source: Source, options: ReadOptions) -> Dataset:
     found = survey(source, options, for_training=True)
+    if not found.features.values:
+        raise _no_features(found)
+    return dataset_of(found, options)
+
+
+def dataset_of(found: Survey, options: ReadOptions) -> Dataset:
     table, labelling, features = found.table, found.labelling, found.features
     assert labelling is not None
-    if not features.values:
-        raise _no_features(found)
     schema = Schema(
         label=labelling.name,
         features=features.kinds,

@@ -11,6 +11,8 @@ from scmlearn.data.rows import RawRows
 
 
 def raw_rows(features: pd.DataFrame) -> RawRows:
+    if features.columns.empty:  # a constant classifier needs no column
+        return RawRows((), (), np.empty((len(features), 0)), {})
     columns: dict[str, Column] = {}
     for name, column in features.items():
         if isinstance(column.dtype, pd.CategoricalDtype):

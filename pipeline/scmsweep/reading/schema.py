@@ -16,7 +16,7 @@ class Schema(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     label: str
-    features: dict[str, Kind] = Field(min_length=1)
+    features: dict[str, Kind]
     columns: tuple[str, ...] = Field(
         default=(), description="Every column of the training table, for a file without a header."
     )
@@ -49,6 +49,15 @@ class Schema(BaseModel):
     )
     features_in_rows: bool = Field(
         default=False, description="Whether the training table had a feature on each line."
+    )
+    columns_from_rows: bool = Field(
+        default=False, description="Whether a table lists only the features that some case has."
+    )
+    packed_columns: int = Field(
+        default=0, description="How many features were bits. `features` has a model's own only."
+    )
+    positions: dict[str, Annotated[int, Field(ge=0)]] = Field(
+        default_factory=dict, description="The place of each of those among them all, from 0."
     )
     corrected: bool = Field(
         default=False, description="False if training had the reader of version 0.1.0."

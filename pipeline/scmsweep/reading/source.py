@@ -30,7 +30,7 @@ from scmsweep.reading.options import Format, ReadOptions
 from scmsweep.reading.table import Table
 from scmsweep.text.escaping import for_terminal
 
-Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame
+Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame | Table
 
 _SIGNATURES: dict[Format, bytes] = {
     "parquet": rb"PAR1[\x00-\x08\x15-\x1f]",
@@ -45,7 +45,9 @@ _SIGNATURES: dict[Format, bytes] = {
 @contextmanager
 def open_table(source: Source, options: ReadOptions, expected: Expectation) -> Iterator[Table]:
     with ExitStack() as files:
-        if isinstance(source, pd.DataFrame):
+        if isinstance(source, Table):
+            table = source
+        elif isinstance(source, pd.DataFrame):
             table = frames.open_frame(source, options)
         elif isinstance(source, str) and source == builtin.PATH:
             table = frames.open_frame(builtin.load(), options, builtin.PATH)

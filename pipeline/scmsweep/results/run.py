@@ -17,6 +17,7 @@ from scmsweep.errors import InputError
 from scmsweep.models.model import Model
 from scmsweep.models.model_file import ModelFile
 from scmsweep.models.predictor import Predictor
+from scmsweep.models.wide import all_equivalents, save_equivalents, with_own_columns
 from scmsweep.results.collector import Collector, TableRow
 from scmsweep.results.user_selectors import UserScore, parse_selector, selector_name
 from scmsweep.storage.folder import Folder, Location
@@ -32,7 +33,8 @@ def decode(store: RunStore, row: TableRow) -> Predictor:
     """The model of a winner, or of any row of the table that was trained on all m rows."""
     learner = store.config.learner(row["learner"])
     fitted = decode_winner(learner, store.problem, Collector(store), row)
-    return Predictor(ModelFile.describing(learner, row, fitted, store.manifest.provenance), fitted)
+    file = ModelFile.describing(learner, row, fitted, store.manifest.provenance)
+    return Predictor(with_own_columns(file, fitted, store.problem), fitted)
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,19 @@ class Selection:
     @cached_property
     def model(self) -> Model:
         return Model(decode(self._run._store, self.best))
+
+    def save_equivalents(self, path: Location) -> int:
+        """Write all the columns that split the training rows as one of the model's does, as CSV.
+
+        It returns their number. The model itself lists only some of them.
+        """
+        model, store = self.model._predictor, self._run._store
+        if store.config.data.packed is None:
+            raise InputError(
+                "equivalents are found only in tables of 0s and 1s that came as a matrix, with "
+                f"features in rows or under data.packed, and {store.folder.shown} holds another."
+            )
+        return save_equivalents(all_equivalents(model.file, model.fitted, store.problem), path)
 
 
 class Run:

@@ -22,6 +22,7 @@ class Fingerprint(Record):
     sha256: str  # of the labelled rows' features and classes
     layout_sha256: str  # of their numbers in the input, and their groups
     test_sha256: str | None = None  # of a separate table of test rows
+    labels_sha256: str | None = None  # of a packed table: all that its model can see of it again
 
 
 class TwoCounts(Record):
@@ -90,4 +91,5 @@ class Provenance(Record):
     def promise(self) -> Promise:
         error = self.majority_errors("train") / self.counts["train"].total
         guess = Guess(self.class_names.of(self.majority), error)
-        return Promise(self.terms.delta, guess, self.config["data"].get("group"))
+        group = self.config["data"].get("group")
+        return Promise(self.terms.delta, guess, group, self.terms.columns_from_rows)

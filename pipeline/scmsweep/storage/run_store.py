@@ -11,7 +11,7 @@ import pyarrow as pa
 from scmlearn.search.problem import Problem
 from scmsweep.configuration.config import Config
 from scmsweep.errors import IncompleteRunError, InputError
-from scmsweep.storage import sealing, stored_rows
+from scmsweep.storage import sealing, stored_bits, stored_rows
 from scmsweep.storage.claims import claim
 from scmsweep.storage.documents import dump_document
 from scmsweep.storage.folder import Folder
@@ -53,11 +53,17 @@ class RunStore:
         claim(folder, MANIFEST, dump_document(wanted), wanted.run_id)
         store = cls.open(folder)
         store.require_same_run(wanted)
-        for name, table in stored_rows.to_tables(problem).items():
+        for name, table in stored_rows.role_tables(problem).items():
             if (stored := store._read_sealed(name)) is None:
                 folder.write(name, sealing.seal(table, store.seal_name(name)))
-            elif name != stored_rows.VALUES and not stored_rows.same_rows(stored, table):
+            elif not stored_rows.same_rows(stored, table):
                 raise store._another_run(["this installation splits the rows differently"])
+        for name, table in stored_rows.value_tables(problem.raw):
+            if store._read_sealed(name) is None:
+                folder.write(name, sealing.seal(table, store.seal_name(name)))
+        if wanted.input.packed_columns:  # reading the bits back would hold them twice
+            store.problem = problem
+            folder.remove_abandoned(stored_bits.FOLDER)
         for inside in ("", "data", SHARDS, HALVES):
             folder.remove_abandoned(inside)
         return store
@@ -72,8 +78,7 @@ class RunStore:
 
     @cached_property
     def problem(self) -> Problem:
-        rows, values = map(self._data_table, (stored_rows.ROWS, stored_rows.VALUES))
-        return stored_rows.from_tables(rows, values, self.manifest, self.config.protocol)
+        return stored_rows.from_tables(self._data_table, self.manifest, self.config.protocol)
 
     def shard_name(self, task: Task) -> str:
         inside = SHARDS if task.half is None else HALVES

@@ -1,20 +1,23 @@
 """The rows in a run folder: each one's role and fold, and the values that models need."""
 
+from collections.abc import Callable, Iterable
+
 import numpy as np
 import pyarrow as pa
 
 from scmlearn.basics.arrays import Column, Words
+from scmlearn.data.bits import BitRows
 from scmlearn.data.rows import RawRows
 from scmlearn.data.splits import ALL_ROWS, Role, Split
 from scmlearn.search.problem import Problem, Protocol
-from scmsweep.storage import sealing
+from scmsweep.storage import sealing, stored_bits
 from scmsweep.storage.provenance import Provenance
 
 ROWS, VALUES, HALVES = "data/rows.parquet", "data/values.parquet", "data/halves.parquet"
 _ROLES = [role.name.lower() for role in Role]
 
 
-def to_tables(problem: Problem) -> dict[str, pa.Table]:
+def role_tables(problem: Problem) -> dict[str, pa.Table]:
     split, raw, two_classes = problem.split, problem.raw, problem.terms.classes == 2
     rows = {
         "row": problem.ids,
@@ -22,6 +25,16 @@ def to_tables(problem: Problem) -> dict[str, pa.Table]:
         "fold": pa.array(split.fold, mask=split.fold == ALL_ROWS),
         **({"positive": problem.positive} if two_classes else {"class": problem.labels}),
     }
+    tables = {ROWS: pa.table(rows | ({"bit": raw.places} if isinstance(raw, BitRows) else {}))}
+    count = problem.terms.halves + (problem.terms.goal.splits if problem.terms.goal else 0)
+    if halves := [_half_table(problem, half) for half in range(count)]:
+        tables[HALVES] = pa.concat_tables(halves)
+    return tables
+
+
+def value_tables(raw: RawRows) -> Iterable[tuple[str, pa.Table]]:
+    if isinstance(raw, BitRows):
+        return stored_bits.to_tables(raw)
     values = {}
     for name, is_text, column in zip(raw.names, raw.categorical, raw.values.T, strict=True):
         if is_text:
@@ -30,11 +43,7 @@ def to_tables(problem: Problem) -> dict[str, pa.Table]:
             values[name] = pa.DictionaryArray.from_arrays(positions, words)
         else:
             values[name] = pa.array(column)
-    tables = {ROWS: pa.table(rows), VALUES: pa.table(values)}
-    count = problem.terms.halves + (problem.terms.goal.splits if problem.terms.goal else 0)
-    if halves := [_half_table(problem, half) for half in range(count)]:
-        tables[HALVES] = pa.concat_tables(halves)
-    return tables
+    return [(VALUES, pa.table(values))]
 
 
 def _half_table(problem: Problem, half: int) -> pa.Table:
@@ -52,19 +61,16 @@ def same_rows(stored: bytes, rows: pa.Table) -> bool:
 
 
 def from_tables(
-    rows: pa.Table, values: pa.Table, provenance: Provenance, protocol: Protocol
+    read: Callable[[str], pa.Table], provenance: Provenance, protocol: Protocol
 ) -> Problem:
-    columns: dict[str, Column] = {
-        name: _words(column) if pa.types.is_string(column.type) else column.to_numpy()
-        for name, column in zip(values.column_names, values.columns, strict=True)
-    }
+    rows = read(ROWS)
     role = _words(rows["role"])
     split = Split(
         role=np.array([_ROLES.index(word) for word in role.words], np.int8)[role.codes],
         fold=rows["fold"].fill_null(ALL_ROWS).to_numpy(),
     )
     return Problem(
-        raw=RawRows.from_columns(columns),
+        raw=_raw_rows(read, rows, provenance.input.packed_columns),
         labels=rows["positive" if provenance.terms.classes == 2 else "class"]
         .to_numpy()
         .astype(np.int16),
@@ -74,6 +80,17 @@ def from_tables(
         terms=provenance.terms,
         protocol=protocol,
     )
+
+
+def _raw_rows(read: Callable[[str], pa.Table], rows: pa.Table, packed_columns: int) -> RawRows:
+    if packed_columns:
+        return stored_bits.from_tables(read, packed_columns, rows["bit"].to_numpy())
+    values = read(VALUES)
+    columns: dict[str, Column] = {
+        name: _words(column) if pa.types.is_string(column.type) else column.to_numpy()
+        for name, column in zip(values.column_names, values.columns, strict=True)
+    }
+    return RawRows.from_columns(columns)
 
 
 def _words(column: pa.ChunkedArray) -> Words:

@@ -8,7 +8,7 @@ from scmlearn.data.splits import Role
 from scmlearn.learners import LEARNERS
 from scmlearn.search.problem import Problem
 from scmsweep.configuration.config import Config
-from scmsweep.text.phrases import listed, quoted
+from scmsweep.text.phrases import listed, quoted, setting
 
 UNEQUAL_FROM = 2.0  # the size of a typical row's group, over the size of a typical group
 FINEST_CUT = 1 / 256  # of a column's range, in the default grid
@@ -25,6 +25,29 @@ def unequal_groups(groups: IntArray | None, column: str | None) -> list[str]:
         f"The groups of {quoted(str(column))} are very unequal, with {sizes.min():,} to "
         f"{sizes.max():,} rows. The certificate counts each group once, so the error over all "
         "rows, where large groups count for more, can be far above it."
+    ]
+
+
+def chosen_columns(config: Config) -> list[str]:
+    """Notes on what the list of a table's columns does to its certificates."""
+    if not (config.data.columns_from_rows or config.data.packed):
+        return []
+    filtered = (
+        "No certificate holds if columns were kept or dropped for their frequency in these rows, "
+        "or for their link to the label."
+    )
+    if not config.data.columns_from_rows:
+        return [
+            "The columns count as fixed before the rows were seen. If they are listed because some "
+            f"row has them, as k-mers are, use {setting('columns_from_rows', True)}.",
+            filtered,
+        ]
+    certified = "only the halves' classifiers are" if config.sweep.halves else "nothing is"
+    return [
+        "The columns count as listed because some row has them, as k-mers are, so "
+        f"{certified} certified. If the list was fixed beforehand, use "
+        f"{setting('columns_from_rows', False)}.",
+        filtered,
     ]
 
 
@@ -57,7 +80,7 @@ def poorly_scaled(problem: Problem, config: Config) -> list[str]:
             f"{', '.join(blinded)} may find no usable cut there. The learners {others} cut at "
             "quantiles, and are not affected. Or declare data.missing or data.ranges."
         )
-    if not problem.terms.certified:
+    if problem.protocol.fits_on_training_rows:
         warnings.append('scaling "train" is fitted on the training rows: not certified.')
     return warnings
 

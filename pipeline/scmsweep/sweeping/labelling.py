@@ -8,6 +8,7 @@ from scmsweep.configuration.config import Config
 from scmsweep.errors import InputError
 from scmsweep.reading import Source
 from scmsweep.reading.classes import AnyClasses, Classes
+from scmsweep.reading.wide.matrix import Matrix
 from scmsweep.storage.provenance import LabelValue
 from scmsweep.text.phrases import listed, quoted
 
@@ -50,9 +51,10 @@ def positive_remark(classes: AnyClasses) -> str:
     return f"; positive is {quoted(classes.positive)}, {_WHY_POSITIVE[classes.reason]}"
 
 
-def label_values(classes: AnyClasses, data: Source, label: str) -> tuple[LabelValue, ...]:
+def label_values(classes: AnyClasses, data: Source | Matrix, label: str) -> tuple[LabelValue, ...]:
     """The classes as pandas would hold them, so that predictions compare equal to the labels."""
     column = data.get(label) if isinstance(data, pd.DataFrame) else None
+    column = data.labels if isinstance(data, Matrix) else column
     if isinstance(column, pd.Series) and isinstance(column.dropna().iloc[0], str):
         return classes.names
     values = tuple(map(_typed, classes.names))

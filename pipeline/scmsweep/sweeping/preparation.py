@@ -1,29 +1,27 @@
 """Read a run's table, give each row its role, and fit the preprocessing."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from scmlearn.basics.arrays import IntArray
 from scmlearn.basics.wording import counted
+from scmlearn.data.bits import BitRows
+from scmlearn.data.rows import RawRows
 from scmlearn.data.sample import UNSEEN
 from scmlearn.data.splits import Role, one_per_group
 from scmlearn.search.problem import Examples, Problem, prepare
 from scmsweep.configuration.config import Config
 from scmsweep.errors import InputError
-from scmsweep.reading import (
-    Batch,
-    Classes,
-    Dataset,
-    Source,
-    read_batches,
-    read_dataset,
-)
+from scmsweep.reading import Classes, Dataset, read_batches
 from scmsweep.reading.classes import AnyClasses, class_order, list_classes
 from scmsweep.reading.raw_rows import RowHash, raw_rows
+from scmsweep.reading.wide.matrix import Data
+from scmsweep.reading.wide.training import PackedDataset
 from scmsweep.storage.provenance import Fingerprint, Provenance, class_counts
-from scmsweep.sweeping.cautions import poorly_scaled, unequal_groups
+from scmsweep.sweeping.cautions import chosen_columns, poorly_scaled, unequal_groups
 from scmsweep.sweeping.drawing_rows import draw_rows
 from scmsweep.sweeping.labelling import (
     able_learners,
@@ -31,6 +29,8 @@ from scmsweep.sweeping.labelling import (
     positive_remark,
     require_fit_for_goal,
 )
+from scmsweep.sweeping.packing import bits_hash, read_for_training, read_test_bits, with_test_bits
+from scmsweep.text.console import Console
 
 
 @dataclass(frozen=True)
@@ -42,8 +42,10 @@ class Prepared:
     corrections: tuple[str, ...]  # where format version 1 read this file otherwise
 
 
-def prepare_rows(config: Config, data: Source, test: Source | None = None) -> Prepared:
-    dataset = read_dataset(data, config.data)
+def prepare_rows(
+    config: Config, data: Data, test: Data | None = None, console: Console | None = None
+) -> Prepared:
+    dataset, config = read_for_training(config, data, console or Console(quiet=True))
     used: IntArray = np.arange(len(dataset.rows))
     if dataset.groups is not None:
         used = one_per_group(dataset.groups, config.sweep.seed)
@@ -55,7 +57,7 @@ def prepare_rows(config: Config, data: Source, test: Source | None = None) -> Pr
     config, left_out = able_learners(config, classes)
     warnings = (*dataset.warnings, *unequal_groups(dataset.groups, config.data.group))
     dataset = replace(dataset, notices=(*dataset.notices, *left_out), warnings=warnings)
-    raw, labels = raw_rows(dataset.features), classes.codes(dataset.labels)
+    raw, labels = _raw_rows(dataset), classes.codes(dataset.labels)
     inferred = isinstance(classes, Classes) and classes.reason == "rarer"
     examples = Examples(
         raw.take(used),
@@ -70,9 +72,8 @@ def prepare_rows(config: Config, data: Source, test: Source | None = None) -> Pr
     if test is not None:
         if held_out.any():
             raise InputError("give only one of test, test_fraction and test_rows.")
-        batches = list(read_batches(test, dataset.schema, labelled=True, options=config.data))
-        examples, test_hash = _with_test_table(examples, batches, dataset, classes)
-        about_test = (f"The test table: {notice}" for b in batches for notice in b.notices)
+        examples, test_hash, notices = _with_test_table(examples, test, dataset, classes, config)
+        about_test = (f"The test table: {notice}" for notice in notices)
         dataset = replace(dataset, notices=(*dataset.notices, *about_test))
     try:
         problem = prepare(examples, config.learners, config.protocol)
@@ -83,9 +84,10 @@ def prepare_rows(config: Config, data: Source, test: Source | None = None) -> Pr
         config=config.resolved(),
         fingerprint=Fingerprint(
             rows=len(raw),
-            sha256=RowHash(raw.names).add(raw, labels).hexdigest(),
+            sha256=_hash(raw, labels),
             layout_sha256=hashlib.sha256(np.concatenate(layout).astype("<i8").data).hexdigest(),
             test_sha256=test_hash,
+            labels_sha256=None if raw.names else RowHash(()).add(raw, labels).hexdigest(),
         ),
         input=dataset.schema,
         classes=classes,
@@ -104,23 +106,40 @@ def prepare_rows(config: Config, data: Source, test: Source | None = None) -> Pr
     return Prepared(config, problem, provenance, remarks, dataset.corrections)
 
 
+def _raw_rows(dataset: Dataset) -> RawRows:
+    return dataset.bits if isinstance(dataset, PackedDataset) else raw_rows(dataset.features)
+
+
+def _hash(raw: RawRows, labels: IntArray) -> str:
+    if isinstance(raw, BitRows):
+        return bits_hash(raw, labels)
+    return RowHash(raw.names).add(raw, labels).hexdigest()
+
+
 def _with_test_table(
-    examples: Examples, batches: list[Batch], dataset: Dataset, classes: AnyClasses
-) -> tuple[Examples, str]:
-    """Its rows are numbered on from the end of the training table."""
-    parts = [raw_rows(batch.features) for batch in batches]
-    raw = parts[0].followed_by(*parts[1:])
-    labels = np.concatenate([classes.codes(b.labels) for b in batches if b.labels is not None])
+    examples: Examples, test: Data, dataset: Dataset, classes: AnyClasses, config: Config
+) -> tuple[Examples, str, Sequence[str]]:
+    """The test rows are numbered on from the end of the training table."""
+    if isinstance(examples.raw, BitRows):
+        table = read_test_bits(config, test, dataset.schema.label)
+        raw, labels, notices = _raw_rows(table), classes.codes(table.labels), table.notices
+        both: RawRows = with_test_bits(examples.raw, table.bits, config.protocol.columns_from_rows)
+    else:
+        batches = list(read_batches(test, dataset.schema, labelled=True, options=config.data))
+        parts = [raw_rows(batch.features) for batch in batches]
+        raw = parts[0].followed_by(*parts[1:])
+        labels = np.concatenate([classes.codes(b.labels) for b in batches if b.labels is not None])
+        both, notices = examples.raw.followed_by(raw), tuple(n for b in batches for n in b.notices)
     if not len(raw):
         raise InputError("the test table has no labelled rows. Give another, or none.")
     joined = replace(
         examples,
-        raw=examples.raw.followed_by(raw),
+        raw=both,
         labels=np.concatenate([examples.labels, labels]),
         test=np.concatenate([examples.test, np.ones(len(raw), np.bool_)]),
         ids=np.concatenate([examples.ids, dataset.input_rows + np.arange(len(raw))]),
     )
-    return joined, RowHash(raw.names).add(raw, labels).hexdigest()
+    return joined, _hash(raw, labels), notices
 
 
 def _remarks(dataset: Dataset, problem: Problem, origin: Provenance, config: Config) -> list[str]:
@@ -133,7 +152,7 @@ def _remarks(dataset: Dataset, problem: Problem, origin: Provenance, config: Con
         f"Rows{', one of each group' if config.data.group else ''}: {', '.join(split)}; "
         + counted(config.sweep.folds, "fold")
         + {0: "", 1: "; 1 half"}.get(origin.terms.halves, f"; {origin.terms.halves} halves"),
-        *(f"note: {notice}" for notice in dataset.notices),
+        *(f"note: {notice}" for notice in (*dataset.notices, *chosen_columns(config))),
         *(f"warning: {warning}" for warning in dataset.warnings),
     ]
     if unseen := int((problem.labels == UNSEEN).sum()):

@@ -9,8 +9,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
-import pandas as pd
-
 from scmlearn.basics.wording import counted
 from scmlearn.search.compiling import compile_kernels
 from scmlearn.search.halves import candidate_columns
@@ -26,7 +24,8 @@ from scmsweep.errors import InputError
 from scmsweep.execution import resources
 from scmsweep.execution.driver import execute
 from scmsweep.execution.jobs import Job, Placement
-from scmsweep.reading import Source, builtin
+from scmsweep.reading import builtin
+from scmsweep.reading.wide.matrix import Data, Matrix
 from scmsweep.storage.documents import digest
 from scmsweep.storage.folder import Folder, Location, StorageError
 from scmsweep.storage.log import Log
@@ -49,12 +48,17 @@ class Sweep:
 
     @classmethod
     def from_settings(
-        cls, settings: Mapping[str, Any], data: Source | None = None, test: Source | None = None
+        cls,
+        settings: Mapping[str, Any],
+        data: Data | None = None,
+        test: Data | None = None,
+        console: Console | None = None,
     ) -> Self:
         """`data` and `test` stand in for the settings' paths."""
         config = _config(settings, data, test)
         source = data if data is not None else str(config.data.path)
-        prepared = prepare_rows(config, source, test if test is not None else config.data.test)
+        test = test if test is not None else config.data.test
+        prepared = prepare_rows(config, source, test, console)
         config, name = prepared.config, _data_name(source, prepared)
         tasks = plan(config.learners, prepared.problem)
         return cls(config, prepared, Manifest.describing(prepared.provenance, config, tasks, name))
@@ -64,12 +68,13 @@ class Sweep:
         cls,
         settings: Mapping[str, Any],
         out: Location | None,
-        data: Source | None = None,
-        test: Source | None = None,
+        data: Data | None = None,
+        test: Data | None = None,
+        console: Console | None = None,
     ) -> tuple[Self, Folder]:
         """If the folder holds a run, that run's settings stand in for the defaults."""
         if out is None:
-            sweep = cls.from_settings(settings, data, test)
+            sweep = cls.from_settings(settings, data, test, console)
             first = as_first_resolved(_config(with_first_defaults(settings), data, test))
             folder = _default_folder(sweep.manifest.data_name, first)
             if first is None or folder.read(MANIFEST) is None:
@@ -78,7 +83,7 @@ class Sweep:
             folder = Folder(out)
         if folder.read(MANIFEST):
             settings = over_remembered(settings, RunStore.open(folder).manifest.config)
-        return cls.from_settings(settings, data, test), folder
+        return cls.from_settings(settings, data, test, console), folder
 
     def folder(self, out: Location | None) -> Folder:
         if out is None:
@@ -200,7 +205,7 @@ def logged(folder: Folder, console: Console) -> Iterator[None]:
     log.add("finished", last=True)
 
 
-def _config(settings: Mapping[str, Any], data: Source | None, test: Source | None) -> Config:
+def _config(settings: Mapping[str, Any], data: Data | None, test: Data | None) -> Config:
     settings = merged(settings, nested({"data.path": _path(data), "data.test": _path(test)}))
     table = settings.get("data", {})
     if data is None and isinstance(table, dict) and "path" not in table:
@@ -214,12 +219,13 @@ def _default_folder(data_name: str, resolved: object) -> Folder:
     return Folder(f"runs/{data_name}-{digest(resolved)[:8]}")
 
 
-def _path(source: Source | None) -> str | None:
+def _path(source: Data | None) -> str | None:
     return os.fspath(source) if isinstance(source, str | os.PathLike) else None
 
 
-def _data_name(source: Source, prepared: Prepared) -> str:
-    if isinstance(source, pd.DataFrame):
-        return f"frame-{prepared.provenance.fingerprint.sha256[:8]}"
+def _data_name(source: Data, prepared: Prepared) -> str:
+    if not isinstance(source, str | os.PathLike):
+        kind = "matrix" if isinstance(source, Matrix) else "frame"
+        return f"{kind}-{prepared.provenance.fingerprint.sha256[:8]}"
     stem = Path(os.fspath(source).removeprefix("builtin:")).name.partition(".")[0]
     return re.sub(r"[^\w-]+", "-", stem).strip("-")[:60] or "data"

@@ -1,0 +1,89 @@
+"""Turn lines of text, each a name and then a 0 or a 1 for every case, into names and words."""
+
+import numpy as np
+
+from scmlearn.basics.arrays import IntArray
+from scmlearn.data.bits import Bits, Bytes
+from scmlearn.data.rows import FNV_PRIME, FNV_START
+from scmlearn.kernels import compiled, helper
+from scmlearn.kernels.bits.machine import eight_bytes
+
+_LF, _CR, _QUOTE, _SPACE, _POINT, _DIGIT_0 = b'\n\r" .0'
+_START, _PRIME = np.uint64(FNV_START), np.uint64(FNV_PRIME)
+_PAIRS = np.uint64(0x0001_0001_0001_0001)  # times two bytes, it repeats them four times
+_TOGETHER = np.uint64(1 << 60 | 1 << 45 | 1 << 30 | 1 << 15)
+
+
+@compiled
+def hash_names(text: Bytes, starts: IntArray, hashes: Bits) -> None:
+    """Fill in `name_hash` of each."""
+    for name in range(len(hashes)):
+        state = _START
+        for at in range(starts[name], starts[name + 1]):
+            state = (state ^ np.uint64(text[at])) * _PRIME
+        hashes[name] = state
+
+
+@compiled
+def parse_lines(
+    text: Bytes, at: int, separator: int, cases: int, names: Bytes, starts: IntArray, words: Bits
+) -> tuple[int, int]:
+    """Read plain lines from `at` on, and return how many, and where the first other one starts.
+
+    A plain line has an ASCII name, bare or in quotes, and cells such as 1 or 1.0. `text` must end
+    with a line feed, and the other arrays must have room for all its lines.
+    """
+    lines = starts[0] = 0
+    while at < len(text):
+        quoted = text[at] == _QUOTE
+        first = last = at + quoted
+        while _SPACE <= text[last] < 127 and text[last] != _QUOTE and text[last] != separator:
+            last += 1
+        if first == last or text[first] == _SPACE or text[last - 1] == _SPACE:
+            break
+        if quoted and text[last] != _QUOTE:
+            break
+        end = _parse_cells(text, last + quoted, separator, cases, words[lines])
+        if end < 0:
+            break
+        for i in range(last - first):
+            names[starts[lines] + i] = text[first + i]
+        starts[lines + 1] = starts[lines] + last - first
+        lines, at = lines + 1, end
+    return lines, at
+
+
+@helper
+def _parse_cells(text: Bytes, at: int, separator: int, cases: int, words: Bits) -> int:
+    """Return where the next line starts, or −1. `at` is the separator before the first cell."""
+    done, fours = 0, (cases - 1) // 4
+    if at + 2 * cases < len(text) and _parse_fours(text, at, separator, fours, words):
+        done, at = 4 * fours, at + 8 * fours
+    for case in range(done, cases):
+        if text[at] != separator or text[at + 1] | 1 != _DIGIT_0 | 1:
+            return -1
+        before = words[case >> 6] if case & 63 else np.uint64(0)
+        words[case >> 6] = before | np.uint64(text[at + 1] & 1) << np.uint64(case & 63)
+        at += 2
+        if text[at] == _POINT:
+            at += 1
+            while text[at] == _DIGIT_0:
+                at += 1
+    at += text[at] == separator
+    at += text[at] == _CR
+    return at + 1 if text[at] == _LF else -1
+
+
+@helper
+def _parse_fours(text: Bytes, at: int, separator: int, fours: int, words: Bits) -> bool:
+    """Whether that many times eight bytes are each four separators and bare digits."""
+    zeros, faults = np.uint64(_DIGIT_0 << 8 | separator) * _PAIRS, np.uint64(0)
+    for word in range((fours + 15) // 16):
+        bits = np.uint64(0)
+        for i in range(min(16, fours - 16 * word)):
+            ones = eight_bytes(text, at + 8 * (16 * word + i)) ^ zeros
+            faults |= ones
+            # The product has the digits, which are bits 8, 24, 40 and 56, as its top four bits.
+            bits |= ((ones >> np.uint64(8)) * _TOGETHER >> np.uint64(60)) << np.uint64(4 * i)
+        words[word] = bits
+    return not faults & ~(_PAIRS << np.uint64(8))

@@ -1,0 +1,8 @@
+"""The learners of packed rows. Each stands in for the ordinary one of its name."""
+
+from scmlearn.learners.protocol import AnyLearner
+from scmlearn.learners.wide.stumps import BitStumps
+
+_IN_ORDER: list[type[AnyLearner]] = [BitStumps]
+
+PACKED_LEARNERS = {learner.name: learner for learner in _IN_ORDER}

@@ -1,0 +1,100 @@
+"""What a two-valued table means for a run: whether it is packed, its learners and certificates."""
+
+import hashlib
+import math
+import time
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from scmlearn.basics.arrays import IntArray
+from scmlearn.basics.wording import counted
+from scmlearn.data.bits import WORD, BitRows
+from scmlearn.learners.wide import PACKED_LEARNERS
+from scmsweep.configuration.config import Config
+from scmsweep.errors import InputError
+from scmsweep.reading import Dataset
+from scmsweep.reading.wide.matrix import Data
+from scmsweep.reading.wide.training import PackedDataset, TrainingReader
+from scmsweep.text.console import Console, duration
+from scmsweep.text.phrases import listed_names, setting
+
+PACKED_FROM = 101  # features, with the default learners
+_SECONDS_BETWEEN_LINES = 5
+
+
+def read_for_training(config: Config, data: Data, console: Console) -> tuple[Dataset, Config]:
+    """The table, and the settings with what it decides: they then read it alike for ever."""
+    chosen = config.sweep.learners
+    able = [name for name in chosen if name in PACKED_LEARNERS]
+    named = "learners" in config.sweep.model_fields_set
+    packs_from = 0 if len(able) == len(chosen) else math.inf if named else PACKED_FROM
+    table = TrainingReader(config.data, config.data.packed, packs_from, _teller(console)).read(data)
+    dataset, packed = table.dataset, isinstance(table.dataset, PackedDataset)
+    if table.two_valued:
+        from_rows = config.data.columns_from_rows
+        config = config.with_data(
+            packed=packed,
+            columns_from_rows=config.data.features_in_rows if from_rows is None else from_rows,
+        )
+    if config.data.columns_from_rows:
+        schema = dataset.schema.model_copy(update={"columns_from_rows": True})
+        dataset = replace(dataset, schema=schema)
+    if not packed or len(able) == len(chosen):
+        return dataset, config
+    unable = ", ".join(name for name in chosen if name not in able)
+    if not able:
+        raise InputError(
+            f"{unable} cannot take a table that is packed as bits. Use --learners "
+            f"{','.join(PACKED_LEARNERS)}, or a table with fewer features."
+        )
+    notice = f"Left out, since only {' and '.join(PACKED_LEARNERS)} take packed bits: {unable}."
+    return replace(dataset, notices=(*dataset.notices, notice)), config.keeping(able)
+
+
+def _teller(console: Console) -> Callable[[int], None]:
+    """Say now and then how many features have been read."""
+    started = last = time.monotonic()
+
+    def tell(features: int) -> None:
+        nonlocal last
+        if (now := time.monotonic()) - last >= _SECONDS_BETWEEN_LINES:
+            console.say(f"Reading: {features:,} features in {duration(now - started)}")
+            last = now
+
+    return tell
+
+
+def read_test_bits(config: Config, test: Data, label: str) -> PackedDataset:
+    options = config.data.model_copy(update={"label": label, "group": None, "positive": None})
+    dataset = TrainingReader(options, packed=True, packs_from=0).read(test).dataset
+    assert isinstance(dataset, PackedDataset)
+    return dataset
+
+
+def bits_hash(rows: BitRows, labels: IntArray) -> str:
+    """The fingerprint of packed rows."""
+    names, digest = rows.columns, hashlib.sha256()
+    for array in (names.starts, names.text, rows.words, np.array([rows.places, labels], "<i8")):
+        digest.update(np.ascontiguousarray(array).data)
+    return digest.hexdigest()
+
+
+def with_test_bits(rows: BitRows, test: BitRows, columns_from_rows: bool) -> BitRows:
+    """The rows, then the test rows, whose columns are matched by name."""
+    order = np.argsort(test.columns.hashes)
+    nearest = np.searchsorted(test.columns.hashes, rows.columns.hashes, sorter=order)
+    theirs = order[np.minimum(nearest, len(order) - 1)]
+    absent = np.flatnonzero(test.columns.hashes[theirs] != rows.columns.hashes)
+    if len(absent) == rows.width or (len(absent) and not columns_from_rows):
+        examples = listed_names([rows.columns[i] for i in absent[:3]])
+        way_out = f" If it lists only those that it has, use {setting('columns_from_rows', True)}."
+        raise InputError(
+            f"the test table lacks {counted(len(absent), 'feature')} of the training table, such "
+            f"as {examples}.{way_out if len(absent) < rows.width else ''}"
+        )
+    length = rows.words.shape[1]
+    words = np.hstack([rows.words, test.words[theirs]])
+    words[absent, length:] = 0
+    return BitRows.of(rows.columns, words, np.append(rows.places, WORD * length + test.places))
