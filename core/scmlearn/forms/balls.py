@@ -52,12 +52,14 @@ class BallRules(Record):
 
     @property
     def columns(self) -> set[str]:
-        return set(self.scaling.names)
+        return set(self.scaling.names if self.balls else ())
 
     def scaled_center(self, ball: Nearness) -> FloatArray:
         return np.asarray(self.scaling.scale(np.array([coded(ball.center)]))[0])
 
     def predict(self, rows: RawRows) -> IntArray:
+        if not self.balls:
+            return np.full(len(rows), 1 - self.label)
         x, categorical = self.scaling.scaled(rows), self.scaling.categorical
         decided = np.zeros(len(rows), np.bool_)
         for ball in self.balls:
@@ -84,5 +86,5 @@ class BallRules(Record):
         return lines
 
 
-def within(distance: FloatArray, radius: float, closed: bool) -> BoolArray:
-    return distance <= radius if closed else distance < radius
+def within(distance: FloatArray | float, radius: float, closed: bool) -> BoolArray:
+    return np.asarray(distance <= radius if closed else distance < radius)

@@ -1,8 +1,7 @@
 """The command line. A command imports what it needs only when it runs, so --help is quick."""
 
-import os
 import sys
-from typing import Any
+from typing import Any, NoReturn
 
 import click
 
@@ -10,6 +9,7 @@ from scmsweep import __version__
 from scmsweep.cli import (
     compare,
     evaluate,
+    export,
     init,
     inspect,
     predict,
@@ -22,38 +22,51 @@ from scmsweep.cli import (
 from scmsweep.cli.interrupts import INTERRUPTED
 from scmsweep.errors import SweepError
 from scmsweep.text.escaping import for_terminal
+from scmsweep.text.streams import discard, remark, spell_out_what_the_encoding_lacks
+
+_MODULES = run, status, select, predict, evaluate, verify, export, inspect, compare, report, init
+PIPE_CLOSED = 141  # as a shell reports a program that SIGPIPE ended
 
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)
 
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        spell_out_what_the_encoding_lacks()
+        try:
+            return super().main(*args, **kwargs)
+        except OSError as error:  # such as a full disk under --help
+            discard(sys.stdout)
+            _fail(SweepError(str(error)))
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
         except SweepError as error:
-            click.echo("error: " + "\n".join(map(for_terminal, str(error).split("\n"))), err=True)
-            sys.exit(error.exit_status)
+            _fail(error)
         except KeyboardInterrupt:
             sys.exit(INTERRUPTED)
-        except BrokenPipeError:  # as in `| head`: the reader has all that it wants
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            return None
+        except BrokenPipeError:  # as in `predict … | head`, which leaves rows unlabelled
+            sys.exit(PIPE_CLOSED)
+
+
+def _fail(error: SweepError) -> NoReturn:
+    remark("error: " + "\n".join(map(for_terminal, str(error).split("\n"))))
+    sys.exit(error.exit_status)
 
 
 @click.group(
     cls=_Commands,
-    commands=[
-        m.command
-        for m in (run, status, select, predict, evaluate, verify, inspect, compare, report, init)
-    ],
+    commands=[module.command for module in _MODULES],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, prog_name="scmsweep", message="%(prog)s %(version)s")
 def main() -> None:
-    """Train tiny two-class classifiers, each with a proven bound on its error on new data.
+    """Train tiny classifiers, each with a proven bound on its error on new data.
 
     \b
     Start with:  scmsweep run --data FILE --label COLUMN
-    Exit status: 0 done, 1 failed, 2 bad input, 3 sweep incomplete, 130 interrupted.
+    Exit status: 0 done, 1 failed, 2 bad input, 3 sweep incomplete, 130 interrupted,
+    141 the reader of the predictions left early.
     """

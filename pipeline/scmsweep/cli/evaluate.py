@@ -1,9 +1,15 @@
-from collections.abc import Sequence
+"""The `evaluate` command."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 import click
 
 from scmsweep.cli import options
 from scmsweep.cli.output import note, show, show_json
+
+if TYPE_CHECKING:
+    from scmsweep.models.evaluation import Errors, Evaluation
 
 
 @click.command("evaluate", short_help="Count a model's errors on new labelled rows.")
@@ -12,9 +18,10 @@ from scmsweep.cli.output import note, show, show_json
 @options.assignments
 @options.as_json
 def command(model_file: str, file: str, assignments: Sequence[str], as_json: bool) -> None:
-    """Show the confusion counts on FILE, and the test-set bound that they give."""
-    from scmlearn.basics.wording import aligned, percent_above
-    from scmlearn.certificates.promise import confidence
+    """Show the confusion counts on FILE, and the test-set bound that they give.
+
+    FILE needs only the label and the columns that the model uses.
+    """
     from scmsweep.models.evaluation import evaluate
     from scmsweep.models.predictor import Predictor
 
@@ -24,23 +31,46 @@ def command(model_file: str, file: str, assignments: Sequence[str], as_json: boo
     note(found.notices)
     if as_json:
         show_json(found)
-        return
-    classes = model.training.class_names
-    confusion = [
-        ("", f"says {classes.positive}", f"says {classes.negative}"),
-        (f"is {classes.positive}", f"{found.true_positives:,}", f"{found.false_negatives:,}"),
-        (f"is {classes.negative}", f"{found.false_positives:,}", f"{found.true_negatives:,}"),
+    else:
+        show([*_confusion(found), "", *_figures(found), "", f"From training: {found.promise}"])
+
+
+def _confusion(found: "Evaluation") -> list[str]:
+    from scmlearn.basics.wording import aligned
+
+    names = found.classes
+    order = (1, 0) if len(names) == 2 else range(len(names))
+    counts = [(f"is {names[i]}", *(f"{found.confusion[i][j]:,}" for j in order)) for i in order]
+    return aligned([("", *(f"says {names[j]}" for j in order)), *counts])
+
+
+def _figures(found: "Evaluation") -> Iterator[str]:
+    from scmlearn.basics.wording import percent_above
+    from scmlearn.certificates.promise import confidence
+    from scmsweep.text.phrases import quoted
+
+    taken = "" if found.group is None else f" on one random row of each {quoted(found.group)}"
+    unseen = f", of which {found.unseen_labels:,} with a new label" if found.unseen_labels else ""
+    yield (
+        f"Errors{taken}: {_errors(found)}{unseen}. "
+        f"Majority class: {found.majority_errors / found.rows:.1%}."
+    )
+    figures = [
+        ("Sensitivity", found.sensitivity, ".1%"),
+        ("Specificity", found.specificity, ".1%"),
+        ("Mean cost of a row", found.mean_cost, ".3g"),
     ]
-    certificate = "not certified" if found.certificate is None else percent_above(found.certificate)
-    lines = [
-        *aligned(confusion),
-        "",
-        f"Errors: {found.errors:,} of {found.rows:,} ({found.error_rate:.1%}). Majority class: "
-        f"{found.majority_errors / found.rows:.1%}. Certificate from training: {certificate}.",
-    ]
+    if known := [f"{name}: {value:{form}}." for name, value, form in figures if value is not None]:
+        yield " ".join(known)
     if found.test_bound is not None:
-        lines.append(
-            f"Test-set bound: at most {percent_above(found.test_bound)}, with "
-            f"{confidence(found.delta)} confidence, if these rows had no part in making the model."
+        yield (
+            f"Test-set bound on the error{taken}: at most {percent_above(found.test_bound)}, with "
+            f"{confidence(found.delta)} confidence, if these {'groups' if taken else 'rows'} had "
+            "no part in making the model."
         )
-    show(lines)
+    if taken:
+        yield f"Errors on all rows, which no bound covers: {_errors(found.all_rows)}."
+
+
+def _errors(counts: "Errors") -> str:
+    return f"{counts.errors:,} of {counts.rows:,} ({counts.error_rate:.1%})"

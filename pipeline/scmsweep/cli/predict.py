@@ -1,24 +1,48 @@
+"""The `predict` command."""
+
 import csv
+import io
 import json
+import math
 import sys
 from collections.abc import Iterator, Sequence
-from typing import Any
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from scmsweep.cli import options
-from scmsweep.cli.output import note
+from scmsweep.cli.output import deliver, note
 from scmsweep.errors import InputError
 from scmsweep.text.escaping import for_csv, for_terminal
+from scmsweep.text.phrases import quoted
+
+if TYPE_CHECKING:
+    from scmsweep.models.predictor import Predictor
+    from scmsweep.reading import ReadOptions
 
 Columns = dict[str, list[Any]]
+
+
+@dataclass(frozen=True)
+class _Extras:
+    """What goes beside each prediction."""
+
+    keep: Sequence[str]
+    probability: bool
+    score: bool
 
 
 @click.command("predict", short_help="Label the rows of a table, as CSV on stdout.")
 @click.argument("model_file", metavar="MODEL.json")
 @click.argument("file", metavar="FILE")
-@click.option("--keep", multiple=True, metavar="COL", help="Copy this column to the output.")
+@click.option(
+    "--keep", multiple=True, metavar="COL", help="Copy this column, such as an id, to the output."
+)
 @click.option("--proba", is_flag=True, help="Add the positive class's probability (ivm only).")
+@click.option(
+    "--score", is_flag=True, help="Add the model's score. It is no certified probability."
+)
 @options.assignments
 @options.as_json
 def command(
@@ -26,56 +50,85 @@ def command(
     file: str,
     keep: Sequence[str],
     proba: bool,
+    score: bool,
     assignments: Sequence[str],
     as_json: bool,
 ) -> None:
-    """Write one line for each row of FILE, with a `prediction` in your own label values."""
-    if clash := {"prediction", "probability"}.intersection(keep):
-        raise InputError(f"--keep {clash.pop()} would clash with the output. Rename that column.")
-    (_write_json if as_json else _write_csv)(_batches(model_file, file, keep, proba, assignments))
+    """Write one line for each row of FILE, with a `prediction` in your own label values.
 
-
-def _batches(
-    model_file: str, file: str, keep: Sequence[str], proba: bool, assignments: Sequence[str]
-) -> Iterator[Columns]:
+    FILE needs only the columns that the model uses.
+    """
     from scmsweep.models.predictor import Predictor
 
     model = Predictor.load(model_file)
-    names = model.training.class_names
     reading = options.read_options(options.gather_settings(assignments=assignments))
-    for batch, raw in model.read(file, reading, keep=keep):
+    batches = _batches(model, file, reading, _Extras(keep, proba, score))
+    if as_json:
+        deliver(_as_json(batches))
+    else:
+        deliver(_as_csv(batches), None if keep else model.training.classes.names)
+    if score:
+        note(["A score ranks the rows. It is not a probability, and is not certified."])
+
+
+def _batches(
+    model: "Predictor", file: str, reading: "ReadOptions", extras: _Extras
+) -> Iterator[Columns]:
+    names = model.training.class_names
+    for batch, raw in model.read(file, reading, keep=extras.keep):
+        added: Columns = {"prediction": list(map(names.of, model.predict(raw).tolist()))}
+        if extras.probability:
+            added["probability"] = model.probability(raw).tolist()
+        if extras.score:
+            scores = model.score(raw)
+            if scores.ndim == 1:
+                added["score"] = scores.tolist()
+            else:
+                added |= {f"score_{n}": scores[:, i].tolist() for i, n in enumerate(names.names)}
+        if clash := set(added).intersection(extras.keep):
+            raise InputError(
+                f"--keep {min(clash)} would clash with the output. Rename that column."
+            )
         note(batch.notices)
-        columns: Columns = {
-            str(name): cells.fillna("").tolist() for name, cells in batch.kept.items()
-        }
-        columns["prediction"] = list(map(names.of, model.predict(raw).tolist()))
-        if proba:
-            columns["probability"] = model.probability(raw).tolist()
-        yield columns
+        yield {str(name): cells.fillna("").tolist() for name, cells in batch.kept.items()} | added
 
 
-def _write_csv(batches: Iterator[Columns]) -> None:
-    writer, on_terminal = csv.writer(sys.stdout, lineterminator="\n"), sys.stdout.isatty()
+def _as_csv(batches: Iterator[Columns]) -> Iterator[str]:
+    on_terminal, told = sys.stdout is not None and sys.stdout.isatty(), set[str]()
 
-    def inert(cells: Sequence[Any]) -> list[Any]:
+    def inert(place: str, cells: Sequence[Any]) -> list[Any]:
         safe = {c: for_csv(c) if isinstance(c, str) else c for c in set(cells)}
+        if place not in told and (altered := [c for c, text in safe.items() if c != text]):
+            told.add(place)
+            note(
+                [
+                    f"In {place}, {quoted(min(altered))} is written after an apostrophe, so that "
+                    "no spreadsheet runs it as a formula. --json writes it as it is."
+                ]
+            )
         if on_terminal:
             safe = {cell: for_terminal(str(text)) for cell, text in safe.items()}
         return [safe[cell] for cell in cells]
 
     for number, columns in enumerate(batches):
+        text = io.StringIO()
+        writer = csv.writer(text, lineterminator="\n")
         if number == 0:
-            writer.writerow(inert(list(columns)))
-        writer.writerows(zip(*map(inert, columns.values()), strict=True))
-    sys.stdout.flush()
+            writer.writerow(inert("the header", list(columns)))
+        cells = (inert(f"the column {quoted(name)}", each) for name, each in columns.items())
+        writer.writerows(zip(*cells, strict=True))
+        yield text.getvalue()
 
 
-def _write_json(batches: Iterator[Columns]) -> None:
-    """A list with an object for each row, written as it comes."""
-    separator = "["
+def _as_json(batches: Iterator[Columns]) -> Iterator[str]:
+    """A list with an object for each row. A class that a half never saw has a score of null."""
+    separator = "[\n"
     for columns in batches:
-        for cells in zip(*columns.values(), strict=True):
-            sys.stdout.write(f"{separator}\n{json.dumps(dict(zip(columns, cells, strict=True)))}")
-            separator = ","
-    sys.stdout.write("[]\n" if separator == "[" else "\n]\n")
-    sys.stdout.flush()
+        rows = (
+            {n: None if cell == -math.inf else cell for n, cell in zip(columns, cells, strict=True)}
+            for cells in zip(*columns.values(), strict=True)
+        )
+        if text := ",\n".join(map(json.dumps, rows)):
+            yield separator + text
+            separator = ",\n"
+    yield "[]\n" if separator == "[\n" else "\n]\n"

@@ -1,3 +1,5 @@
+"""The `verify` command."""
+
 import sys
 
 import click
@@ -17,6 +19,7 @@ def command(model_file: str, file: str, labels: str | None, as_json: bool) -> No
     The exit status is 0 if all agrees, and 1 if not.
     """
     from scmlearn.basics.wording import percent_above
+    from scmsweep.models.model_file import read_model_file
     from scmsweep.models.verification import verify
 
     found = verify(model_file, file, labels)
@@ -26,6 +29,8 @@ def command(model_file: str, file: str, labels: str | None, as_json: bool) -> No
         result = "the model is what it says, but it is not certified"
         if found.certificate is not None:
             result = f"the certificate of {percent_above(found.certificate)} holds"
+        elif read_model_file(model_file)[0].goal_bound is not None:
+            result = "the promise about its goal holds"
         checked, trusted = (
             [f"  {line}" for line in part] for part in (found.checked, found.trusted)
         )

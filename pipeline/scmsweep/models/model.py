@@ -1,12 +1,13 @@
 """The public face of a chosen classifier: it predicts, reads as words, and saves as JSON."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable
 
 import numpy as np
 
 from scmlearn.basics.arrays import Array, FloatArray
 from scmlearn.data.rows import RawRows
+from scmsweep.models.export import export
 from scmsweep.models.predictor import Predictor
 from scmsweep.reading import Source
 from scmsweep.storage.documents import dump_document
@@ -32,29 +33,41 @@ class Model:
 
     @property
     def certificate(self) -> float | None:
-        """The bound on the error on new data, or None if the model is not certified."""
+        """The bound on the error on new data, or None if it has none, as with a goal."""
         return self._predictor.file.certificate.bound
 
     def predict(self, data: Source) -> Array:
         """A label for each row of a DataFrame or a file. Columns are matched by name."""
         values = self._predictor.training.label_values
         labels = np.array(values, dtype=object if str in map(type, values) else None)
-        codes = [self._predictor.predict(raw) for raw in self._read(data)]
-        return np.take(labels, np.concatenate(codes))
+        return np.take(labels, self._apply(self._predictor.predict, data))
+
+    def decision_function(self, data: Source) -> FloatArray:
+        """Each row's score, which rises with the positive class and is no certified probability.
+
+        With more than two classes it is scores[row, class].
+        """
+        return self._apply(self._predictor.score, data)
 
     def predict_proba(self, data: Source) -> FloatArray:
         """The positive class's probability for each row, from a learner that gives one."""
-        return np.concatenate([self._predictor.probability(raw) for raw in self._read(data)])
+        return self._apply(self._predictor.probability, data)
+
+    def export(self, to: str) -> str:
+        """The model as one "sql" expression, "python" function or "excel" formula."""
+        return export(self._predictor, to)
 
     def save(self, path: Location) -> None:
         """A model made of balls or vectors holds some rows of the training data."""
         save_file(path, dump_document(self._predictor.file), mark=b'"learner"')
 
-    def _read(self, data: Source) -> Iterator[RawRows]:
+    def _apply(self, method: Callable[[RawRows], Array], data: Source) -> Array:
+        parts = []
         for batch, raw in self._predictor.read(data):
             for notice in batch.notices:
                 warnings.warn(notice, stacklevel=3)
-            yield raw
+            parts.append(method(raw))
+        return np.concatenate(parts)
 
     def __str__(self) -> str:
         return "\n".join(

@@ -13,9 +13,11 @@ from scmlearn.learners import LEARNERS
 from scmlearn.learners.protocol import AnyLearner, Row
 from scmlearn.learners.wide.equivalents import Equivalents
 from scmlearn.search.fitted import Fitted
+from scmlearn.search.problem import Problem
 from scmlearn.search.table import ERROR_COLUMNS, parameter_columns
 from scmsweep.configuration.checking import checked, unknown
 from scmsweep.errors import InputError
+from scmsweep.models.seen import Seen
 from scmsweep.storage.documents import load_document
 from scmsweep.storage.folder import Location
 from scmsweep.storage.provenance import Provenance
@@ -64,9 +66,17 @@ class ModelFile(Record):
     classifier: dict[str, Any]
     equivalent: tuple[Equivalents, ...] = ()  # for each column in use, if the table is two-valued
     training: Provenance  # with the classifier's own preprocessing
+    seen: Seen | None = None  # format version 1 lacks it
 
     @classmethod
-    def describing(cls, learner: AnyLearner, row: Row, fitted: Fitted, run: Provenance) -> Self:
+    def describing(
+        cls,
+        learner: AnyLearner,
+        row: Row,
+        fitted: Fitted,
+        run: Provenance,
+        problem: Problem | None = None,
+    ) -> Self:
         """From the classifier's row of the table, or of the halves' table."""
         parts = ("train", "test") if row.get("half") is None else ("train", "valid", "test")
         parameters = {name: row.get(name) for name in parameter_columns(learner)}
@@ -82,6 +92,7 @@ class ModelFile(Record):
             errors={n: row.get(n) for n in (f"{p}_{c}" for p in parts for c in ERROR_COLUMNS)},
             classifier=fitted.classifier.model_dump(mode="json", exclude_none=True),
             training=run.model_copy(update={"preprocessing": fitted.preprocessing}),
+            seen=problem and Seen.in_training(problem, columns_used(fitted)),
         )
 
     @property
@@ -118,6 +129,12 @@ class ModelFile(Record):
         return Fitted(
             classifier, self.training.preprocessing, self.certificate.class_codes, classes
         )
+
+
+def columns_used(fitted: Fitted) -> tuple[str, ...]:
+    """The features that its predictions depend on, in the training table's order."""
+    form, names = fitted.classifier.form(fitted.preprocessing), fitted.preprocessing.names
+    return tuple(names if form is None else filter(form.columns.__contains__, names))
 
 
 def _certificate(row: Row, fitted: Fitted, run: Provenance) -> Certificate | HalfCertificate:
@@ -162,4 +179,4 @@ def read_model_file(path: Location) -> tuple[ModelFile, Fitted, bool]:
 
 
 def damaged(path: Location, cause: str) -> InputError:
-    return InputError(f"{path} is not a whole model file: {cause} Export it again from its run.")
+    return InputError(f"{path} is not a whole model file: {cause} Save it again from its run.")

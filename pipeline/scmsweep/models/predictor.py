@@ -2,21 +2,25 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain, pairwise
 from typing import Self
 
 import numpy as np
 
 from scmlearn.basics.arrays import FloatArray, IntArray
+from scmlearn.data.preprocessing import Feature
 from scmlearn.data.rows import RawRows
+from scmlearn.forms import Form
 from scmlearn.learners.classifier import Classifier
 from scmlearn.search.fitted import Fitted
 from scmsweep.errors import InputError
-from scmsweep.models.model_file import ModelFile, damaged, read_model_file
+from scmsweep.models.model_file import ModelFile, columns_used, damaged, read_model_file
+from scmsweep.models.new_rows import Differences
 from scmsweep.reading import Batch, ReadOptions, Source, read_batches
 from scmsweep.reading.raw_rows import raw_rows
 from scmsweep.storage.folder import Location
 from scmsweep.storage.provenance import Provenance
-from scmsweep.text.phrases import quoted
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,21 @@ class Predictor:
     def training(self) -> Provenance:
         return self.file.training
 
+    @cached_property
+    def form(self) -> Form | None:
+        """Its class codes are the classifier's own, which `fitted.codes` turns into the run's."""
+        return self.classifier.form(self.fitted.preprocessing)
+
+    @cached_property
+    def columns(self) -> tuple[str, ...]:
+        """The features that a new table must have."""
+        return columns_used(self.fitted)
+
+    @property
+    def features(self) -> list[Feature]:
+        used = set(self.columns)
+        return [feature for feature in self.fitted.preprocessing.features if feature.name in used]
+
     def lines(self) -> list[str]:
         alike = (str(each) for each in self.file.equivalent if each.count)
         return [*self.fitted.describe(self.training.class_names), *alike]
@@ -58,29 +77,33 @@ class Predictor:
         *,
         keep: Sequence[str] = (),
         labelled: bool = False,
+        columns: Sequence[str] | None = None,
     ) -> Iterator[tuple[Batch, RawRows]]:
+        """The model's own columns, or these. The last batch says how they differ from training."""
+        needed = self.columns if columns is None else columns
         batches = read_batches(
-            data, self.training.input, options=options, keep=keep, labelled=labelled
+            data, self.training.input, options=options, keep=keep, labelled=labelled, needed=needed
         )
-        for number, batch in enumerate(batches):
-            notices = (*batch.notices, *(() if number else self._strange_categories(batch)))
-            yield replace(batch, notices=notices), raw_rows(batch.features)
-
-    def _strange_categories(self, batch: Batch) -> Iterator[str]:
-        """Some new categories are normal. All new ones mean that the column is spelt otherwise."""
-        for feature in self.training.preprocessing.features:
-            if feature.type == "categorical" and feature.categories:
-                values = set(batch.features[feature.name].unique())
-                if len(values) > 1 and values.isdisjoint(feature.categories):
-                    yield (
-                        f"The model knows none of the values of {quoted(feature.name)}, such as "
-                        f"{quoted(max(values))}. It knows {quoted(feature.categories[-1])}, say. "
-                        "Check their case and spelling."
-                    )
+        differences = Differences(self.features, self.file.seen)
+        for batch, following in pairwise(chain(batches, [None])):
+            assert batch is not None
+            raw = raw_rows(batch.features)
+            differences.add(raw)
+            if following is None:
+                batch = replace(batch, notices=(*batch.notices, *differences.notices()))
+            yield batch, raw
 
     def predict(self, raw: RawRows) -> IntArray:
         """Each row's class code."""
         return self.fitted.predict(raw)
+
+    def score(self, raw: RawRows) -> FloatArray:
+        found = self.fitted.score(raw)
+        if found is None:
+            raise InputError(
+                f"{self.file.learner} gives labels but no score. Select with --learner points."
+            )
+        return found
 
     def probability(self, raw: RawRows) -> FloatArray:
         found = self.fitted.probability(raw)

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from tqdm import tqdm
 
 from scmsweep.text.escaping import for_terminal
+from scmsweep.text.streams import remark
 
 _SECONDS_BETWEEN_LINES = 10
 
@@ -37,7 +38,8 @@ class Console:
         else:
             self.said.append(line)
         if not (self.quiet or log_only):
-            _Bar.write(line, file=sys.stderr)
+            with _Bar.external_write_mode(sys.stderr):
+                remark(line)
 
     def keep_log(self, log: Callable[[str], None]) -> None:
         """Send it what has been said so far, and all that follows."""
@@ -55,7 +57,7 @@ class Progress:
         self._started = self._last_line = time.monotonic()
         self._bar = _Bar(
             total=1.0,
-            disable=console.quiet or not sys.stderr.isatty(),
+            disable=console.quiet or not (sys.stderr and sys.stderr.isatty()),
             bar_format="{percentage:3.0f}% {bar} {desc}",
             leave=False,
             dynamic_ncols=True,

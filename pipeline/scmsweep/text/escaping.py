@@ -30,6 +30,10 @@ def for_csv(text: str) -> str:
     return text
 
 
+def can_encode(text: str, encoding: str) -> bool:
+    return text.encode(encoding, "ignore").decode(encoding) == text
+
+
 def _visible(character: str) -> str:
     if unicodedata.category(character) in _HIDDEN_CATEGORIES and character not in _JOINERS:
         return character.encode("unicode_escape").decode("ascii")

@@ -28,7 +28,6 @@ def refusal(*arguments):
         ("", "y", "empty"),
         ("a,y\n1,0\n2,1\n", "z", '"z"'),
         ("a,y\n1,u\n2,u\n5,u\n", "y", "u (3)"),
-        ("a,y\n1,u\n2,v\n5,w\n", "y", "--positive"),
         ("a,y\n1,u\n2,v\n5,u\n", "y", "too few for 5 folds"),
     ],
 )
@@ -114,8 +113,9 @@ def test_a_folder_that_is_not_this_run_is_left_as_it_was(tmp_path):
     (tmp_path / "thesis/chapter1.tex").write_text("mine")
     run_without_ray("data.csv", "other", {"sweep.learners": "stumps"})
     before = {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()}
+    command = ["run", "--data", "data.csv", "--label", "outcome", "--learners", "scm1"]
     for out, words in [("thesis", "left alone"), ("other", "another run"), ("data.csv", "a file")]:
-        assert words in refusal("run", "--data", "data.csv", "--label", "outcome", "--out", out)
+        assert words in refusal(*command, "--out", out)
     assert {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()} == before
 
 
@@ -124,7 +124,7 @@ def test_a_folder_that_is_not_this_run_is_left_as_it_was(tmp_path):
     [
         (["--by", "best"], "no selector"),
         (["--by", "bound:tight"], "no bound"),
-        (["--by", "bound:stable"], "gives no score to stumps"),
+        (["--by", "bound:stable"], "nothing qualifies"),
         (["--by", "cv"], "needs folds"),
         (["--by", "nowhere:score"], "cannot be imported"),
         (["--learner", "ivm"], "no learner in this run"),

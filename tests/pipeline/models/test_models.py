@@ -50,6 +50,7 @@ assert not {{"ray", "numba", "sklearn"}} & set(sys.modules)
 
 
 @every_learner
+@pytest.mark.filterwarnings("ignore:.*never saw")
 def test_predict_takes_columns_in_any_order_and_unseen_categories(name, saved, tmp_path):
     new = patients(30, seed=5).assign(id=[f"p{i}" for i in range(30)])
     new.loc[:3, "smoker"] = "pipe"
@@ -92,7 +93,9 @@ def test_labels_come_out_as_text(labels, written, tmp_path):
     (tmp_path / "data.csv").write_text("\n".join(["x,outcome", *rows]))
     run = run_without_ray(tmp_path / "data.csv", tmp_path / "run", {"sweep.learners": "stumps"})
     assert "\x1b" not in cli("select", run.path, "--model", tmp_path / "m.json").stdout
-    printed = cli("predict", tmp_path / "m.json", tmp_path / "data.csv").stdout
+    result = cli("predict", tmp_path / "m.json", tmp_path / "data.csv")
+    printed = result.stdout
+    assert ("apostrophe" in result.stderr) == (written != labels)
     assert list(csv.reader(io.StringIO(printed)))[1:] == [[written[i % 10 > 4]] for i in range(80)]
 
 
@@ -128,7 +131,7 @@ def test_printed_rules_applied_by_hand_give_the_models_predictions(name, finishe
 def test_a_class_that_is_only_a_number_is_printed_with_its_column(tmp_path):
     frame = patients().assign(outcome=lambda rows: (rows.outcome == "diabetic").astype(int))
     run = run_without_ray(frame, tmp_path / "run", {"sweep.folds": 0})
-    for name in LEARNERS:
+    for name in sorted(set(LEARNERS) - {"tree"}):  # a tree names its classes at its leaves
         headline = str(run.select(learner=name).model).splitlines()[0]
         assert re.fullmatch("outcome is 1 if .*, else 0", headline)
 
@@ -170,7 +173,7 @@ def test_rows_that_are_coded_otherwise_are_remarked_on(saved, tmp_path, patients
     new = new.assign(smoker=new.smoker.str.upper(), glucose=new.glucose * 18)
     new.to_csv(tmp_path / "new.csv", index=False)
     remarks = cli("evaluate", saved("scorecard"), tmp_path / "new.csv").stderr
-    assert 'knows none of the values of "smoker"' in remarks
+    assert "knows none of its values" in remarks
     assert "well above the certificate" in remarks
     with pytest.warns(UserWarning, match="smoker"):
         scmsweep.load_model(saved("scorecard")).predict(new)

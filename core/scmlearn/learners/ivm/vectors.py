@@ -20,18 +20,28 @@ class Vectors(Classifier):
     """The compression rows, in the order in which they were taken, are the whole model."""
 
     kernel: Kernel
+    threshold: float | None = None  # a goal's cut-off on the score
 
     @property
     def size(self) -> int:
         return len(self.compression)
 
     def predict(self, rows: RawRows, preprocessing: Preprocessing) -> IntArray:
+        if self.threshold is not None:
+            return (self.score(rows, preprocessing) > self.threshold).astype(np.int64)
         means = [p.mean[self.size :] for p in self._replay(rows, preprocessing)]
         return (np.concatenate(means) >= 0).astype(np.int64)
 
     def score(self, rows: RawRows, preprocessing: Preprocessing) -> FloatArray:
         """The posterior mean, in units of its spread, so it orders rows as `probability` does."""
         return np.concatenate([p.margin()[self.size :] for p in self._replay(rows, preprocessing)])
+
+    @property
+    def cutoff(self) -> float:
+        return self.threshold or 0.0
+
+    def with_cutoff(self, cutoff: float) -> "Vectors":
+        return self.model_copy(update={"threshold": float(cutoff)})
 
     def probability(self, rows: RawRows, preprocessing: Preprocessing) -> FloatArray:
         return np.asarray(ndtr(self.score(rows, preprocessing)))
@@ -57,10 +67,13 @@ class Vectors(Classifier):
             )
             for stored in self.compression
         ]
+        verdict = "finds that at least as likely as not"
+        if self.threshold is not None:
+            verdict = f"gives a score over {written(self.threshold)}"
         return [
             classes.rule(
                 f"a Gaussian process with the kernel {self.kernel.name}, trained on just "
-                f"{counted(self.size, 'row')}, finds that at least as likely as not"
+                f"{counted(self.size, 'row')}, {verdict}"
             ),
             "The rows, counted from 0 without the header, in the order taken:",
             *aligned([("row", "label", *names), *table]),
