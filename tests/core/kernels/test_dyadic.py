@@ -16,7 +16,7 @@ from scmlearn.learners.cover import dyadic
 from tests.core.problems import learner, problem
 
 PENALTIES = [1e-9, 1 / 3, 0.5, 1, 1.25, math.pi, 8, 9.5, 1e6, 1e100, math.inf]
-LEVELS, RULES = [7, 2, 5, 0], 4
+LEVELS, RULES = [7, 2, 5, 0], 6
 
 
 def plain_path(bins, inside, negative, level, p, reuse):

@@ -1,7 +1,8 @@
-"""Find the best rule in a tile of a tally.
+"""Find the best dyadic rule in one tile of a tally.
 
-Utility is U = q − p·r, where a rule covers q rows of side 1 and r of side 0. Lanes work out a whole
-score that is never below gain·U. Only rules whose score could win are then judged in float64.
+Cuts are taken in the order in which they cover more rows, in stretches of 16. Covering a positive
+raises no score by more than the penalty, and covering a negative raises none. So a tile's earlier
+scores are ceilings on its later ones, and a scan stops where no ceiling can win.
 """
 
 import math
@@ -11,21 +12,11 @@ import numpy as np
 
 from scmlearn.basics.arrays import Array, IntArray
 from scmlearn.kernels import helper
-from scmlearn.kernels.cover.lanes import (
-    Lanes,
-    as_bits,
-    filled,
-    highest,
-    lane,
-    load,
-    lowest_bit,
-    where,
-)
-from scmlearn.kernels.cover.tallies import Cuts
-from scmlearn.kernels.cover.utility import utility_of
+from scmlearn.kernels.cover.lanes import as_bits, filled, highest, lane, load, lowest_bit, where
+from scmlearn.kernels.cover.scoring import Scoring, score_needed, utility_of
 
-TIE_ROOM = 16  # more than any cut's bits
-STEEP = 8.0  # a penalty beyond this may be scored as less than it is
+STRETCH = 16
+BIN, STEP, BITS = range(3)  # of a cut: the bin that it adds to those covered, and its name
 
 
 class Choice(NamedTuple):
@@ -42,84 +33,79 @@ class Choice(NamedTuple):
 NO_CHOICE = Choice(utility=-math.inf, bits=0, positives=0, rank=0, step=0, probe=-1)
 
 
+class Tile(NamedTuple):
+    """32 probes that all cover the rows below a cut, or all those above."""
+
+    negatives: Array  # [32·bin + lane]
+    positives: Array
+    cuts: IntArray  # [cut, BIN or STEP or BITS]
+    free: Array  # [lane]: 0 for a probe that is used up, and for padding
+    probes: IntArray  # [lane], rising
+
+
 @helper
 def _beats(one: Choice, other: Choice) -> bool:
     return one.utility > other.utility or (one.utility == other.utility and one[1:] < other[1:])
 
 
-class Scoring(NamedTuple):
-    """A whole score for rules: q·gain − r·penalty, less the cut's bits if `unit` is above 1."""
+@helper
+def list_cuts(occupied: IntArray, level: int, cuts: IntArray) -> None:
+    """Fill cuts[covers below, cut], with one cut between each two occupied bins.
 
-    p: float
-    gain: int
-    penalty: int
-    unit: int  # it divides the gain and the penalty
-    lowest: int  # below every score
-    positives: int  # rows left on side 0
-    negatives: int
+    Steps with no row between them cover the same rows, so the one of fewest bits stands for all.
+    """
+    count = len(occupied) - 1
+    for cut in range(count):
+        low, high = occupied[cut], occupied[cut + 1]
+        zeros = level
+        while high >> zeros == low >> zeros:
+            zeros -= 1
+        for entry, added in ((cuts[1, cut], low), (cuts[0, count - 1 - cut], high)):
+            entry[BIN], entry[STEP], entry[BITS] = added, high >> zeros << zeros, level - zeros
 
 
 @helper
-def scoring_for(p: float, positives: int, negatives: int, like: Array) -> Scoring:
-    """The finest scores that fit in the type of the counts."""
-    most, gain = np.iinfo(like.dtype).max - TIE_ROOM, 1
-    while 2 * gain * max(negatives, min(p, STEEP) * positives) <= most:
-        gain *= 2
-    unit = TIE_ROOM if gain >= TIE_ROOM and min(p, STEEP) * gain % TIE_ROOM == 0 else 1
-    penalty = int(min(p * gain, most / max(positives, 1))) // unit * unit
-    return Scoring(p, gain, penalty, unit, -most - TIE_ROOM, positives, negatives)
+def reach(ceilings: IntArray, needed: int) -> int:
+    """How many stretches to scan. ceilings[s] holds for stretch s and all after it."""
+    stretches = 0
+    while ceilings[stretches] >= needed:
+        stretches += 1
+    return stretches
 
 
 @helper
-def score_needed(best: Choice, scoring: Scoring) -> int:
-    """The score below which a rule cannot beat `best`."""
-    if best.utility == -np.inf:  # under p = ∞, every rule that is allowed has U ≥ 1
-        return scoring.gain - scoring.unit + 1 if scoring.p == np.inf else scoring.lowest
-    units = max(best.utility * scoring.gain, float(scoring.lowest)) / scoring.unit
-    bits = best.bits if units == math.ceil(units) else TIE_ROOM
-    return max(math.ceil(units) * scoring.unit - min(bits, scoring.unit - 1), scoring.lowest)
-
-
-@helper
-def top_score(tile: Array, sign: Lanes, cuts: Cuts, scoring: Scoring) -> int:
-    """The tile's highest score. Sign 1 covers the rows below a cut, −1 those above, 0 none."""
-    everything = scoring.negatives * scoring.gain - scoring.positives * scoring.penalty
-    score, top = where(sign < 0, filled(sign, everything), 0), filled(sign, scoring.lowest)
-    gain, penalty, ties = sign * scoring.gain, sign * scoring.penalty, scoring.unit > 1
-    for cut in range(len(cuts.bin)):
-        score = score + gain * load(tile[1], cuts.bin[cut]) - penalty * load(tile[0], cuts.bin[cut])
-        paid = score - (cuts.bits[cut] if ties else 0)
-        top = where(top > paid, top, paid)
-    return int(highest(top))
+def rescore(tile: Tile, stretches: int, scoring: Scoring, lift: int, ceilings: IntArray) -> None:
+    """Renew the first stretches' ceilings, which are kept less `lift`."""
+    score, free, ties = filled(tile.free, 0), load(tile.free, 0) > 0, scoring.unit > 1
+    for stretch in range(stretches):
+        top = filled(score, scoring.lowest)
+        for cut in tile.cuts[stretch * STRETCH : (stretch + 1) * STRETCH]:
+            q, r = load(tile.negatives, cut[BIN]), load(tile.positives, cut[BIN])
+            score = score + (q * scoring.gain - r * scoring.penalty)
+            top = max(top, score - (cut[BITS] if ties else 0))
+        ceilings[stretch] = highest(where(free, top, scoring.lowest)) - lift
+    for stretch in range(stretches - 1, -1, -1):
+        ceilings[stretch] = max(ceilings[stretch], ceilings[stretch + 1])
 
 
 @helper
 def judge(
-    tile: Array,
-    sign: Lanes,
-    first_probe: int,
-    rank: IntArray,
-    cuts: Cuts,
-    scoring: Scoring,
-    needed: int,
-    best: Choice,
+    tile: Tile, stretches: int, rank: IntArray, scoring: Scoring, needed: int, best: Choice
 ) -> Choice:
-    """The better of `best` and this tile's rules that have the score needed."""
-    r = where(sign < 0, filled(sign, scoring.positives), 0)
-    q = where(sign < 0, filled(sign, scoring.negatives), 0)
-    for cut in range(len(cuts.bin)):
-        r, q = r + sign * load(tile[0], cuts.bin[cut]), q + sign * load(tile[1], cuts.bin[cut])
-        step, bits = cuts.step[cut], cuts.bits[cut]
-        score = q * scoring.gain - r * scoring.penalty - min(bits, scoring.unit - 1)
-        hopeful = as_bits(where(q > 0, score, scoring.lowest) > max(needed - 1, scoring.lowest))
+    """The better of `best` and the rules of the first stretches that have the score needed."""
+    q = r = filled(tile.free, 0)
+    free = as_bits(load(tile.free, 0) > 0)
+    for cut in tile.cuts[: stretches * STRETCH]:
+        q, r = q + load(tile.negatives, cut[BIN]), r + load(tile.positives, cut[BIN])
+        score = q * scoring.gain - r * scoring.penalty - min(cut[BITS], scoring.unit - 1)
+        hopeful = as_bits(where(q > 0, score, scoring.lowest) > needed - 1) & free
         while hopeful:
             j = lowest_bit(hopeful)
             hopeful &= hopeful - 1
             positives: Any = np.int64(lane(r, j))
-            probe = first_probe + j
-            utility = utility_of(lane(q, j), positives, scoring.p)
+            utility, probe = utility_of(lane(q, j), positives, scoring.p), tile.probes[j]
             if utility >= best.utility and utility > -np.inf:
-                choice = Choice(utility, bits, positives, rank[probe], step, probe)
+                choice = Choice(utility, cut[BITS], positives, rank[probe], cut[STEP], probe)
                 if _beats(choice, best):
-                    best, needed = choice, max(needed, score_needed(choice, scoring))
+                    best, needed = choice, max(needed, score_needed(utility, cut[BITS], scoring))
     return best

@@ -1,151 +1,198 @@
-"""Histograms of the rows that a cover has yet to cover, for 32 probes at a time.
+"""Tallies: for each probe and class, a histogram of a set of training rows.
 
-A tile is counts[side, bin, lane], and fits the nearest cache. Side 1 is the class to be covered.
-A set of rows is words of 32 bits. Only the bins that `Cuts` lists are kept right.
+A tally moves to another set of rows by their difference, at a cost of that many rows × probes. So a
+search keeps a few, and starts from whichever is nearest to the rows that it wants. Each has a
+grain, which is a position in the falling list of levels, and can serve that grain or a coarser one.
+
+A set of rows is words of 32 bits. Only the bins that `Tallies.occupied` lists are kept right.
 """
 
 from typing import NamedTuple
 
-import numpy as np
-
 from scmlearn.basics.arrays import LANES, Array, IntArray
-from scmlearn.kernels import helper
+from scmlearn.kernels import compiled_in_place, helper, inlined
+from scmlearn.kernels.cover.counting import BATCH, FEW_BINS, clear, coarsen, copy, count_rows
 from scmlearn.kernels.cover.lanes import (
     as_bits,
     count_bits,
-    filled,
+    count_each,
     load,
     lowest_bit,
     prefetch,
     store,
 )
 
-BATCH = 128  # rows counted at a time: their number must fit in a byte
-FEW_BINS = 100  # below this, comparing rows with each bin was measured to beat scattering them
+# Grain g owns tally 2g + ROOT, for a path's first search, and 2g + START, for its next. Its later
+# searches use the last tally, NOW, which receives a copy of each START.
+ROOT, START, NOW = range(3)
+NOTHING = -1  # in place of a tally
+OUT, IN = range(2)
+COPY_COST = 12  # of one bin, in comparisons of a row with a bin
 
 
-class Cuts(NamedTuple):
-    """Steps with no row between them cover the same rows, so each run of them is one cut."""
+class Tallies(NamedTuple):
+    by_row: Array  # [pair of tiles, 32·(2·row + tile) + lane]: the training rows' finest bins
+    shifts: IntArray  # [grain]: the bits to drop from those
+    classes: IntArray  # [class, word]: the training rows
+    occupied: IntArray  # [grain, position]: the first bin, the last, and those that hold a row
+    sizes: IntArray  # [grain]: how many of those there are
+    counts: Array  # [tile, class, starts[tally] + 32·bin + lane]
+    starts: IntArray  # [tally]
+    held: IntArray  # [tally, word]: the rows that it counts, once its moves are made
+    moves: Array  # [OUT or IN, class, position]: rows, for the tally that was last aimed
+    listed: IntArray  # [OUT or IN, class]: how many moves there are
+    made: IntArray  # [tile, OUT or IN, class]: how many of them a tile has had
+    batch: Array
 
-    bin: Array  # the one that it adds to those below
-    step: Array  # the run's step of fewest bits
-    bits: Array
 
+class Route(NamedTuple):
+    """How a tally gets to the rows that it is aimed at."""
 
-class Moves(NamedTuple):
-    """List 2·side has the rows to take out of a tally, and list 2·side + 1 those to put in."""
-
-    rows: Array  # [list, position]
-    lengths: IntArray  # [list]
-
-
-@helper
-def list_moves(held: IntArray, alive: IntArray, sides: IntArray, moves: Moves) -> bool:
-    """Make `held` the alive rows. Return True if starting from no rows was less work."""
-    changed = wanted = 0
-    for word in range(len(held)):
-        training = sides[0, word] | sides[1, word]
-        changed += count_bits((held[word] ^ alive[word]) & training)
-        wanted += count_bits(alive[word] & training)
-    afresh = changed >= wanted
-    for which in range(4):
-        length = 0
-        for word in range(len(held)):
-            had = 0 if afresh else held[word]
-            rows = (had ^ alive[word]) & sides[which // 2, word]
-            rows &= alive[word] if which % 2 else had
-            while rows:
-                moves.rows[which, length] = word * LANES + lowest_bit(rows)
-                rows &= rows - 1
-                length += 1
-        moves.lengths[which] = length
-    for word in range(len(held)):
-        held[word] = alive[word]
-    return afresh
+    source: int  # it starts as a copy of this one, which may be itself or NOTHING
+    target: int
+    grain: int
+    afresh: bool  # if so, every tile must be brought before the next `aim`
 
 
 @helper
-def move(tile: Array, by_row: Array, shift: int, moves: Moves, bins: Array, batch: Array) -> None:
-    """by_row[row, lane] has this tile's finest bins, and `shift` is the bits to drop from them."""
-    for which in range(4):
-        counts, weight, rows = tile[which // 2], 2 * (which % 2) - 1, moves.rows[which]
-        for first in range(0, moves.lengths[which], BATCH):
-            size = min(moves.lengths[which] - first, BATCH)
+def count_common(one: IntArray, other: IntArray) -> int:
+    total = 0
+    for word in range(len(one)):
+        total += count_bits(one[word] & other[word])
+    return total
+
+
+@helper
+def cover(alive: IntArray, word: int, rows: int, groups: IntArray, newly_covered: IntArray) -> None:
+    """Take these rows out of one word of the alive ones, and count them in each group."""
+    covered = alive[word] & rows
+    alive[word] ^= covered
+    if covered:
+        for group in range(len(groups)):
+            newly_covered[group] += count_bits(covered & groups[group, word])
+
+
+@helper
+def aim(tallies: Tallies, alive: IntArray, grain: int, which: int) -> Route:
+    """List the moves that take a grain's ROOT or START tally, or NOW, to the alive rows."""
+    target = len(tallies.held) - 1 if which == NOW else 2 * grain + which
+    source = _nearest(tallies.held, tallies.classes, tallies.sizes, alive, target, grain)
+    afresh = which != NOW or source == NOTHING
+    if afresh:  # otherwise the moves that some tiles still lack are kept
+        tallies.listed[:], tallies.made[:] = 0, 0
+    _list_moves(tallies.held, source, alive, tallies.classes, tallies.moves, tallies.listed)
+    for word in range(len(alive)):
+        tallies.held[target, word] = alive[word]
+        if which == START:
+            tallies.held[-1, word] = alive[word]
+    return Route(source, target, grain, afresh)
+
+
+@helper
+def _nearest(
+    held: IntArray, classes: IntArray, sizes: IntArray, alive: IntArray, target: int, grain: int
+) -> int:
+    """The cheapest source. NOW may continue, and another tally may copy any that is before it."""
+    per_row = min(sizes[grain], FEW_BINS) + 8
+    wanted = count_common(alive, classes[0]) + count_common(alive, classes[1])
+    best, lowest = NOTHING, wanted * per_row
+    for tally in range(target if target == len(held) - 1 else 0, target + 1):
+        changed = 0
+        for word in range(len(alive)):
+            training = classes[0, word] | classes[1, word]
+            changed += count_bits((held[tally, word] ^ alive[word]) & training)
+        cost = changed * per_row + (0 if tally == target else COPY_COST * sizes[tally // 2])
+        if cost < lowest:
+            best, lowest = tally, cost
+    return best
+
+
+@helper
+def _list_moves(
+    held: IntArray, source: int, alive: IntArray, classes: IntArray, moves: Array, listed: IntArray
+) -> None:
+    for way in range(2):
+        for label in range(2):
+            length, listing = listed[way, label], moves[way, label]
+            for word in range(len(alive)):
+                had = 0 if source == NOTHING else held[source, word]
+                rows = (alive[word] & ~had) if way == IN else (had & ~alive[word])
+                rows &= classes[label, word]
+                while rows:
+                    listing[length] = word * LANES + lowest_bit(rows)
+                    rows &= rows - 1
+                    length += 1
+            listed[way, label] = length
+
+
+@inlined
+def histogram(tallies: Tallies, tally: int, tile: int, label: int) -> Array:
+    return tallies.counts[tile, label, tallies.starts[tally] :]
+
+
+@helper
+def bring(tallies: Tallies, route: Route, tile: int) -> None:
+    """Bring one tile of a tally to the rows that it is aimed at."""
+    shift, by_row = tallies.shifts[route.grain], bins_of(tallies, tile)
+    bins = tallies.occupied[route.grain, : tallies.sizes[route.grain]]
+    for label in range(2):
+        counts = histogram(tallies, route.target, tile, label)
+        if route.source == NOTHING:
+            clear(counts, bins)
+        elif route.source != route.target:
+            finer = route.source // 2
+            coarsen(
+                histogram(tallies, route.source, tile, label),
+                tallies.occupied[finer, : tallies.sizes[finer]],
+                shift - tallies.shifts[finer],
+                counts,
+            )
+        for way in range(2):
+            made, listed = tallies.made[tile, way, label], tallies.listed[way, label]
+            if made < listed:
+                rows = tallies.moves[way, label, made:listed]
+                count_rows(counts, by_row, rows, 2 * way - 1, shift, bins, tallies.batch)
+                tallies.made[tile, way, label] = listed
+        if route.target % 2 == START:
+            copy(counts, bins, histogram(tallies, -1, tile, label))
+
+
+@compiled_in_place
+def count_all_rows(tallies: Tallies, bins: int) -> None:
+    """Fill the first tally, of this many bins, empty the others, and list the occupied bins."""
+    counts, classes, batch = tallies.counts, tallies.classes, tallies.batch
+    for tile in range(len(counts)):
+        by_row = bins_of(tallies, tile)
+        for index in range(bins):
+            store(counts[tile, 0], index, 0)
+            store(counts[tile, 1], index, 0)
+        for first in range(0, tallies.moves.shape[2], BATCH):
+            size = min(tallies.moves.shape[2] - first, BATCH)
             for i in range(size):
-                row = rows[np.uint64(first + i)]
-                store(batch, i, load(by_row, row) >> shift)
-                prefetch(by_row, len(by_row) + row)  # the next tile's
-            if len(bins) * (size + 8) < FEW_BINS * size:
-                _compare(counts, batch, size, weight, bins)
-            else:
-                _scatter(counts, batch, size, weight)
+                store(batch, i, load(by_row, 2 * (first + i)) >> tallies.shifts[0])
+            for i in range(size):
+                prefetch(by_row, 2 * (first + BATCH + i))
+                label = classes[1, (first + i) // LANES] >> i % LANES & 1
+                count_each(counts[tile, label], batch[i], 1)
+    tallies.held[:], tallies.sizes[:], tallies.occupied[:, 0] = 0, 1, 0
+    tallies.held[ROOT] = -1
+    for index in range(1, bins):
+        if index == bins - 1 or _holds_a_row(counts, index):
+            for grain, occupied in enumerate(tallies.occupied):
+                coarse = index >> (tallies.shifts[grain] - tallies.shifts[0])
+                if coarse > occupied[tallies.sizes[grain] - 1]:
+                    occupied[tallies.sizes[grain]] = coarse
+                    tallies.sizes[grain] += 1
+
+
+@inlined
+def bins_of(tallies: Tallies, tile: int) -> Array:
+    return tallies.by_row[tile >> 1, (tile & 1) * LANES :]
 
 
 @helper
-def _scatter(counts: Array, batch: Array, size: int, weight: int) -> None:
-    # Unsigned positions spare numba its check for negative ones.
-    for i in range(size):
-        for j in range(LANES):
-            counts[np.uint64(batch[i, j] * LANES + j)] += weight
-
-
-@helper
-def _compare(counts: Array, batch: Array, size: int, weight: int, bins: Array) -> None:
-    """Rows go four at a time. The padding is in the top bin, which no cut adds."""
-    for i in range(size, size + 3):
-        store(batch, i, -1)
-    for index in bins:
-        wanted, found = filled(batch, index), filled(batch, 0)
-        for i in range(0, size, 4):
-            found = found + (load(batch, i) == wanted) + (load(batch, i + 1) == wanted)
-            found = found + (load(batch, i + 2) == wanted) + (load(batch, i + 3) == wanted)
-        store(counts, index, load(counts, index) + filled(counts, weight) * found)
-
-
-@helper
-def copy_scaled(source: Array, target: Array, factor: int, bins: Array) -> None:
-    for side in range(2):
-        for index in bins:
-            store(target[side], index, load(source[side], index) * factor)
-
-
-@helper
-def coarsen(tally: Array, bins: Array, shift: int) -> None:
-    """Drop bits from these bins, in every tile, and add up those that meet."""
-    for tile in range(len(tally)):
-        for side in range(2):
-            counts, total, last = tally[tile, side], filled(tally, 0), 0
-            for index in bins:
-                coarse = index >> shift
-                total = total * (coarse == last) + load(counts, index)
-                store(counts, coarse, total)
-                last = coarse
-
-
-@helper
-def occupied_bins(tally: Array, level: int, bins: Array) -> int:
-    """List bin 0 and each other bin below the top one that holds a row, and count them."""
-    found, bins[0] = 1, 0
-    for index in range(1, (2 << level) - 1):
-        for tile in range(len(tally)):
-            if as_bits(load(tally[tile, 0], index) + load(tally[tile, 1], index) > 0):
-                bins[found] = index
-                found += 1
-                break
-    return found
-
-
-@helper
-def distinct_cuts(bins: Array, shift: int, level: int, cuts: Cuts) -> int:
-    """Fill the start of `cuts`, given a finer level's occupied bins, and count them."""
-    runs, top = 0, (2 << level) - 1
-    for index in bins:
-        if index >> shift < top and (runs == 0 or index >> shift > cuts.bin[runs - 1]):
-            cuts.bin[runs] = index >> shift
-            runs += 1
-    for run in range(runs):
-        cuts.bits[run] = level + 1
-        for step in range(cuts.bin[run] + 1, (cuts.bin[run + 1] if run + 1 < runs else top) + 1):
-            if level - lowest_bit(step) < cuts.bits[run]:
-                cuts.step[run], cuts.bits[run] = step, level - lowest_bit(step)
-    return runs
+def _holds_a_row(counts: Array, index: int) -> bool:
+    for tile in range(len(counts)):
+        if as_bits(load(counts[tile, 0], index) + load(counts[tile, 1], index) > 0):
+            return True
+    return False

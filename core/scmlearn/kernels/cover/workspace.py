@@ -1,49 +1,55 @@
-"""The memory that `dyadic` works in. It is made once for a block of the grid."""
+"""The memory that the cover kernels work in. It is made once for a block of the grid."""
 
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 
-from scmlearn.basics.arrays import LANES, Array, IntArray
-from scmlearn.kernels.cover.tallies import BATCH, Cuts, Moves
+from scmlearn.basics.arrays import LANES, Array, BoolArray, IntArray
+from scmlearn.kernels.cover.counting import BATCH
+from scmlearn.kernels.cover.tallies import Tallies
 
-# The tallies: of all the rows, of those that a path's first search left, and of those left now.
-ROOT, START, NOW = TALLIES = range(3)
 CACHE_LINE = 64
 
 
-class Workspace(NamedTuple):
-    by_row: Array  # [tile, training row, lane]: the finest bins
-    counts: Array  # [tally, tile, side, 32·bin + lane]
-    held: IntArray  # [tally, word]: the rows that each counts
-    alive: IntArray  # [word]: the rows that are not covered
-    sign: Array  # [tile, lane], and 0 for a probe that is used up
-    tops: IntArray  # [tile]: its highest score
-    batch: Array
-    moves: Moves
-    cuts: Cuts
+def tiled(inside: BoolArray) -> IntArray:
+    """probes[tile, lane], padded with −1 so that a tile's probes share their inside[:, probe]."""
+    pattern = (inside << np.arange(len(inside))[:, None]).sum(axis=0)
+    alike = [np.flatnonzero(pattern == each) for each in np.unique(pattern)]
+    padded = [np.pad(probes, (0, -len(probes) % LANES), constant_values=-1) for probes in alike]
+    return np.concatenate([np.empty(0, np.int64), *padded]).reshape(-1, LANES)
 
 
-def workspace(bins: Array, m: int, signs: Array, level: int) -> Workspace:
-    """For bins[probe, row] of which m rows train. The counts take the type of the signs."""
-    tiles, tallies = len(signs), len(TALLIES)
-    words = (bins.shape[1] + LANES - 1) // LANES
-    return Workspace(
-        by_row=_aligned((tiles, m, LANES), bins.dtype),
+def as_words(sets: BoolArray) -> IntArray:
+    """sets[i, row] as words of 32 bits."""
+    padded = np.pad(sets, [(0, 0), (0, -sets.shape[1] % LANES)])
+    return np.packbits(padded, axis=1, bitorder="little").view("<u4").astype(np.int64)
+
+
+def empty_tallies(
+    bins: Array, y: BoolArray, tiles: int, levels: IntArray, finest: int, count_type: type
+) -> Tallies:
+    """For bins[probe, row] of level `finest`, whose first rows train and have the labels y."""
+    m, training = len(y), np.pad([~y, y], [(0, 0), (0, bins.shape[1] - len(y))])
+    classes, sizes = as_words(training), 2 << np.append(levels.repeat(2), levels[0])
+    return Tallies(
+        by_row=_aligned(((tiles + 1) // 2, -(-m // LANES) * LANES * 2 * LANES), bins.dtype),
+        shifts=finest - levels,
+        classes=classes,
+        occupied=np.empty((len(levels), sizes[0]), np.int64),
+        sizes=np.empty(len(levels), np.int64),
         # The spare bin keeps the tiles from sharing the same few sets of the cache.
-        counts=_aligned((tallies, tiles, 2, ((2 << level) + 1) * LANES), signs.dtype),
-        held=np.empty((tallies, words), np.int64),
-        alive=np.empty(words, np.int64),
-        sign=np.empty_like(signs),
-        tops=np.empty(tiles, np.int64),
-        batch=_aligned((BATCH + 3, LANES), bins.dtype),
-        moves=Moves(np.empty((4, m), np.uint32), np.empty(4, np.int64)),
-        cuts=Cuts(*(np.empty(2 << level, np.int64) for _ in Cuts._fields)),
+        counts=_aligned((tiles, 2, (sizes.sum() + 1) * LANES), np.dtype(count_type)),
+        starts=(np.cumsum(sizes) - sizes) * LANES,
+        held=np.empty((len(sizes), classes.shape[1]), np.int64),
+        moves=np.empty((2, 2, m), np.uint32),
+        listed=np.empty((2, 2), np.int64),
+        made=np.empty((tiles, 2, 2), np.int64),
+        batch=_aligned((BATCH, LANES), bins.dtype),
     )
 
 
-def _aligned(shape: tuple[int, ...], dtype: np.dtype[np.integer]) -> Array:
-    """Zeros that start on a cache line, so that no vector straddles two."""
+def _aligned(shape: tuple[int, ...], dtype: np.dtype[Any]) -> Array:
+    """An array that starts on a cache line, so that no vector straddles two."""
     size = np.prod(shape) * dtype.itemsize
-    memory = np.zeros(size + CACHE_LINE, np.uint8)
+    memory = np.empty(size + CACHE_LINE, np.uint8)
     return memory[-memory.ctypes.data % CACHE_LINE :][:size].view(dtype).reshape(shape)

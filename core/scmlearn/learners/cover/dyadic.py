@@ -6,11 +6,12 @@ import numpy as np
 
 from scmlearn.basics.arrays import LANES, Array, BoolArray, IntArray
 from scmlearn.data.sample import Sample, Shape
-from scmlearn.learners.cover.family import CoverSettings, to_cover
+from scmlearn.learners.cover.family import CoverSettings
 from scmlearn.learners.grid import Grid
 from scmlearn.learners.protocol import Mismatch
 
 PROBE, STEP, BITS = range(3)
+GROUPS = 7  # those of `Sample.groups`, and the centres that become errors
 # Up to here, 16 bits hold a count times 4, which keeps the default penalties' scores exact.
 MOST_ROWS_IN_16_BITS = 8191
 
@@ -49,37 +50,43 @@ class Paths:
 
 def grow_paths(probes: Probes, sample: Sample, block: Grid, settings: CoverSettings) -> Paths:
     from scmlearn.kernels.cover.binning import transpose
-    from scmlearn.kernels.cover.dyadic import Offer, greedy_paths
-    from scmlearn.kernels.cover.workspace import workspace
+    from scmlearn.kernels.cover.cuts import STRETCH
+    from scmlearn.kernels.cover.dyadic import Offer, Scratch, greedy_paths
+    from scmlearn.kernels.cover.tallies import count_all_rows
+    from scmlearn.kernels.cover.workspace import as_words, empty_tallies, tiled
 
-    count, narrow = probes.bins.shape[1], sample.shape.m <= MOST_ROWS_IN_16_BITS
-    signs = np.zeros((count // LANES + 1, LANES), np.int16 if narrow else np.int32)
     levels, penalties = np.array(sorted(block["l_star"], reverse=True)), np.array(block["p"], float)
-    work = workspace(probes.bins[0], sample.m, signs, levels[0])
-    axes = (len(block["kind"]), len(probes.bins), len(levels), len(penalties), settings.v)
-    rules, newly_covered = np.full((*axes, 3), -1, np.int32), np.zeros((*axes, 7), np.int32)
-    groups, finest = _as_words(sample.groups == np.arange(7)[:, None]), max(settings.l_star)
-    sides = [_sides(sample, kind) for kind in block["kind"]]
-    for j, bins in enumerate(probes.bins):
-        transpose(bins, work.by_row)
-        for i, inside in enumerate(probes.inside):
-            signs.ravel()[:count] = np.where(inside, 1, -1)
-            offer = Offer(bins, finest, signs, probes.rank, probes.centers, sides[i], groups)
-            greedy_paths(offer, levels, penalties, work, rules[i, j], newly_covered[i, j])
+    tiles, y, steps = tiled(probes.inside), sample.y[: sample.m], 2 << levels[0]
+    count_type = np.int16 if sample.shape.m <= MOST_ROWS_IN_16_BITS else np.int32
+    tallies = empty_tallies(probes.bins[0], y, len(tiles), levels, max(settings.l_star), count_type)
+    offer = Offer(
+        bins=probes.bins[0],
+        levels=levels,
+        probes=tiles,
+        usable=(tiles >= 0).astype(count_type),
+        places=np.argsort(tiles.ravel())[np.count_nonzero(tiles < 0) :],
+        inside=np.ascontiguousarray(probes.inside[:, tiles[:, 0]], np.int64),
+        negative=np.array([kind == "disjunction" for kind in block["kind"]], np.int64),
+        rank=probes.rank,
+        centers=probes.centers,
+        groups=as_words(sample.groups == np.arange(GROUPS)[:, None]),
+    )
+    scratch = Scratch(
+        cuts=np.empty((len(levels), 2, steps, 3), np.int64),
+        alive=np.empty_like(offer.groups[0]),
+        free=np.empty(tiles.shape, count_type),
+        ceilings=np.empty((len(tiles), steps // STRETCH + 2), np.int64),
+    )
+    axes = (len(probes.bins), len(block["kind"]), len(levels), len(penalties), settings.v)
+    rules, newly_covered = np.full((*axes, 3), -1, np.int32), np.zeros((*axes, GROUPS), np.int32)
+    for j, bins in enumerate(probes.bins if len(tiles) else []):
+        transpose(bins, tiles, tallies.by_row, tallies.batch)
+        count_all_rows(tallies, steps)
+        greedy_paths(
+            offer._replace(bins=bins), penalties, tallies, scratch, rules[j], newly_covered[j]
+        )
     as_listed = [list(levels).index(level) for level in block["l_star"]]
-    return Paths(rules[:, :, as_listed], newly_covered[:, :, as_listed])
-
-
-def _sides(sample: Sample, kind: str) -> IntArray:
-    """The training rows to spare, and those to cover."""
-    negative, training = to_cover(sample.y, kind), np.arange(len(sample.y)) < sample.m
-    return _as_words(training & np.array([~negative, negative]))
-
-
-def _as_words(sets: BoolArray) -> IntArray:
-    """sets[i, row] as words of 32 bits."""
-    padded = np.pad(sets, [(0, 0), (0, -sets.shape[1] % LANES)])
-    return np.packbits(padded, axis=1, bitorder="little").view("<u4").astype(np.int64)
+    return Paths(*(each.swapaxes(0, 1)[:, :, as_listed] for each in (rules, newly_covered)))
 
 
 def path_seconds(probes: int, shape: Shape, settings: CoverSettings) -> float:

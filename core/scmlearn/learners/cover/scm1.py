@@ -4,20 +4,21 @@ No ball covers a positive of the compression set. So the classifier is right on 
 each radius can be found again from it: the message only says which positives are not centres.
 """
 
-import itertools
 from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
 import numpy as np
 
-from scmlearn.basics.arrays import Array, FloatArray, IntArray
+from scmlearn.basics.arrays import Array, BoolArray, FloatArray, IntArray
 from scmlearn.certificates.priors import subset_nats
-from scmlearn.data.sample import Sample, Shape
+from scmlearn.data.sample import Part, Sample, Shape
 from scmlearn.learners.cover import balls
 from scmlearn.learners.cover.balls import Ball, BallBuilder, Balls
-from scmlearn.learners.cover.family import CoverSettings, cover_errors, to_cover
+from scmlearn.learners.cover.family import CoverSettings, cover_errors
 from scmlearn.learners.grid import Block, Grid
 from scmlearn.learners.protocol import Learner, Mismatch, Row, Trained
+
+SORTED_AT_LEAST = 2**26
 
 
 class Scm1(Learner[CoverSettings, Balls]):
@@ -42,34 +43,36 @@ class Scm1(Learner[CoverSettings, Balls]):
         return [Block(cuts, seconds, 4 * pairs) for cuts in self.grid(shape).cut(metric=1)]
 
     def train(self, sample: Sample, block: Grid) -> Trained:
-        from scmlearn.kernels.cover.borders import greedy_path
-
-        (metric,), depth = block["metric"], self.settings.v
-        centers = balls.candidate_centers(sample, self.settings)
-        order = _sorted_rows(sample, centers, metric)
-        paths, covered, kept, borders = [], [], [], []
-        for kind, p in itertools.product(block["kind"], block["p"]):
-            paths.append(
-                greedy_path(order, centers, to_cover(sample.y[: sample.m], kind), p, depth)
-            )
-            covered.append(_newly_covered(paths[-1], sample, kind, metric))
-            for v in range(1, depth + 1):
-                rules = paths[-1][:v][paths[-1][:v, 0] >= 0]
-                kept.append(np.bincount(sample.y[np.unique(rules)], minlength=2))
-                borders.append(kept[-1].sum() - len(rules))
-        rules, compression = np.array(paths), np.array(kept)
+        rules, newly_covered = self._grow(sample, block)
+        size = np.cumsum(rules[..., 0] >= 0, axis=-1, dtype=np.int64).ravel()
+        compression = _rows_kept(rules, sample.y)
+        d = compression.sum(axis=1)
         spared = (np.array(block["kind"]) == "conjunction").astype(int)[block.along("kind")]
-        positives = compression[np.arange(block.size), spared]
         return Trained(
-            size=np.cumsum(rules[..., 0] >= 0, axis=-1, dtype=np.int64).ravel(),
-            nats=self._nats(sample, compression.sum(axis=1), positives, np.array(borders)),
-            errors=cover_errors(np.array(covered), sample, block["kind"]),
+            size=size,
+            nats=self._nats(sample, d, compression[np.arange(block.size), spared], d - size),
+            errors=cover_errors(newly_covered, sample, block["kind"]),
             compression=compression,
             columns={
                 name: np.ma.array(sample.ids[rows], mask=rows < 0)
                 for name, rows in zip(self.columns, rules.reshape(-1, 2).T, strict=True)
             },
         )
+
+    def _grow(self, sample: Sample, block: Grid) -> tuple[IntArray, IntArray]:
+        from scmlearn.kernels.cover.border_arrays import Request, grow_paths
+        from scmlearn.kernels.cover.distances import space_of
+
+        (metric,), centers = block["metric"], balls.candidate_centers(sample, self.settings)
+        request = Request(
+            negative=np.array([kind == "disjunction" for kind in block["kind"]], np.int64),
+            penalties=np.array(block["p"], float),
+            depth=self.settings.v,
+            room=_room_for_orders(len(centers), sample.m),
+        )
+        space = space_of(sample.x, sample.preprocessing.categorical, metric)
+        groups = sample.groups == np.arange(2 * len(Part))[:, None]
+        return grow_paths(space, centers, sample.y[: sample.m], groups, request)
 
     def _nats(self, sample: Sample, d: Array, positives: Array, borders: Array) -> FloatArray:
         """Laviolette et al., Eqs. 10 and 11."""
@@ -105,27 +108,16 @@ def _ball(builder: BallBuilder, center: int, border: int) -> Ball:
     return builder.ball(center, radius, closed=not builder.is_negative(center), border=border)
 
 
-def _sorted_rows(sample: Sample, centers: IntArray, metric: str) -> IntArray:
-    """The kernel's order[centre]: 2·row, nearest first, plus 1 where the next row ties."""
-    order = np.empty((len(centers), sample.m), np.int32)
-    x, categorical = sample.x[: sample.m], sample.preprocessing.categorical
-    for batch, distances in balls.distance_batches(x, categorical, centers, metric):
-        rows = np.argsort(distances, axis=1)
-        rising = np.take_along_axis(distances, rows, axis=1)
-        order[batch] = 2 * rows
-        order[batch, :-1] += rising[:, 1:] == rising[:, :-1]
-    return order
+def _room_for_orders(centers: int, m: int) -> int:
+    """How many pairs of a centre and a row may be kept in sorted order. Few are ever sorted."""
+    return max(min(centers * m, SORTED_AT_LEAST), centers * m // 8, m)
 
 
-def _newly_covered(path: IntArray, sample: Sample, kind: str, metric: str) -> IntArray:
-    """counts[v, group] of the rows that each ball is the first to cover."""
-    counts = np.zeros((len(path), 6), np.int32)
-    centers, borders = np.ascontiguousarray(path[path[:, 0] >= 0].T)
-    negative, alive = to_cover(sample.y, kind), np.ones(len(sample.y), np.bool_)
-    batches = balls.distance_batches(sample.x, sample.preprocessing.categorical, centers, metric)
-    for v, distance in enumerate(row for _, batch in batches for row in batch):
-        radius = distance[borders[v]]
-        covered = distance < radius if negative[centers[v]] else distance > radius
-        counts[v] = sample.count(alive & covered).ravel()
-        alive &= ~covered
-    return counts
+def _rows_kept(rules: IntArray, y: BoolArray) -> IntArray:
+    """counts[cell, y] of the distinct rows that each path has named so far."""
+    named = rules.reshape(-1, 2 * rules.shape[-2])
+    new = np.zeros(named.shape, np.bool_)
+    for rows, first in zip(named, new, strict=True):
+        first[np.unique(rows, return_index=True)[1]] = True
+    by_class = (new & (named >= 0))[..., None] & (y[named][..., None] == [False, True])
+    return np.cumsum(by_class, axis=1, dtype=np.int64)[:, 1::2].reshape(-1, 2)

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from scmlearn.basics.arrays import BoolArray, Column, IntArray
+from scmlearn.basics.arrays import LANES, BoolArray, Column, IntArray
 from scmlearn.certificates.priors import dyadic_nats, subset_nats
 from scmlearn.data.distances import cube_diameter
 from scmlearn.data.preprocessing import Scaling
@@ -85,16 +85,15 @@ class Scm2(Learner[CoverSettings, Balls]):
         return blocks
 
     def train(self, sample: Sample, block: Grid) -> Trained:
-        from scmlearn.kernels.cover.binning import fill_bins
+        from scmlearn.kernels.cover.binning import bin_by_radius
+        from scmlearn.kernels.cover.distances import space_of
 
         s, (metric,) = self.settings, block["metric"]
         scales = np.array(self._scales(sample, metric))[np.array(block["R"]) - 1]
         centers = balls.candidate_centers(sample, s)
-        bins = dyadic.empty_bins((len(scales), len(centers), len(sample.x)), s)
-        categorical = sample.preprocessing.categorical
-        for batch, distances in balls.distance_batches(sample.x, categorical, centers, metric):
-            for scale, binned in zip(scales, bins, strict=True):
-                fill_bins(distances.ravel(), scale, dyadic.finest_steps(s), binned[batch].ravel())
+        space = space_of(sample.x, sample.preprocessing.categorical, metric)
+        bins = dyadic.empty_bins((len(scales), len(centers), len(space.blocks) * LANES), s)
+        bin_by_radius(space, centers, scales, dyadic.finest_steps(s), bins)
         inside = np.array([to_cover(sample.y[centers], kind) for kind in block["kind"]])
         paths = dyadic.grow_paths(dyadic.Probes(bins, inside, centers, centers), sample, block, s)
         rules, newly_covered = paths.rules, paths.newly_covered

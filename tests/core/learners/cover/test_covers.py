@@ -4,9 +4,7 @@ import numpy as np
 import pytest
 
 from scmlearn.basics.wording import ClassNames
-from scmlearn.data.distances import distances
-from scmlearn.kernels.cover.distances import METRICS, from_centers
-from scmlearn.learners.cover import dyadic
+from scmlearn.learners.cover import dyadic, scm1
 from scmlearn.learners.cover.balls import candidate_centers
 from scmlearn.search.audit import audit
 from tests.core.learners.cover import literal
@@ -53,6 +51,21 @@ def test_agrees_with_the_literal_machine_rule_for_rule(name, seed):
 def test_long_walks_agree_with_the_literal_machine(levels):
     trainer = learner("scm1", p=[0.4, 1, 3], v=4, max_centers=8)
     prepared = problem(trainer, *gridded(1, rows=200, levels=levels, text=False))
+    assert_agrees_with_twin(trainer, prepared, fold=-1)
+
+
+def test_scm1_gives_the_same_table_when_it_must_forget_its_sorted_rows(monkeypatch):
+    trainer = learner("scm1", p=[0.5, 2], v=12, max_centers=70)
+    prepared = problem(trainer, *gridded(1, rows=900, levels=4))
+    roomy = table(trainer, prepared)
+    monkeypatch.setattr(scm1, "_room_for_orders", lambda centers, m: m)
+    assert table(trainer, prepared).equals(roomy)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_scm1_keeps_its_ceilings_under_a_penalty_that_swamps_the_negatives(seed):
+    trainer = learner("scm1", p=[1e17, 1e100], v=8)
+    prepared = problem(trainer, *gridded(seed, rows=36, levels=3, text=False))
     assert_agrees_with_twin(trainer, prepared, fold=-1)
 
 
@@ -184,14 +197,3 @@ def test_an_inferred_positive_class_is_paid_for_once(name):
     free, both = nats("conjunction", False), ["conjunction", "disjunction"]
     for paid in (nats("conjunction", True), nats(both, False), nats(both, True)):
         assert paid == pytest.approx(free + math.log(2))
-
-
-@pytest.mark.parametrize("metric", METRICS)
-@pytest.mark.parametrize("rows", [1, 2, 37, 4100])
-def test_compiled_and_numpy_distances_equal_the_literal_ones_to_the_bit(metric, rows):
-    x = np.random.default_rng(rows).integers(0, 7, (rows, 40)) / 7
-    categorical = np.arange(40) % 9 == 0
-    expected = [literal.distance(x[0], row, categorical, metric) for row in x]
-    compiled = from_centers(np.ascontiguousarray(x.T), categorical, np.array([0]), METRICS[metric])
-    assert compiled[0].tolist() == expected
-    assert distances(x, x[0], categorical, metric).tolist() == expected

@@ -1,0 +1,80 @@
+"""Count rows into the histograms of 32 probes at a time.
+
+A tile is 32 probes. Its histogram is counts[32·bin + lane], and fits the nearest cache. Its bins
+are by_row[2·row]: two tiles are stored together, so that each cache line that is fetched is used.
+"""
+
+import numpy as np
+
+from scmlearn.basics.arrays import LANES, Array, IntArray
+from scmlearn.kernels import helper
+from scmlearn.kernels.cover.lanes import count_each, filled, load, prefetch, store
+
+BATCH = 128  # rows counted at a time: their number must fit in a byte
+FEW_BINS = 64  # below this, comparing rows with each bin was measured to beat scattering them
+
+
+@helper
+def count_rows(
+    counts: Array, by_row: Array, rows: Array, weight: int, shift: int, bins: IntArray, batch: Array
+) -> None:
+    """Add `weight` for each row, which is in one of `bins` once `shift` bits are dropped."""
+    for first in range(0, len(rows), BATCH):
+        now, ahead = rows[first : first + BATCH], rows[first + BATCH : first + 2 * BATCH]
+        for i in range(len(now)):
+            store(batch, i, load(by_row, 2 * now[i]) >> shift)
+            if len(rows) <= BATCH:  # too few to hide their own delay, so fetch the next pair's
+                prefetch(by_row, 2 * now[i] + ((len(by_row) // LANES + 1) & -2))
+        if len(bins) * (len(now) + 8) < FEW_BINS * len(now):
+            for row in ahead:
+                prefetch(by_row, 2 * row)
+            _compare(counts, batch, len(now), weight, bins)
+        else:
+            for i in range(len(now)):
+                if i < len(ahead):
+                    prefetch(by_row, 2 * ahead[i])
+                count_each(counts, batch[i], weight)
+
+
+@helper
+def _compare(counts: Array, batch: Array, size: int, weight: int, bins: IntArray) -> None:
+    """Bins go four at a time, so that a row is loaded once for all four."""
+    last, sign = len(bins) - 1, filled(counts, weight)
+    for first in range(0, len(bins), 4):
+        a, b = bins[np.uint64(first)], bins[np.uint64(min(first + 1, last))]
+        c, d = bins[np.uint64(min(first + 2, last))], bins[np.uint64(min(first + 3, last))]
+        in_a = in_b = in_c = in_d = filled(batch, 0)
+        for i in range(size):
+            row = load(batch, i)
+            in_a, in_b = in_a + (row == a), in_b + (row == b)
+            in_c, in_d = in_c + (row == c), in_d + (row == d)
+        # The last bin may be named more than once, so all four are read before any is written.
+        to_a, to_b = load(counts, a) + sign * in_a, load(counts, b) + sign * in_b
+        to_c, to_d = load(counts, c) + sign * in_c, load(counts, d) + sign * in_d
+        store(counts, a, to_a)
+        store(counts, b, to_b)
+        store(counts, c, to_c)
+        store(counts, d, to_d)
+
+
+@helper
+def clear(counts: Array, bins: IntArray) -> None:
+    for index in bins:
+        store(counts, index, 0)
+
+
+@helper
+def copy(source: Array, bins: IntArray, target: Array) -> None:
+    for index in bins:
+        store(target, index, load(source, index))
+
+
+@helper
+def coarsen(source: Array, bins: IntArray, shift: int, target: Array) -> None:
+    """Copy these bins with `shift` bits dropped, adding up those that meet."""
+    total, last = filled(source, 0), 0
+    for index in bins:
+        coarse = index >> shift
+        total = total + load(source, index) if coarse == last else load(source, index)
+        store(target, coarse, total)
+        last = coarse
