@@ -57,9 +57,20 @@ class Kernel(Record):
 
     def between(self, left: FloatArray, right: FloatArray) -> FloatArray:
         """K for each pair of columns of [coordinate, row] arrays. `right` may have just one."""
-        if self.family == "linear":
-            return sum_down(left * right)
+        left, right = self.centred(left), self.centred(right)
+        return self.of_sums(sum_down((left - right) ** 2 if self.by_distance else left * right))
+
+    @property
+    def by_distance(self) -> bool:
+        """Whether K depends on the sum of two rows' squared gaps, and not of their products."""
+        return self.family == "rbf"
+
+    def centred(self, vectors: FloatArray) -> FloatArray:
+        shifted = self.family == "affine" and self.mean
+        return vectors - np.array(self.mean)[:, None] if shifted else vectors
+
+    def of_sums(self, sums: FloatArray) -> FloatArray:
+        """K, from the sums over the coordinates of centred rows."""
         if self.family == "rbf":
-            return self.a * np.exp(-self.gamma * sum_down((left - right) ** 2) / self.width)
-        mean = np.array(self.mean)[:, None] if self.mean else 0.0
-        return self.a * (sum_down((left - mean) * (right - mean)) / self.width + 1)
+            return self.a * np.exp(-self.gamma * sums / self.width)
+        return sums if self.family == "linear" else self.a * (sums / self.width + 1)

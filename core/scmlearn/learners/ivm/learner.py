@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from pydantic import AfterValidator, Field
 
-from scmlearn.basics.arrays import BoolArray, FloatArray
+from scmlearn.basics.arrays import FloatArray
 from scmlearn.basics.field_types import Axis, Count
 from scmlearn.basics.record import Record
 from scmlearn.certificates.priors import subset_nats
@@ -66,29 +66,22 @@ class Ivm(Learner[IvmSettings, Vectors]):
         return [Block(cuts, seconds, memory) for cuts in self.grid(shape).cut(kernel=1)]
 
     def train(self, sample: Sample, block: Grid) -> Trained:
+        from scmlearn.learners.ivm.greedy import GreedyPosterior, greedy_path
+
         (name,), steps = block["kernel"], min(self.settings.v, sample.m)
         vectors, y = sample.preprocessing.vectors(sample.x), sample.y[: sample.m]
-        posterior = Posterior(_kernel(name, sample), vectors, y, steps)
-        taken, errors, kept, kept_wrong = [], [], [], []
-        free = np.ones(sample.m, np.bool_)
-        for _ in range(steps):
-            taken.append(_most_informative(posterior.information(), free, vectors, y))
-            free[taken[-1]] = False
-            posterior.take(taken[-1])
-            wrong = (posterior.mean >= 0) != sample.y
-            errors.append(sample.count(wrong))
-            kept.append(np.bincount(y[taken], minlength=2))
-            kept_wrong.append(np.bincount(y[taken][wrong[taken]], minlength=2))
+        posterior = GreedyPosterior(_kernel(name, sample), vectors, y, steps)
+        path = greedy_path(posterior, sample.groups, steps)
         # Once every row is taken, the path repeats its last classifier.
         v = np.array(block["v"])
         size = np.minimum(v, steps)
         return Trained(
             size=size,
             nats=self._nats(sample, size),
-            errors=np.array(errors)[size - 1],
-            compression=np.array(kept)[size - 1],
-            compression_errors=np.array(kept_wrong)[size - 1],
-            columns={"vector": np.ma.array(sample.ids[taken][size - 1], mask=v > steps)},
+            errors=path.errors[size - 1].reshape(len(size), -1, 2),
+            compression=np.cumsum(y[path.taken, None] == [False, True], axis=0)[size - 1],
+            compression_errors=path.kept_errors[size - 1],
+            columns={"vector": np.ma.array(sample.ids[path.taken][size - 1], mask=v > steps)},
         )
 
     def theorem(self, positive_inferred: bool) -> StableCompression:
@@ -120,18 +113,6 @@ class Ivm(Learner[IvmSettings, Vectors]):
 
 def _kernel(name: str, sample: Sample) -> Kernel:
     return Kernel.parse(name).fitted(sample.preprocessing.vectors(sample.reference_x))
-
-
-def _most_informative(
-    information: FloatArray, free: BoolArray, vectors: FloatArray, y: BoolArray
-) -> int:
-    """Ties go to the lowest values, and then label. Going by position would void the bounds."""
-    tied = np.flatnonzero(free & (information == information[free].max()))
-    for values in vectors:
-        if len(tied) == 1:
-            break
-        tied = tied[values[tied] == values[tied].min()]
-    return int(tied[np.argmin(y[tied])])
 
 
 def _require_greedy(rows: Sequence[int], kernel: Kernel, sample: Sample) -> None:

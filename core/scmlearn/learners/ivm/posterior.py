@@ -10,16 +10,18 @@ import math
 import numpy as np
 from scipy.special import log_ndtr
 
-from scmlearn.basics.arrays import BoolArray, FloatArray, spans, sum_down
+from scmlearn.basics.arrays import BoolArray, FloatArray, IntArray, spans, sum_down
 from scmlearn.learners.ivm.covariance import Kernel
 
 LOG_ROOT_2_PI = 0.5 * math.log(2 * math.pi)
 # Values of 1e50 can overflow. Such a row's information is then NaN, and it is never preferred.
-_quietly = np.errstate(all="ignore")
+quietly = np.errstate(all="ignore")
 
 
 class Posterior:
-    @_quietly
+    """The posterior in NumPy alone, for prediction and verification."""
+
+    @quietly
     def __init__(self, kernel: Kernel, vectors: FloatArray, y: BoolArray, steps: int) -> None:
         """vectors[coordinate, row] starts with the rows that y labels, which may be taken."""
         self._kernel, self._vectors, self._sign = kernel, vectors, np.where(y, 1.0, -1.0)
@@ -32,14 +34,14 @@ class Posterior:
         for batch in self._batches:
             self.variance[batch] = kernel.between(vectors[:, batch], vectors[:, batch])
 
-    @_quietly
-    def information(self) -> FloatArray:
-        """The fall in entropy from taking each labelled row next."""
-        labelled = slice(len(self._sign))
+    @quietly
+    def information(self, rows: IntArray | None = None) -> FloatArray:
+        """The fall in entropy from taking each of these rows next, or else each labelled row."""
+        labelled = slice(len(self._sign)) if rows is None else rows
         gain = -0.5 * np.log1p(-self._update(labelled)[1] * self.variance[labelled])
         return np.where(np.isnan(gain), -np.inf, gain)
 
-    @_quietly
+    @quietly
     def take(self, row: int) -> None:
         at = slice(row, row + 1)
         g, nu = self._update(at)
@@ -52,14 +54,19 @@ class Posterior:
             self.mean[batch] += g * a
         self._taken += 1
 
-    @_quietly
+    @quietly
     def margin(self) -> FloatArray:
         """The normal quantile of each row's probability of being positive."""
         return np.asarray(self.mean / np.sqrt(1 + np.maximum(self.variance, 0)))
 
-    def _update(self, rows: slice) -> tuple[FloatArray, FloatArray]:
+    def _update(self, rows: slice | IntArray) -> tuple[FloatArray, FloatArray]:
         """g and ν, the slope and curvature of the row's log evidence."""
         c = self._sign[rows] / np.sqrt(1 + self.variance[rows])
         u = c * self.mean[rows]
-        g = c * np.exp(-0.5 * u * u - LOG_ROOT_2_PI - log_ndtr(u))
+        g = c * inverse_mills_ratio(u)
         return g, np.maximum(g * (g + u * c), 0.0)
+
+
+def inverse_mills_ratio(u: FloatArray) -> FloatArray:
+    """N(u) / Φ(u)."""
+    return np.asarray(np.exp(-0.5 * u * u - LOG_ROOT_2_PI - log_ndtr(u)))

@@ -8,6 +8,8 @@ from scmlearn import bounds
 from scmlearn.data.preprocessing import Declarations
 from scmlearn.data.splits import Role, Split
 from scmlearn.learners.ivm.covariance import Kernel
+from scmlearn.learners.ivm.greedy import GreedyPosterior
+from scmlearn.learners.ivm.posterior import Posterior
 from scmlearn.learners.protocol import Mismatch
 from scmlearn.search.audit import audit
 from scmlearn.search.problem import Problem
@@ -51,6 +53,27 @@ def test_linear_machine_agrees_with_the_weight_space_one(seed):
     assert classifier.probability(prepared.raw, prepared.preprocessing) == pytest.approx(
         expected, abs=1e-10
     )
+
+
+@pytest.mark.parametrize("name", [*KERNELS, "affine(a=1e6)"])
+@pytest.mark.parametrize("outlier", [1, 1e4, 1e50])
+def test_compiled_steps_equal_rating_every_row_in_numpy_to_the_bit(name, outlier):
+    rng = np.random.default_rng(0)
+    vectors = rng.normal(size=(5, 1100))
+    y = (vectors[0] + rng.normal(0, 0.5, 1100) > 0)[:1050]
+    vectors[1, ::97] *= outlier
+    kernel = Kernel.parse(name).fitted(vectors[:, 1:40])
+    fast, plain = (each(kernel, vectors, y, 30) for each in (GreedyPosterior, Posterior))
+    free = list(range(len(y)))
+    for _ in range(30):
+        information = plain.information()
+        tied = [
+            row for row in np.flatnonzero(information == information[free].max()) if row in free
+        ]
+        row = min(tied, key=lambda row: (*vectors[:, row], y[row]))
+        assert fast.most_informative() == row
+        fast.take(row), plain.take(row), free.remove(row)
+        assert np.array_equal([fast.mean, fast.variance], [plain.mean, plain.variance], True)
 
 
 def with_training_rows(prepared, rows):
