@@ -1,6 +1,7 @@
 """The command line. A command imports what it needs only when it runs, so --help is quick."""
 
 import sys
+from contextlib import suppress
 from typing import Any, NoReturn
 
 import click
@@ -22,7 +23,7 @@ from scmsweep.cli import (
 from scmsweep.cli.interrupts import INTERRUPTED
 from scmsweep.errors import SweepError
 from scmsweep.text.escaping import for_terminal
-from scmsweep.text.streams import discard, remark, spell_out_what_the_encoding_lacks
+from scmsweep.text.streams import remark, spell_out_what_the_encoding_lacks, write
 
 _MODULES = run, status, select, predict, evaluate, verify, export, inspect, compare, report, init
 PIPE_CLOSED = 141  # as a shell reports a program that SIGPIPE ended
@@ -37,7 +38,8 @@ class _Commands(click.Group):
         try:
             return super().main(*args, **kwargs)
         except OSError as error:  # such as a full disk under --help
-            discard(sys.stdout)
+            with suppress(OSError):
+                write("", sys.stdout or sys.stderr)  # drops what cannot be flushed
             _fail(SweepError(str(error)))
 
     def invoke(self, ctx: click.Context) -> Any:

@@ -32,7 +32,8 @@ def command(model_file: str, file: str, assignments: Sequence[str], as_json: boo
     if as_json:
         show_json(found)
     else:
-        show([*_confusion(found), "", *_figures(found), "", f"From training: {found.promise}"])
+        promised = ["From training:", *model.cautions(), found.promise]
+        show([*_confusion(found), "", *_figures(found), "", *promised])
 
 
 def _confusion(found: "Evaluation") -> list[str]:

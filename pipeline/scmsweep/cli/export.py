@@ -26,6 +26,6 @@ def command(model_file: str, to: str) -> None:
         show(text.split("\n"))
     else:
         deliver([text + "\n"])
-    note(f"It assumes: {line}" for line in assumptions(model, to))
+    note(["The export assumes the following.", *assumptions(model, to)])
     if model.classifier.compression:
         note(["It holds rows of your data: the centres of its balls."])

@@ -70,16 +70,9 @@ class Model:
         return np.concatenate(parts)
 
     def __str__(self) -> str:
-        return "\n".join(
-            map(
-                for_terminal,
-                [
-                    *self._predictor.lines(),
-                    *self._predictor.file.basis(),
-                    self._predictor.verdict(),
-                ],
-            )
-        )
+        model = self._predictor
+        lines = [*model.lines(), *model.cautions(), *model.file.basis(), model.verdict()]
+        return "\n".join(map(for_terminal, lines))
 
     def __repr__(self) -> str:
         return f"<Model {self.learner}, size {self.size}, certificate {self.certificate}>"

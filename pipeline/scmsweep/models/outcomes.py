@@ -84,16 +84,19 @@ def _read(
             f"{counted(int((labels == UNSEEN).sum()), 'row')} with a label that training never "
             f"saw: {listed_names(sorted(strange))}. Each counts as an error."
         )
+    sketched = [(sketch, np.concatenate(p)) for sketch, p in zip(sketches, hashes, strict=True)]
+    if group is None and any(sketch.finds_copies(rows) for sketch, rows in sketched[:1]):
+        notices.append(
+            "These rows repeat each other far more than training's did. If they were copied or "
+            "oversampled, they are not independent and the test-set bound is too good."
+        )
     return Outcomes(
         truth=labels,
         said=np.concatenate(said),
         groups=_codes(pd.concat(groups)) if groups else None,
         is_training_table=whole.hexdigest() == (by_labels or training.fingerprint.sha256),
         has_training_rows=len(labels) > 0
-        and any(
-            sketch.recognises(np.concatenate(parts), labels)
-            for sketch, parts in zip(sketches, hashes, strict=True)
-        ),
+        and any(sketch.recognises(rows, labels) for sketch, rows in sketched),
         notices=notices,
     )
 

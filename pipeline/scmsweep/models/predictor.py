@@ -67,6 +67,10 @@ class Predictor:
         alike = (str(each) for each in self.file.equivalent if each.count)
         return [*self.fitted.describe(self.training.class_names), *alike]
 
+    def cautions(self) -> list[str]:
+        """What training found in its table that may make the promise mislead."""
+        return [f"Warning: {warning}" for warning in self.training.warnings]
+
     def verdict(self) -> str:
         return self.file.promise()
 

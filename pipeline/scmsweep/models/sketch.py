@@ -54,14 +54,27 @@ class Sketch(Record):
         """Whether these rows are more like the training rows than fresh ones would be."""
         return self._too_many_marked(hashes) or self._too_alike(_bucket_counts(hashes, labels))
 
+    def finds_copies(self, hashes: Hashes) -> bool:
+        """Whether these rows repeat each other far more than training's did.
+
+        The share of rows that repeat grows at most in proportion to the table.
+        """
+        copies = np.unique(hashes[hashes % 2**self.skipped_bits == 0], return_counts=True)[1]
+        rows, repeated = int(copies.sum()), int(copies[copies > 1].sum())
+        usual = self._repeating() * max(1.0, rows / max(self.marked, 1))
+        return repeated > max(10, (usual + 0.2) * rows)
+
+    def _repeating(self) -> float:
+        """An upper bound on the share of rows that equal another, in a table like training's."""
+        return plain_binomial(self.marked, self.repeated, math.log(20))
+
     def _too_many_marked(self, hashes: Hashes) -> bool:
         """A fresh row equals a training row about as often as those equal each other."""
         marks = np.unpackbits(np.frombuffer(base64.b64decode(self.marks), np.uint8))
         asked = np.unique(hashes[hashes % 2**self.skipped_bits == 0])
         unmarked = len(asked) - int(marks[(asked >> 32) % len(marks)].sum())
-        by_chance = plain_binomial(self.marked, self.repeated, math.log(20))
         most_unmarked = plain_binomial(len(asked), unmarked, -math.log(FALSE_ALARM))
-        return bool(most_unmarked < (1 - by_chance) * (1 - marks.mean()))
+        return bool(most_unmarked < (1 - self._repeating()) * (1 - marks.mean()))
 
     def _too_alike(self, counts: IntArray) -> bool:
         """Where rows repeat anyway, a copy shows in counts that agree better than chance allows.

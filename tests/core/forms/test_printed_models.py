@@ -146,6 +146,15 @@ def test_a_scorecard_of_several_terms(unit, outlier, sign):
     assert (len(card.describe(preprocessing, NAMES)) == 6) == (outlier is None)
 
 
+def test_a_scorecard_prints_where_an_outlier_has_moved_its_cut():
+    x = np.append(np.arange(99.0), -1e16)
+    prepared = problem(learner("scorecard"), {"x": x}, x > 25, scaling="train")
+    card = Card(terms=[Term(column="x", weight=1, points=1)], threshold=25)
+    cuts = printed_cuts(card, prepared.preprocessing, "x")
+    assert 55 < cuts[0] < 65  # 25, and 2⁻⁴⁸ of 1e16
+    assert_card(card, prepared.preprocessing, table_of([*x, *cuts], [0]))
+
+
 def test_a_stump_between_two_values_prints_where_it_cuts():
     trainer, x = learner("stumps"), np.tile([1000.0, 1469.0], 50)
     prepared = problem(trainer, {"x": x}, x > 1000, scaling="reference")

@@ -187,4 +187,6 @@ def test_warnings_about_the_table_go_wherever_the_certificate_goes(tmp_path):
     run = run_without_ray(data, tmp_path / "run", {"sweep.learners": "stumps"})
     assert "repeat" in cli("select", run.path, "--model", model).stdout
     assert "repeat" in cli("verify", model, data).stdout
+    assert "repeat" in cli("evaluate", model, data).stdout
+    assert "repeat" in str(scmsweep.load_model(model))
     assert str(tmp_path) not in model.read_text()
