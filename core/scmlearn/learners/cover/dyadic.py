@@ -14,6 +14,7 @@ PROBE, STEP, BITS = range(3)
 GROUPS = 7  # those of `Sample.groups`, and the centres that become errors
 # Up to here, 16 bits hold a count times 4, which keeps the default penalties' scores exact.
 MOST_ROWS_IN_16_BITS = 8191
+LONG_BLOCK_SECONDS, MOST_REPEATED_SECONDS = 1.3, 2.0
 
 
 def finest_steps(settings: CoverSettings) -> int:
@@ -91,13 +92,26 @@ def grow_paths(probes: Probes, sample: Sample, block: Grid, settings: CoverSetti
 
 def path_seconds(probes: int, shape: Shape, settings: CoverSettings) -> float:
     """The mean time of one path: moving tallies, scanning cuts, and covering rows."""
-    cuts = sum(min(2 << level, shape.m) for level in settings.l_star) / len(settings.l_star)
-    probes = max(probes, LANES)
-    return 1.5e-10 * shape.m * probes + settings.v * (1e-10 * cuts * probes + 1e-9 * shape.rows)
+    bins = np.minimum(2 << np.array(settings.l_star), shape.m)
+    probes, per_pair = probes + LANES, 1.7e-11 + 1.1e-12 * np.minimum(bins, 64).mean()
+    per_rule = 5e-7 + 3e-11 * bins.mean() * probes + 3e-10 * shape.rows
+    return float(per_pair * shape.m * probes + settings.v * per_rule)
 
 
 def search_memory(probes: int, shape: Shape, settings: CoverSettings) -> int:
     """Bytes for the transposed bins, and for the tallies."""
     bin_bytes = empty_bins((), settings).itemsize
-    tallies = 3 * 2 * 4 * finest_steps(settings)
-    return (probes + LANES) * (bin_bytes * shape.m + tallies)
+    bins = finest_steps(settings) + sum(4 << level for level in settings.l_star)
+    return (probes + 2 * LANES) * (bin_bytes * shape.m + 2 * 4 * bins)
+
+
+def kinds_together(seconds: float, repeated: float, settings: CoverSettings) -> int:
+    """How many kinds go in one block, which takes these seconds with all of them.
+
+    Long blocks leave a cluster's cores idle at the end. But each part repeats some of the work.
+    """
+    return (
+        1
+        if seconds > LONG_BLOCK_SECONDS and repeated < MOST_REPEATED_SECONDS
+        else len(settings.kind)
+    )

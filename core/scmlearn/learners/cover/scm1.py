@@ -12,7 +12,7 @@ import numpy as np
 from scmlearn.basics.arrays import Array, BoolArray, FloatArray, IntArray
 from scmlearn.certificates.priors import subset_nats
 from scmlearn.data.sample import Part, Sample, Shape
-from scmlearn.learners.cover import balls
+from scmlearn.learners.cover import balls, dyadic
 from scmlearn.learners.cover.balls import Ball, BallBuilder, Balls
 from scmlearn.learners.cover.family import CoverSettings, cover_errors
 from scmlearn.learners.grid import Block, Grid
@@ -36,11 +36,18 @@ class Scm1(Learner[CoverSettings, Balls]):
         return Grid({"kind": s.kind, "metric": s.metric, "p": s.p, "v": s.sizes})
 
     def blocks(self, shape: Shape) -> list[Block]:
-        s = self.settings
-        pairs, rules = min(shape.m, s.max_centers) * shape.m, len(s.kind) * len(s.p) * s.v
-        seconds = balls.distance_seconds(shape, s) + pairs * (4e-8 + 2.5e-10 * rules)
-        seconds += rules * (1e-4 + shape.rows * (1e-8 + 5e-10 * shape.columns))
-        return [Block(cuts, seconds, 4 * pairs) for cuts in self.grid(shape).cut(metric=1)]
+        s, grid = self.settings, self.grid(shape)
+        centers = min(shape.m, s.max_centers)
+        shared = balls.distance_seconds(shape, s) + 2e-9 * centers * shape.rows
+        per_rule = 1.5e-5 + 5e-8 * centers + 2e-9 * shape.rows
+        per_kind = len(s.p) * (3e-10 * centers * shape.m + s.v * per_rule)
+        # Bins in two layouts, the sorted rows, and for each of 256 bins its tallies and its place.
+        memory = centers * (shape.rows + shape.m + 256 * 32) + 4 * _room_for_orders(
+            centers, shape.m
+        )
+        kinds = dyadic.kinds_together(shared + len(s.kind) * per_kind, shared, s)
+        seconds = shared + kinds * per_kind
+        return [Block(cuts, seconds, memory) for cuts in grid.cut(kind=kinds, metric=1)]
 
     def train(self, sample: Sample, block: Grid) -> Trained:
         rules, newly_covered = self._grow(sample, block)

@@ -63,25 +63,35 @@ class Scm2(Learner[CoverSettings, Balls]):
         return cell | {"R": self._scales(sample, cell["metric"])[cell["R"] - 1]}
 
     def blocks(self, shape: Shape) -> list[Block]:
-        """Values of R that share a block share its distances."""
+        """Values of R that share a block share its distances, and so do the kinds."""
         s, grid = self.settings, self.grid(shape)
         centers = min(shape.m, s.max_centers)
+        shared, per_scale = balls.distance_seconds(shape, s), 6e-10 * centers * shape.rows
+        per_path = dyadic.path_seconds(centers, shape, s)
+
+        def seconds(scales: int, kinds: int, paths: int) -> float:
+            return scales * (per_scale + kinds * 4e-10 * centers * shape.m) + paths * per_path
+
         paths = len(s.kind) * len(s.l_star) * len(s.p)
-        shared = balls.distance_seconds(shape, s)
-        seconds = paths * dyadic.path_seconds(centers, shape, s) + 2e-9 * centers * shape.rows
+        one_scale = seconds(1, len(s.kind), paths)
         memory = dyadic.empty_bins((), s).itemsize * centers * shape.rows
         together = min(
-            max(BLOCK_SECONDS, 10 * shared) // seconds,
+            max(BLOCK_SECONDS, 16 * shared) // one_scale,
             BLOCK_BYTES // memory,
             BLOCK_CELLS // (paths * s.v),
         )
         pieces = math.ceil(s.radius_steps / max(together, 1))
-        penalties = BLOCK_CELLS * len(s.p) // (paths * s.v)
         blocks = []
-        for cuts in grid.cut(metric=1, R=math.ceil(s.radius_steps / pieces), p=penalties):
+        for cuts in grid.cut(
+            kind=dyadic.kinds_together(shared + one_scale, shared + per_scale, s),
+            metric=1,
+            R=math.ceil(s.radius_steps / pieces),
+            p=BLOCK_CELLS * len(s.p) // (paths * s.v),
+        ):
             block = grid.within(cuts)
             needed = len(block["R"]) * memory + dyadic.search_memory(centers, shape, s)
-            blocks.append(Block(cuts, shared + seconds * block.size / (paths * s.v), needed))
+            spent = shared + seconds(len(block["R"]), len(block["kind"]), block.size // s.v)
+            blocks.append(Block(cuts, spent, needed))
         return blocks
 
     def train(self, sample: Sample, block: Grid) -> Trained:

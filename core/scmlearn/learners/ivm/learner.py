@@ -61,7 +61,8 @@ class Ivm(Learner[IvmSettings, Vectors]):
 
     def blocks(self, shape: Shape) -> list[Block]:
         steps = min(self.settings.v, shape.m)
-        seconds = steps * (1e-4 + shape.rows * (5e-8 + 1e-9 * steps + 3e-9 * shape.coordinates))
+        per_row = 1e-8 + 2.5e-10 * steps + 8e-10 * shape.coordinates
+        seconds = 1e-2 * min(shape.m / 20_000, 1) + steps * (6e-5 + shape.rows * per_row)
         memory = 8 * shape.rows * (steps + 2 * shape.coordinates + 16)
         return [Block(cuts, seconds, memory) for cuts in self.grid(shape).cut(kernel=1)]
 
