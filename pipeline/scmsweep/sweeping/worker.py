@@ -30,9 +30,9 @@ class TrainShard:
 
     def __call__(self, problem: Problem) -> bytes:
         self._load_kernels(problem)
-        started = time.process_time()
+        started = time.thread_time()
         columns = self._train(problem)
-        seconds = time.process_time() - started
+        seconds = time.thread_time() - started
         return shards.encode(columns, self.column_types, self.seal_name, seconds)
 
     def _train(self, problem: Problem) -> Table:
