@@ -57,6 +57,7 @@ class Tree(Record):
 
 def answers(condition: Condition, rows: RawRows, members: IntArray) -> BoolArray:
     """Whether the condition holds for each of these rows. Only its own column is copied."""
+    rows = rows if rows.names else rows.only([condition.column])  # packed rows list no names
     place = rows.names.index(condition.column)
     values = rows.values[:, place][members, None]
     column = RawRows((condition.column,), (rows.categorical[place],), values, rows.texts)

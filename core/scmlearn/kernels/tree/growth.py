@@ -19,8 +19,6 @@ from scmlearn.kernels.tree.splits import (
     rank_classes,
 )
 
-ANY_COLUMN = -1
-
 
 class Growth(NamedTuple):
     costs: IntArray  # [s]: of the tree after s steps
@@ -32,8 +30,11 @@ class Growth(NamedTuple):
 
 
 @compiled
-def grow(table: Table, rows: IntArray, most: int, first_column: int, slack: int) -> Growth:
-    """Take at most `most` steps. After the first, none may raise the cost by `slack` or more."""
+def grow(table: Table, rows: IntArray, most: int, allowed: BoolArray, slack: int) -> Growth:
+    """Take at most `most` steps. After the first, none may raise the cost by `slack` or more.
+
+    A node may ask only about the columns of allowed[node, column].
+    """
     columns, width = len(table.widths), table.widest
     nodes, rows = 2 * most + 1, rows.copy()
     work = Scratch(
@@ -59,8 +60,7 @@ def grow(table: Table, rows: IntArray, most: int, first_column: int, slack: int)
             best, as_leaf = NO_QUESTION, leaf_cost(table, len(own), present, work)
             for column in range(columns):
                 cost = NO_QUESTION
-                allowed = node > 0 or first_column == ANY_COLUMN or column == first_column
-                if present > 1 and steps < most and allowed:
+                if present > 1 and steps < most and allowed[node, column]:
                     cost = best_question(table, column, own, present, work, best, yes[node])
                 if cost < best:
                     best, asked[node] = cost, column
@@ -79,6 +79,25 @@ def grow(table: Table, rows: IntArray, most: int, first_column: int, slack: int)
         costs[steps + 1], parted[steps] = costs[steps] + changes[node], node
         changes[node] = NO_QUESTION
         steps += 1
+
+
+@compiled
+def reach(growth: Growth, bins: Array) -> IntArray:
+    """The leaf that each row of bins[column, row] reaches."""
+    nodes, rows = len(growth.columns), np.arange(bins.shape[1]).astype(np.uint32)
+    starts, stops = np.zeros(nodes, np.int64), np.zeros(nodes, np.int64)
+    reached, spare = np.zeros(len(rows), np.int64), np.empty_like(rows)
+    stops[0] = len(rows)
+    for step, node in enumerate(growth.parted):
+        own = rows[starts[node] : stops[node]]
+        middle = starts[node] + _part(own, bins[growth.columns[node]], growth.yes[node], spare)
+        starts[2 * step + 1], stops[2 * step + 1] = starts[node], middle
+        starts[2 * step + 2], stops[2 * step + 2] = middle, stops[node]
+        stops[node] = starts[node]
+    for node in range(nodes):
+        for i in range(starts[node], stops[node]):
+            reached[rows[i]] = node
+    return reached
 
 
 @helper

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from scmlearn.basics.arrays import BoolArray, IntArray
-from scmlearn.kernels.tree.growth import ANY_COLUMN, Growth, grow
+from scmlearn.kernels.tree.growth import Growth, grow
 from scmlearn.kernels.tree.splits import NO_QUESTION, Table
 
 
@@ -45,12 +45,12 @@ class Search:
     slack: int  # a step may raise the cost by less than this, since later ones may repay it
 
     def frontier(self, rows: IntArray, most: int) -> Frontier:
-        greedy = grow(self.table, rows, most, ANY_COLUMN, self.slack)
+        greedy = self._greedy(rows, most, slice(None))
         if len(greedy.costs) == 1 or most == 1 or self.tries == 1:
             return _grown(greedy)
         others = np.argsort(greedy.openings, kind="stable")[1 : self.tries]
         growths = [greedy] + [
-            grow(self.table, rows, most, column, self.slack)
+            self._greedy(rows, most, column)
             for column in others[greedy.openings[others] < NO_QUESTION].tolist()
         ]
         found = [_grown(growth) for growth in growths]
@@ -58,6 +58,12 @@ class Search:
         if most > 2 and leader.costs[1:].min() < leader.costs[0]:
             found.append(self._below(leader, rows, most))
         return _cheapest(found)
+
+    def _greedy(self, rows: IntArray, most: int, first_columns: int | slice) -> Growth:
+        allowed = np.ones((2 * most + 1, len(self.table.widths)), np.bool_)
+        allowed[0] = False
+        allowed[0, first_columns] = True
+        return grow(self.table, rows, most, allowed, self.slack)
 
     def _below(self, growth: Growth, rows: IntArray, most: int) -> Frontier:
         """Keep a tree's first question, search under it, and share each size between the sides."""
