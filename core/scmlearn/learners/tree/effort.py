@@ -1,25 +1,65 @@
-"""How hard the search works, and what that costs. It reads only the table's shape."""
+"""How hard the search works, and what that costs. It reads only the table's shape and the settings.
 
-from dataclasses import dataclass
+Work is counted in steps, each of which puts one row in one column's bin or takes as long.
+"""
+
+from dataclasses import dataclass, replace
 from typing import Self
 
 from scmlearn.data.sample import Shape
 
-LOOKING_SECONDS = 0.15  # about the most that looking ahead may add to one search
+COMMITTEE, MEMBER_QUESTIONS, SHARE_OF_COLUMNS = 32, 24, 0.35
+MOST_COPIES, MOST_MADE_UP_ROWS = 16, 8000
+MOST_STEPS = 10**8  # for looking ahead, and again for the committee: a large table gets less
+SECONDS_A_STEP = 1.5e-9
 
 
 @dataclass(frozen=True)
 class Effort:
     quantiles: int  # of a numeric column
     tries: int  # first questions at each node
-    seconds: float
+    steps: int
+    copies: int = 0  # made-up rows for each real one
+
+    @property
+    def repeats(self) -> int:
+        """How often each real row counts beside its copies."""
+        return max(self.copies // 3, 1)
 
     @classmethod
     def on(cls, shape: Shape, v: int, lookahead: int) -> Self:
-        quantiles, depth = min(max(shape.m // 64, 32), 120), v.bit_length()
-        scan = 2 * min(v, shape.m // 16 + 1) * quantiles * (shape.classes + 4)
-        greedy = 1e-9 * shape.columns * (1.5 * shape.m * depth + scan)
-        one_try = greedy * depth / 2
-        tries = max(1, min(lookahead, shape.columns, int(LOOKING_SECONDS / one_try)))
-        binning = shape.columns * (1e-4 + 6e-8 * shape.m) + 2e-7 * shape.rows
-        return cls(quantiles, tries, 0.01 + binning + (tries * one_try if tries > 1 else greedy))
+        return cls._on_rows(shape, shape.m, v, lookahead)
+
+    @classmethod
+    def on_half(cls, shape: Shape, v: int, lookahead: int) -> Self:
+        copies = min(MOST_COPIES, MOST_MADE_UP_ROWS // shape.m)
+        members = COMMITTEE * SHARE_OF_COLUMNS * _greedy_steps(shape, shape.m, MEMBER_QUESTIONS)
+        extra = int(members) + copies * shape.m * (
+            25 * shape.columns + COMMITTEE * (shape.classes + 10)
+        )
+        if not copies or extra > MOST_STEPS:
+            return cls.on(shape, v, lookahead)
+        rows = shape.m * (copies + max(copies // 3, 1))
+        effort = cls._on_rows(shape, rows, v, lookahead)
+        return replace(effort, steps=effort.steps + extra, copies=copies)
+
+    @classmethod
+    def _on_rows(cls, shape: Shape, rows: int, v: int, lookahead: int) -> Self:
+        greedy = _greedy_steps(shape, rows, v)
+        one_try = greedy * (v.bit_length() + 1) // 2
+        tries = max(1, min(lookahead, shape.columns, MOST_STEPS // one_try))
+        return cls(_quantiles(shape), tries, tries * one_try if tries > 1 else greedy)
+
+    def seconds(self, shape: Shape) -> float:
+        binning, placing = shape.columns * (1e-4 + 6e-8 * shape.m), 1.2e-6 * shape.rows
+        return 0.025 + binning + placing + SECONDS_A_STEP * self.steps
+
+
+def _quantiles(shape: Shape) -> int:
+    return min(max(shape.m // 64, 32), 120)
+
+
+def _greedy_steps(shape: Shape, rows: int, v: int) -> int:
+    nodes = 2 * min(v, rows // 16 + 1)
+    scans = nodes * _quantiles(shape) * 2 * (shape.classes + 2)
+    return (shape.columns + 4) * rows * v.bit_length() + shape.columns * scans

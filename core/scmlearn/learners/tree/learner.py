@@ -45,13 +45,13 @@ class Trees(Learner[TreeSettings, DecisionTree]):
 
     def blocks(self, shape: Shape) -> list[Block]:
         memory = 9 * shape.m * shape.columns + 300 * shape.rows
-        return [Block({}, self._effort(shape).seconds, memory)]
+        return [Block({}, self._effort(shape).seconds(shape), memory)]
 
     def train(self, sample: Sample, block: Grid) -> Trained:
-        from scmlearn.learners.tree.planting import best_trees
+        from scmlearn.learners.tree.planting import tree_of_each_size
 
         prior = ConditionPrior.on(sample)
-        found = best_trees(sample, block["v"], self._effort(sample.shape), prior)
+        found = tree_of_each_size(sample, block["v"], self._effort(sample.shape), prior)
         trees, condition_nats = [DecisionTree(root=each.node) for each in found], cache(prior.nats)
         texts = [tree.model_dump_json(exclude_defaults=True) for tree in trees]
         distinct, codes = np.unique(texts, return_inverse=True)
@@ -70,12 +70,20 @@ class Trees(Learner[TreeSettings, DecisionTree]):
         root = recounted(claimed.tree, sample.raw.take(training), sample.labels[training], classes)
         return DecisionTree(root=root), nats
 
-    def propose(self, sample: Sample) -> list[Proposal]:
-        from scmlearn.learners.tree.planting import best_trees
+    def for_halves(self) -> "Trees":
+        return TreesOnHalves(self.settings)
 
-        (best,) = best_trees(sample, [self.settings.v], self._effort(sample.shape), None)
+    def propose(self, sample: Sample) -> list[Proposal]:
+        from scmlearn.learners.tree.planting import likely_best_tree
+
+        best = likely_best_tree(sample, self.settings.v, self._effort(sample.shape))
         tree = DecisionTree(root=best.node)
         return [Proposal(tree, {"v": max(tree.size, 1)})]
 
     def _effort(self, shape: Shape) -> Effort:
         return Effort.on(shape, self.settings.v, self.settings.lookahead)
+
+
+class TreesOnHalves(Trees):
+    def _effort(self, shape: Shape) -> Effort:
+        return Effort.on_half(shape, self.settings.v, self.settings.lookahead)

@@ -19,8 +19,9 @@ from scmlearn.learners.tree.classifier import joined, leaf_of
 from scmlearn.learners.tree.prices import leaf_costs, units
 from scmlearn.learners.tree.search import Sketch
 
-REACH = 3  # the bins on each side of a cut that it may move through
-CHEAP_CUT_NATS = 2.0  # where cuts are paid for, a cheaper one may fit worse by this much
+# A cut may move through one bin on each side. Where cuts are paid for it may move further, and fit
+# a little worse, to reach a cheap one.
+CHEAP_CUT_BINS, CHEAP_CUT_NATS = 3, 2.0
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,8 @@ class Placer:
         counts = counts.reshape(-1, classes)
         held = np.flatnonzero(counts[:spare].any(axis=1))
         middle = int(np.searchsorted(held, np.argmax(said)))
-        near = held[max(middle - REACH, 0) : middle + REACH]
+        reach = 1 if self.prior is None else CHEAP_CUT_BINS
+        near = held[max(middle - reach, 0) : middle + reach]
         if not len(near):
             return None
         inside = (codes >= near[0]) & (codes <= near[-1])

@@ -6,28 +6,30 @@ All are in nats, rounded to whole units so that every machine adds and compares 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from scmlearn.basics.arrays import IntArray
+from scmlearn.basics.arrays import Array, IntArray
 from scmlearn.kernels.tree.splits import Table
 from scmlearn.learners.conditions import Bins
 from scmlearn.learners.proposing import THRIFT
 
 UNITS_IN_A_NAT = 2**12
 ERROR_NATS = 1.0  # log loss sees progress where errors do not, but errors are what is certified
-QUESTION_NATS = 3.5  # beside a share of the nats that name its column, and its cut or categories
+QUESTION_NATS = 3.0  # beside a share of the nats that name its column, and its cut or categories
+NOISE_NATS = 0.2  # on a half a question costs this much more, times √(the training errors)
 
 
 def units(nats: ArrayLike) -> IntArray:
     return np.rint(np.multiply(nats, UNITS_IN_A_NAT)).astype(np.int64)
 
 
-def priced(bins: Bins, labels: IntArray, classes: int) -> Table:
+def priced(bins: Bins, codes: Array, labels: IntArray, classes: int, question_nats: float) -> Table:
+    """The table of rows whose bins are codes[column, row]."""
     counts = np.arange(len(labels) + 1)
     entropy = units(counts * np.log(np.maximum(counts, 1)))
     categorical = np.array(bins.rows.categorical)
     choice = THRIFT * np.log(np.maximum(bins.spare - 1, 1))
-    column = QUESTION_NATS + THRIFT * np.log(len(categorical))
+    column = question_nats + THRIFT * np.log(len(categorical))
     return Table(
-        bins=bins.codes,
+        bins=codes,
         labels=labels.astype(np.uint32),
         classes=classes,
         widest=int(bins.spare.max()) + 1,

@@ -33,9 +33,10 @@ class Frontier(NamedTuple):
     costs: IntArray  # [questions]
     sketch: Callable[[int], Sketch | None]
 
-    def best(self, most: int) -> Sketch | None:
-        """Of at most this size. Ties go to the smaller."""
-        return self.sketch(int(np.argmin(self.costs[: most + 1])))
+    def best(self, most: int, surcharge: int = 0) -> Sketch | None:
+        """Of at most this size, if each question costs that much more. Ties go to the smaller."""
+        costs = self.costs[: most + 1]
+        return self.sketch(int(np.argmin(costs + surcharge * np.arange(len(costs)))))
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,8 @@ class Search:
         """Keep a tree's first question, search under it, and share each size between the sides."""
         column, answers = int(growth.columns[0]), growth.yes[0]
         said = answers[self.table.bins[column][rows]]
-        yes, no = self.frontier(rows[said], most - 1), self.frontier(rows[~said], most - 1)
+        for_yes = _share_of_yes(growth, most - 1)
+        yes, no = self.frontier(rows[said], for_yes), self.frontier(rows[~said], most - 1 - for_yes)
         question = growth.costs[1] - yes.costs[0] - no.costs[0]
         costs = np.full((len(yes.costs), len(yes.costs) + len(no.costs)), NO_QUESTION)
         for size, cost in enumerate(yes.costs + question):
@@ -79,7 +81,19 @@ class Search:
             under_yes = int(np.argmin(costs[:, size]))
             return Sketch(column, answers, yes.sketch(under_yes), no.sketch(size - 1 - under_yes))
 
-        return Frontier(costs.min(axis=0)[: most + 1], sketch)
+        return Frontier(costs.min(axis=0), sketch)
+
+
+def _share_of_yes(growth: Growth, questions: int) -> int:
+    """Each side gets the questions that it has in the tree at its cheapest, and half of the rest.
+
+    So the whole search visits no more nodes than its largest tree has.
+    """
+    under_yes, steps = {1}, int(np.argmin(growth.costs))
+    for step, node in enumerate(growth.parted[:steps].tolist()):
+        if node in under_yes:
+            under_yes |= {2 * step + 1, 2 * step + 2}
+    return len(under_yes) // 2 + (questions - (steps - 1)) // 2
 
 
 def _grown(growth: Growth) -> Frontier:
