@@ -36,6 +36,10 @@ class Classifier(Record, ABC):
         """Its conditions or terms as data that predict exactly as it does, if it has such."""
         return None
 
+    def shortened(self) -> "Classifier":
+        """The same on the training rows, with shorter numbers, for where no prior names them."""
+        return self
+
     def score(self, rows: RawRows, preprocessing: Preprocessing) -> FloatArray | None:
         """A number that rises with the positive class, if this kind of classifier gives one.
 

@@ -38,4 +38,5 @@ def best_of_grid(learner: "AnyLearner", sample: Sample) -> Proposal:
         path = [row_of(table, i) for i in range(best - best % len(grid["v"]), best + 1)]
         leaders.append(((ratings[best], trained.size[best]), path))
     path = min(leaders, key=lambda leader: leader[0])[1]
-    return Proposal(learner.decode(path, sample), {axis: path[-1][axis] for axis in grid.axes})
+    classifier = learner.decode(path, sample).shortened()
+    return Proposal(classifier, {axis: path[-1][axis] for axis in grid.axes})

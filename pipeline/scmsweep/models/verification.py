@@ -110,7 +110,7 @@ def _check_model(
     again = _on_half if isinstance(file.certificate, HalfCertificate) else _on_all_rows
     fitted, row, lines = again(file, fitted, learner, prepared.problem)
     claimed = _comparable(file, file)
-    written = ModelFile.describing(learner, row, fitted, prepared.provenance)
+    written = ModelFile.describing(learner, row, fitted, prepared.provenance, prepared.problem)
     found = _comparable(with_own_columns(written, fitted, prepared.problem), file)
     require_same("certificate", claimed.pop("certificate"), found.pop("certificate"), TOLERANCE)
     require_same("", claimed, found)
@@ -164,6 +164,8 @@ def _comparable(file: ModelFile, claimed: ModelFile) -> dict[str, Any]:
     fields["input"] = file.training.input.model_dump(include={"features", "positions"})
     if getattr(claimed.certificate, "share", 0) is None and not claimed.training.terms.halves:
         del fields["certificate"]["share"]
+    if claimed.seen is None and not claimed.training.input.corrected:
+        del fields["seen"]
     if claimed.training.fingerprint.test_sha256 is not None:
         fields["errors"] = {n: v for n, v in file.errors.items() if not n.startswith("test_")}
     return fields

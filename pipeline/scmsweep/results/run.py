@@ -33,7 +33,7 @@ def decode(store: RunStore, row: TableRow) -> Predictor:
     """The model of a winner, or of any row of the table that was trained on all m rows."""
     learner = store.config.learner(row["learner"])
     fitted = decode_winner(learner, store.problem, Collector(store), row)
-    file = ModelFile.describing(learner, row, fitted, store.manifest.provenance)
+    file = ModelFile.describing(learner, row, fitted, store.manifest.provenance, store.problem)
     return Predictor(with_own_columns(file, fitted, store.problem), fitted)
 
 
