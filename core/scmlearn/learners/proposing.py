@@ -29,14 +29,15 @@ class Proposal:
 def best_of_grid(learner: "AnyLearner", sample: Sample) -> Proposal:
     """The cell with the lowest thrifty bound. Ties go to the smaller, then to the earlier."""
     grid, leaders = learner.grid(sample.shape), []
-    for block in (grid.within(each.cuts) for each in learner.blocks(sample.shape)):
+    for cuts in (each.cuts for each in learner.blocks(sample.shape)):
+        block = grid.within(cuts)
         trained = learner.train(sample, block)
         errors = trained.errors[:, Part.TRAIN].sum(axis=1)
         ratings = bounds.binomial(sample.m, errors, THRIFT * trained.nats + sample.confidence_nats)
         best = int(np.lexsort((trained.size, ratings))[0])
         table = {**block.columns(), "size": trained.size, **trained.columns}
         path = [row_of(table, i) for i in range(best - best % len(grid["v"]), best + 1)]
-        leaders.append(((ratings[best], trained.size[best]), path))
+        leaders.append(((ratings[best], trained.size[best], grid.cells(cuts)[best]), path))
     path = min(leaders, key=lambda leader: leader[0])[1]
     classifier = learner.decode(path, sample).shortened()
     return Proposal(classifier, {axis: path[-1][axis] for axis in grid.axes})
