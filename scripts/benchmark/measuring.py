@@ -1,11 +1,12 @@
 """Synthetic tables, and the time and memory of a whole command."""
 
 import json
+import os
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,7 +17,17 @@ import pandas as pd
 import psutil
 
 Figure = tuple[str, str]
-SCMSWEEP = [str(Path(sys.executable).with_name("scmsweep"))]
+SCMSWEEP = [sys.executable, "-m", "scmsweep"]
+
+
+def scmsweep_of(checkout: Path) -> list[str]:
+    """The command of another version, such as the last release, with this one's libraries."""
+    folders = (str(checkout.resolve() / name) for name in ("core", "pipeline"))
+    return ["env", f"PYTHONPATH={os.pathsep.join(folders)}", *SCMSWEEP]
+
+
+def settings_flags(settings: Mapping[str, object]) -> list[str]:
+    return [word for key, value in settings.items() for word in ("--set", f"{key}={value}")]
 
 
 def noisy_table(rows: int, columns: int) -> pd.DataFrame:

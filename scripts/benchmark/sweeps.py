@@ -1,15 +1,21 @@
 """Whole sweeps on a private Ray: how they scale with cores, rows and columns."""
 
+import heapq
+import sys
 from collections.abc import Generator, Iterator, Sequence
 from pathlib import Path
 
-from measuring import SCMSWEEP, Cost, Figure, cost, table_flags
+import numpy as np
+from measuring import SCMSWEEP, Cost, Figure, cost, scmsweep_of, settings_flags, table_flags
 
 from scmsweep.execution.resources import in_gib
 from scmsweep.storage.folder import Folder
 from scmsweep.storage.run_store import RunStore
 
-ROWS_FOR_A_MINUTE = 15_000
+ROWS_FOR_A_MINUTE = 20_000
+ROWS_FOR_A_CLUSTER, CORES = 100_000, 250
+# A short sweep that compiles all that the default one needs.
+WARMING = settings_flags({"grid.radius_steps": 1, "grid.max_centers": 32, "sweep.folds": 2})
 _A_MINUTE = f"The default sweep on {ROWS_FOR_A_MINUTE:,} × 10, on two cores"
 
 
@@ -52,30 +58,72 @@ def overhead(folder: Path) -> Iterator[Figure]:
         f"{len(seconds)}, {mean:.2f} s, {max(seconds):.1f} s",
     )
 
-    tiny = ["--learners", "stumps", "--set", "sweep.folds=1000", "--set", "grid.l_star=0"]
-    sweep([*table_flags(folder, 1100, 5), *tiny], folder / "tiny")
-    written = sorted(RunStore.open(Folder(folder / "tiny")).inventory().done.values())
-    rate = (len(written) - 1) / (written[-1] - written[0])
-    yield "Tiny tasks a second, with the driver and workers sharing the cores", f"{rate:.0f}"
-    yield "… so the cores that a driver can feed with tasks like the above", f"{rate * mean:.0f}"
-    yield (
-        "… and that this sweep fills, given its longest task",
-        f"{sum(seconds) / max(seconds):.0f}",
-    )
 
-
-def default_sweep(
-    rows: int, columns: int, folds: int, folder: Path
-) -> Generator[Figure, None, Cost]:
-    flags = [*table_flags(folder, rows, columns), "--set", f"sweep.folds={folds}"]
-    spent, guess = sweep(flags, folder / f"{rows}-{folds}")
-    name = f"The default sweep on {rows:,} × {columns:,}, {folds} folds: time, largest worker"
-    yield name, f"{spent.seconds:.0f} s, {in_gib(spent.largest_child)}"
+def default_sweep(rows: int, columns: int, folder: Path) -> Generator[Figure, None, Cost]:
+    fewer = table_flags(folder, min(rows, 20_000), columns)
+    cost([*SCMSWEEP, "run", *fewer, *WARMING, "--out", folder / f"{rows}-warm"])
+    spent, guess = sweep(table_flags(folder, rows, columns), folder / f"{rows}-run")
+    name = f"The default sweep on {rows:,} × {columns:,}: time, all memory, largest worker"
+    yield name, f"{spent.seconds:.0f} s, {in_gib(spent.total)}, {in_gib(spent.largest_child)}"
     yield guess
     return spent
 
 
-def growth(folder: Path) -> Iterator[Figure]:
-    small = yield from default_sweep(10_000, 10, 0, folder)
-    large = yield from default_sweep(100_000, 10, 0, folder)
-    yield "100,000 rows against 10,000", f"{large.seconds / small.seconds:.1f}×"
+def beside_release(release: Path | None, folder: Path) -> Iterator[Figure]:
+    """Each version runs its own default sweep. They take turns."""
+    versions = [SCMSWEEP, *([scmsweep_of(release)] if release else [])]
+    for rows, turns in ((400, 5), (20_000, 2)):
+        flags = table_flags(folder, rows, 10)
+        runs = [[*version, "run", *flags, "--cpus", 2, "--out"] for version in versions]
+        for i, run in enumerate(runs):
+            cost([*run, folder / f"{rows}-{i}", *WARMING])
+        rounds = [
+            [cost([*run, folder / f"{rows}-{i}-{turn}"]).seconds for i, run in enumerate(runs)]
+            for turn in range(turns)
+        ]
+        ours, *theirs = np.median(rounds, axis=0)
+        yield f"The default sweep on {rows:,} × 10, on two cores", f"{ours:.1f} s"
+        for seconds in theirs:
+            yield "… the release's, and ours ÷ that", f"{seconds:.1f} s, {ours / seconds:.2f}"
+
+
+def cores(folder: Path) -> Generator[Figure, None, Cost]:
+    spent = yield from default_sweep(ROWS_FOR_A_CLUSTER, 10, folder)
+    yield from _cores_filled(folder / f"{ROWS_FOR_A_CLUSTER}-run")
+    return spent
+
+
+def million(folder: Path) -> Iterator[Figure]:
+    small = yield from cores(folder)
+    large = yield from default_sweep(10 * ROWS_FOR_A_CLUSTER, 10, folder)
+    ratios = f"{large.seconds / small.seconds:.1f}×, {large.total / small.total:.1f}×"
+    yield "Ten times the rows: time, memory", ratios
+
+
+def _cores_filled(run: Path) -> Iterator[Figure]:
+    """Derived: the measured tasks are laid out on many cores, in the order of the real driver."""
+    store = RunStore.open(Folder(run))
+    tasks = sorted(store.manifest.tasks, key=lambda task: -task.seconds)
+    seconds = [shard.cpu_seconds for task in tasks if (shard := store.shard(task))]
+    trial = Path(__file__).parents[1] / "trial_driver.py"
+    rate = float(cost([sys.executable, trial, "rate"]).stdout.split()[0])
+    spread = f"{len(seconds)}, {np.mean(seconds):.2f} s, {max(seconds):.1f} s"
+    yield "… tasks: number, mean, longest", spread
+    yield "… tasks that the driver handles in a second", f"{rate:.0f}"
+    for how, end in (
+        (
+            "the longer of its tasks' span and its driver's",
+            max(_span(seconds), len(seconds) / rate),
+        ),
+        ("tasks handed out one by one, from idle cores", _span(seconds, between=1 / rate)),
+    ):
+        yield f"… derived: {CORES} cores busy, with {how}", f"{sum(seconds) / end / CORES:.0%}"
+
+
+def _span(seconds: Sequence[float], between: float = 0.0) -> float:
+    """When the last task ends, if each goes to the first free core, `between` after the last."""
+    free, start = [0.0] * CORES, 0.0
+    for length in seconds:
+        start = max(free[0], start + between)
+        heapq.heapreplace(free, start + length)
+    return max(free)

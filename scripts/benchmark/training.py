@@ -8,8 +8,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
-from measuring import Figure, noisy_table
+from measuring import SCMSWEEP, Figure, median_seconds, noisy_table, settings_flags
 
+from scmlearn.basics.arrays import Array
 from scmlearn.data.splits import Role
 from scmsweep.results.run import open_run
 from scmsweep.sweeping.sweep import Sweep
@@ -81,8 +82,7 @@ def _scm2(rows: int, repeats: int, yardstick: Path | None, folder: Path) -> Iter
     ]
     x, y, results = sample.x, sample.y, []
     if yardstick is not None:
-        plain, scales = runpy.run_path(str(yardstick))["sweep"], 8**0.5 * np.arange(1, 31) / 30
-        plain(x[:20], y[:20], x[20:25], y[20:25], scales)
+        plain, scales = _plain_sweep(yardstick, x, y)
         works.append(lambda: results.append(plain(x[:rows], y[:rows], x[rows:], y[rows:], scales)))
     trained, stored, *slow = cpu_seconds(*works, repeats=repeats)
     yield f"`scm2` on {rows:,} rows: classifiers per CPU second", f"{grid.size / trained:,.0f}"
@@ -95,9 +95,46 @@ def _scm2(rows: int, repeats: int, yardstick: Path | None, folder: Path) -> Iter
     yield "… with bounds and Parquet, against the yardstick", f"{slow[0] / stored:.1f}×"
 
 
+def command(yardstick: Path | None, folder: Path) -> Iterator[Figure]:
+    """By the clock: a whole command of `scm2`, less one whose grid has a single cell."""
+    rows, largest, table = 2000, 8**0.5, noisy_table(2500, 8)
+    table[:rows].to_csv(folder / "train.csv", index=False)
+    table[rows:].to_csv(folder / "test.csv", index=False)
+    settings = {"data.test": folder / "test.csv", "data.scaling": "none", "sweep.folds": 0}
+    run = [*SCMSWEEP, "run", "--data", folder / "train.csv", "--label", "label", "--cpus", 1]
+    run += ["--learners", "scm2", *settings_flags(settings | {"grid.radius_max": largest})]
+    cell = {"radius_steps": 1, "l_star": 0, "p": 1, "v": 1, "kind": "conjunction"}
+    near_empty = [*run, *settings_flags({f"grid.{key}": value for key, value in cell.items()})]
+    x, y = np.ascontiguousarray(table.iloc[:, :-1]), table["label"].to_numpy() == 1
+    ours, slow = [], []
+    for turn in range(3):
+        whole, empty = median_seconds(
+            [*run, "--out", folder / f"whole-{turn}-{{turn}}"],
+            [*near_empty, "--out", folder / f"empty-{turn}-{{turn}}"],
+            repeats=3,
+        )
+        ours.append(whole - empty)
+        if yardstick is not None:
+            plain, scales = _plain_sweep(yardstick, x, y)
+            started = time.perf_counter()
+            plain(x[:rows], y[:rows], x[rows:], y[rows:], scales)
+            slow.append(time.perf_counter() - started)
+    yield "`scm2` on 2,000 rows: the command, less a near-empty one", f"{np.median(ours):.2f} s"
+    if slow:
+        ratios = ", ".join(f"{ratio:.1f}×" for ratio in np.divide(slow, ours))
+        yield f"… against the yardstick's {np.median(slow):.0f} s, in three turns", ratios
+
+
+def _plain_sweep(yardstick: Path, x: Array, y: Array) -> tuple[Callable[..., Array], Array]:
+    """The yardstick, compiled, and the values of R that it should take."""
+    plain, scales = runpy.run_path(str(yardstick))["sweep"], 8**0.5 * np.arange(1, 31) / 30
+    plain(x[:20], y[:20], x[20:25], y[20:25], scales)
+    return plain, scales
+
+
 def stumps(python: str | None, folder: Path) -> Iterator[Figure]:
     for rows, columns in ((400, 8), (5000, 30)):
-        settings = {"data": {"label": "label"}, "sweep": {"learners": "stumps"}}
+        settings = {"data": {"label": "label"}, "sweep": {"learners": "stumps", "halves": 0}}
         sweep = Sweep.from_settings(settings, noisy_table(rows, columns))
         (ours,) = cpu_seconds(all_tasks(sweep, folder / str(rows)), repeats=5)
         yield f"`stumps` on {rows:,} × {columns}, 5 folds, with bounds and Parquet", f"{ours:.3f} s"
