@@ -1,13 +1,13 @@
 """Covers made of balls round training rows, for `scm1` and `scm2`."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Self
 
 import numpy as np
 
-from scmlearn.basics.arrays import BoolArray, FloatArray, IntArray, spans
+from scmlearn.basics.arrays import BoolArray, FloatArray, IntArray
 from scmlearn.basics.wording import ClassNames, aligned, rounded_between
 from scmlearn.data.distances import Metric, distances
 from scmlearn.data.preprocessing import Preprocessing
@@ -133,17 +133,5 @@ def candidate_centers(sample: Sample, settings: CoverSettings) -> IntArray:
     return np.flatnonzero(chosen(sample.m, settings.max_centers, sample.seed, Draw.CENTERS))
 
 
-def distance_batches(
-    x: FloatArray, categorical: BoolArray, centers: IntArray, metric: str
-) -> Iterator[tuple[slice, FloatArray]]:
-    """distances[centre, row] for a few centres at a time, so that they are never all held."""
-    from scmlearn.kernels.cover.distances import METRICS, from_centers
-
-    columns = np.ascontiguousarray(x.T)
-    # A batch stays in the cache if it can, or else shares the cost of reading the columns.
-    for batch in spans(len(centers), max(2**15 // len(x), min(8, 2**20 // len(x)))):
-        yield batch, from_centers(columns, categorical, centers[batch], METRICS[metric])
-
-
 def distance_seconds(shape: Shape, settings: CoverSettings) -> float:
-    return min(shape.m, settings.max_centers) * shape.rows * (2e-9 + 2.5e-10 * shape.columns)
+    return min(shape.m, settings.max_centers) * shape.rows * (6e-10 + 1e-10 * shape.columns)
