@@ -75,7 +75,7 @@ class ModelFile(Record):
         row: Row,
         fitted: Fitted,
         run: Provenance,
-        problem: Problem | None = None,
+        problem: Problem,
     ) -> Self:
         """From the classifier's row of the table, or of the halves' table."""
         parts = ("train", "test") if row.get("half") is None else ("train", "valid", "test")
@@ -92,7 +92,7 @@ class ModelFile(Record):
             errors={n: row.get(n) for n in (f"{p}_{c}" for p in parts for c in ERROR_COLUMNS)},
             classifier=fitted.classifier.model_dump(mode="json", exclude_none=True),
             training=run.model_copy(update={"preprocessing": fitted.preprocessing}),
-            seen=problem and Seen.in_training(problem, columns_used(fitted)),
+            seen=Seen.in_training(problem, columns_used(fitted)),
         )
 
     @property

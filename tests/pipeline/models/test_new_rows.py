@@ -160,6 +160,7 @@ def test_the_sketch_tells_a_copy_from_fresh_rows_even_where_rows_repeat(rows, le
     assert len(sketch.model_dump_json()) < 3500
     assert sketch.recognises(hashes[:0:-1], labels[:0:-1])
     assert not any(sketch.recognises(*drawn(seed)) for seed in range(1, 8))
+    assert not sketch.finds_copies(np.concatenate([drawn(seed)[0] for seed in (1, 2, 3)]))
 
 
 def wards(rows, seed):
@@ -223,3 +224,8 @@ def test_with_three_classes_a_new_label_is_an_error(name, train, apply, evaluate
     assert '4 rows with a label that training never saw: "odd"' in found["notices"][0]
     scored = pd.read_csv(io.StringIO(apply("predict", new, "--score").stdout))
     assert (scored.drop(columns="prediction").idxmax(axis=1) == "score_" + scored.prediction).all()
+
+
+def test_new_rows_that_were_copied_are_remarked_on(train, evaluated):
+    train(threshold_table(200, 0))
+    assert "repeat each other" in evaluated(pd.concat([threshold_table(40, 1)] * 5))["notices"][0]
