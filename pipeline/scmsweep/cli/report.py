@@ -7,14 +7,19 @@ from scmsweep.cli.output import note, show, show_json
 from scmsweep.errors import InputError
 
 
-@click.command("report", short_help="Write one HTML page about a run or a comparison.")
+@click.command("report", short_help="Write one HTML page about a run's model or a comparison.")
 @click.argument("folder", metavar="RUN_OR_DIR")
+@click.option("--by", metavar="SELECTOR", help="As in select. By default, what run leads with.")
+@click.option("--learner", metavar="NAME", help="Choose among this learner's classifiers only.")
 @click.option("--out", metavar="F.html", help="By default NAME-report.html, after the folder.")
 @options.as_json
-def command(folder: str, out: str | None, as_json: bool) -> None:
-    """Write one self-contained page: the verdict, the model, and figures of the bounds.
+def command(
+    folder: str, by: str | None, learner: str | None, out: str | None, as_json: bool
+) -> None:
+    """Write one self-contained page: the model, its promise, a form that scores a case, and then
+    the search. For a comparison, its tables and figures.
 
-    If the best model holds rows of your data, so does the page.
+    If the model holds rows of your data, so does the page.
     """
     from scmsweep.report import make_page
     from scmsweep.results.summary import saved
@@ -23,7 +28,7 @@ def command(folder: str, out: str | None, as_json: bool) -> None:
     if out is not None and "://" in out:
         raise InputError("--out must be a local file, not a URI. Upload the page afterwards.")
     name = _folder_name(folder)
-    page = make_page(folder, name)
+    page = make_page(folder, name, by, learner)
     file, content = out or f"{name}-report.html", page.html.encode()
     save_file(file, content, mark=b"<!DOCTYPE html>")
     if page.data_rows:

@@ -29,9 +29,14 @@ def figures(source: Run | Comparison) -> dict[str, Figure]:
     )
 
 
-def make_page(path: str, name: str) -> Page:
-    """`name` heads a comparison's page. A run's is headed by its data's name."""
+def make_page(path: str, name: str, by: str | None = None, learner: str | None = None) -> Page:
+    """`name` heads a comparison's page. `by` and `learner` choose a run's model, as in `select`."""
     with matplotlib.style.context(["default", _PAGE_STYLE]):
-        if is_comparison(Folder(path)):
-            return comparison_page(open_comparison(path), name)
-        return run_page(open_run(path))
+        if not is_comparison(Folder(path)):
+            return run_page(open_run(path), by, learner)
+        if by or learner:
+            raise InputError(
+                "--by and --learner choose a run's model, and this is a comparison. Leave them "
+                "out, or give one of its runs, such as DIR/runs/DATASET/0."
+            )
+        return comparison_page(open_comparison(path), name)

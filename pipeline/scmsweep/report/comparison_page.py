@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from scmsweep.comparison.exports import written_columns
+from scmsweep.comparison.goals import goal_of
 from scmsweep.comparison.intervals import CONFIDENCE
 from scmsweep.comparison.methods import ALL_DATASETS, of_single_learners, size_column
 from scmsweep.comparison.results import Comparison
@@ -47,7 +48,7 @@ def comparison_page(comparison: Comparison, name: str) -> Page:
     sized = bool(size_column(comparison.results))
     html = render(
         "comparison.html",
-        figures,
+        figures=figures,
         name=name,
         methods=means["method"].nunique(),
         datasets=comparison.results["dataset"].nunique(),
@@ -55,6 +56,10 @@ def comparison_page(comparison: Comparison, name: str) -> Page:
         confidence=f"{CONFIDENCE:.0%}",
         scope=None if datasets[0] == ALL_DATASETS or len(datasets) == 1 else datasets[0],
         only_overall=of_single_learners(means["method"]).any(),
+        goal=goal_of(comparison.results),
+        for_goal=next(
+            (row for row in headline.to_dict("records") if row["method"].endswith("/goal")), None
+        ),
         size=int(headline["train_rows"].iloc[0]) if sized else None,
         least_error=_lowest(headline, "error_rate"),
         least_certificate=_lowest(headline, "certificate"),

@@ -1,15 +1,18 @@
-"""One HTML file that needs nothing else: no script, no font and no request."""
+"""One HTML file that needs nothing else: no font, no library and no request."""
 
 import base64
+import hashlib
 import io
 import warnings
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import jinja2
 from matplotlib.figure import Figure
 
-from scmlearn.basics.wording import counted
+from scmlearn.basics.wording import counted, written
+from scmlearn.forms.conditions import Condition
 from scmsweep import __version__
 from scmsweep.text.escaping import for_terminal
 
@@ -21,7 +24,12 @@ class Page:
     data_rows: int  # rows of the user's data that it shows
 
 
-def render(template: str, figures: dict[str, Figure], **values: Any) -> str:
+def render(template: str, **values: Any) -> str:
+    return _environment().get_template(template).render(values)
+
+
+@cache
+def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("scmsweep.report"),
         autoescape=True,
@@ -30,9 +38,34 @@ def render(template: str, figures: dict[str, Figure], **values: Any) -> str:
         lstrip_blocks=True,
         finalize=_visible,
     )
-    environment.filters.update(counted=counted, data_uri=_data_uri, thousands="{:,}".format)
-    environment.globals.update(figures=figures, version=__version__)
-    return environment.get_template(template).render(values)
+    environment.filters.update(
+        condition=_condition,
+        counted=counted,
+        data_uri=_data_uri,
+        number=_number,
+        percent="{:.1%}".format,
+        sha256=_sha256,
+        signed=lambda points: f"{'+' if points > 0 else ''}{_number(points)}",
+        thousands="{:,}".format,
+        written=written,
+    )
+    environment.globals.update(version=__version__)
+    return environment
+
+
+def _number(value: float) -> str:
+    return written(value).replace("-", "−")
+
+
+def _condition(condition: Condition) -> str:
+    """Its words, with ≤ for <=. The column's name stays as it is."""
+    test = str(condition).removeprefix(condition.column)
+    return condition.column + (test.replace("<=", "≤", 1) if condition.test == "<=" else test)
+
+
+def _sha256(script: str) -> str:
+    """The page's policy lets only the script with this hash run."""
+    return base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
 
 
 def _visible(value: object) -> object:

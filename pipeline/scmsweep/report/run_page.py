@@ -1,89 +1,73 @@
-"""What the page of a run says."""
+"""What the page of a run says: first one model, and then the search that found it."""
 
-import json
-from dataclasses import dataclass
-from itertools import groupby
+import shlex
 
+from scmsweep.models.predictor import Predictor
+from scmsweep.report.model.case_form import case_form
+from scmsweep.report.model.diagram import Answer, diagram
+from scmsweep.report.model.record import record_of
+from scmsweep.report.model.words import words_of
 from scmsweep.report.page import Page, render
 from scmsweep.report.run_figures import run_figures
+from scmsweep.report.search import search_of
 from scmsweep.results import summary
 from scmsweep.results.collector import TableRow
-from scmsweep.results.run import Run, decode
-from scmsweep.storage.provenance import ClassCounts
-
-# A model on thousands of columns prints as megabytes.
-_MOST_LINES, _MOST_CHARACTERS = 150, 1500
-# What matters most comes first, since a narrow screen shows only the first few.
-_WINNER_COLUMNS = ("learner", "by", "certificate", "test", "CV", "train", "size", "parameters")
+from scmsweep.results.run import Run, Selection, decode
 
 
-@dataclass(frozen=True)
-class _Confusion:
-    """[true class][the model's answer], with the positive class first."""
-
-    title: str
-    counts: tuple[tuple[int, int], tuple[int, int]]
-
-
-def run_page(run: Run) -> Page:
-    store, selections = (
-        run._store,
-        [each for each in summary.usual_selections(run) if each.by != "certificate"],
+def run_page(run: Run, by: str | None, learner: str | None) -> Page:
+    store, selections = run._store, _selections(run, by)
+    manifest, by = store.manifest, selections[0].by
+    winner = (run.select(by, learner=learner) if learner else selections[0]).best
+    model = decode(store, winner)
+    classes = [Answer(name, code) for code, name in enumerate(manifest.class_names.names)]
+    drawn = diagram(
+        model.form, [classes[code] for code in model.fitted.codes], manifest.input.label
     )
-    manifest, by_bound = store.manifest, selections[0]
-    best = by_bound.best
-    model = decode(store, best)
-    lines = model.lines()
-    shown = [_cut(line) for line in lines[:_MOST_LINES]]
-    figures = run_figures(run, by_bound)
+    figures = run_figures(run, next(each for each in selections if each.by == "bound"))
+    data_rows = len(model.classifier.compression)
     html = render(
         "run.html",
-        figures,
         manifest=manifest,
         folds=store.config.sweep.folds,
-        classifiers=sum(task.rows for task in manifest.tasks if task.fold == best["fold"]),
-        best=best,
-        learners={learner.name: learner for learner in store.config.learners},
-        verdict=model.verdict(),
-        cautions=summary.cautions(best, manifest),
-        rule=shown[0],
-        # A model's tables are indented, and its sentences are not.
-        details=[(table, list(group)) for table, group in groupby(shown[1:], _is_indented)],
-        shortened=shown != lines,
-        confusions=[
-            _confusion(title, best, part, manifest.counts[part])
-            for part, title in (("train", "Training rows"), ("test", "Test rows"))
-            if manifest.counts[part].total
-        ],
-        table=[
-            {column: row[column] for column in _WINNER_COLUMNS if column in row}
-            for row in summary.winners_rows(selections, store)
-        ],
-        winners=by_bound.learners,
-        other_rules={
-            name: _cut(decode(store, row).lines()[0])
-            for name, row in by_bound.learners.items()
-            if row is not best
-        },
-        settings=[
-            _cut(f"{section}.{key} = {json.dumps(value, ensure_ascii=False)}")
-            for section, values in manifest.config.items()
-            for key, value in values.items()
-            if value not in (None, [], {})
-        ],
+        # Of two classes, the positive one comes first.
+        shown_classes=classes[::-1] if len(classes) == 2 else classes,
+        classes=classes,
+        winner=winner,
+        term=store.config.learner(winner["learner"]).term,
+        data_rows=data_rows,
+        diagram=drawn,
+        words=words_of(model.lines()),
+        case=case_form(model, drawn.lines if drawn else []),
+        equivalent=[each for each in model.file.equivalent if each.count],
+        exportable=model.form is not None,
+        promise=_promise(model, winner),
+        basis=model.file.basis(),
+        cautions=[*summary.cautions(winner, manifest), *_off_goal(model)],
+        record=record_of(model, store.problem),
+        selecting=shlex.join(["--by", by, *(["--learner", learner] if learner else [])]),
+        search=search_of(store, selections, winner),
+        figures=figures,
     )
-    return Page(html, list(figures), data_rows=best["d"])
+    return Page(html, list(figures), data_rows)
 
 
-def _confusion(title: str, row: TableRow, part: str, classes: ClassCounts) -> _Confusion:
-    missed, false_alarms = row[f"{part}_false_negatives"], row[f"{part}_false_positives"]
-    positives = classes.by_class[1] - missed, missed
-    return _Confusion(title, (positives, (false_alarms, classes.by_class[0] - false_alarms)))
+def _selections(run: Run, by: str | None) -> list[Selection]:
+    """The usual ones, led by the one that is asked for."""
+    usual = {each.by: each for each in summary.usual_selections(run)}
+    if by is None:
+        return list(usual.values())
+    return [usual.pop(by, None) or run.select(by), *usual.values()]
 
 
-def _is_indented(line: str) -> bool:
-    return line.startswith(" ")
+def _off_goal(model: Predictor) -> list[str]:
+    if model.training.terms.goal is None or model.file.goal_bound is not None:
+        return []
+    return ["This model was not chosen for the run's goal, and need not meet it."]
 
 
-def _cut(line: str) -> str:
-    return line if len(line) <= _MOST_CHARACTERS else f"{line[:_MOST_CHARACTERS]}…"
+def _promise(model: Predictor, winner: TableRow) -> str:
+    training = model.training
+    if bounds := winner.get("class_certificates"):
+        return training.promise.on_classes(bounds, training.class_names)
+    return model.verdict()

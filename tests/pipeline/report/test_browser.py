@@ -7,60 +7,21 @@ import pytest
 from sklearn.naive_bayes import GaussianNB
 
 import scmsweep
-from tests.support import cli, patients, run_without_ray
+from tests.pipeline.report.pages import cells, report, require_sound
+from tests.support import patients, run_without_ray
 
 SCRIPT, FORMULA = "<script>alert(1)</script>", "$x_{"
-
-
-def report(folder, tmp_path):
-    file = tmp_path / "page.html"
-    assert cli("report", folder, "--out", file).exit_code == 0
-    return file
-
-
-def require_sound(seen, file, images):
-    assert seen.requests == [file.as_uri()]
-    assert seen.complaints == []
-    drawn = seen.page.evaluate("[...document.images].map(i => i.naturalWidth > 0 && i.alt != '')")
-    assert drawn == [True] * images
-    assert seen.page.locator("script").count() == 0
-    for width in (1280, 340):
-        seen.page.set_viewport_size({"width": width, "height": 800})
-        assert seen.page.evaluate("document.documentElement.scrollWidth") <= width
-
-
-def cells(page, selector):
-    return [row.locator("th, td").all_text_contents() for row in page.locator(selector).all()]
 
 
 def test_run_page_needs_nothing_else_and_says_what_select_says(visit, reported_run, tmp_path):
     file = report(reported_run.path, tmp_path)
     seen = visit(file)
     require_sound(seen, file, images=10)
-    lines = str(reported_run.select().model).splitlines()
-    assert seen.page.inner_text(".rule") == lines[0]
-    assert seen.page.inner_text(".lead") == lines[-1]
-    assert [row[0] for row in cells(seen.page, "#winners .opens")] == [
-        "scm2",
-        "ivm",
-        "stumps",
-        "majority",
-    ]
-
-
-def test_confusion_counts_are_the_models_own_answers(visit, tmp_path):
-    test = patients(90, seed=1)
-    settings = {"sweep.learners": ["stumps"], "sweep.folds": 0, "data.positive": "diabetic"}
-    run = run_without_ray(patients(), tmp_path / "run", settings, test=test)
-    said, names = run.select().model.predict(test), ["diabetic", "healthy"]
-    page = visit(report(run.path, tmp_path)).page
-    assert cells(page, ".confusion:last-child tr") == [
-        ["Test rows", "says diabetic", "says healthy"],
-        *(
-            [f"is {truth}", *(str(((test.outcome == truth) & (said == n)).sum()) for n in names)]
-            for truth in names
-        ),
-    ]
+    selection = reported_run.select("certificate")
+    assert seen.page.inner_text(".lead") == str(selection.model).splitlines()[-1]
+    assert cells(seen.page, "#winners .marked")[0][1] == f"{selection.best['learner']} *"
+    by = [row[0] for row in cells(seen.page, "#winners .opens")]
+    assert by == ["certificate", "bound", "cv", ""]
 
 
 def test_names_of_columns_and_classes_show_as_text(visit, tmp_path):
@@ -70,6 +31,7 @@ def test_names_of_columns_and_classes_show_as_text(visit, tmp_path):
     file = report(run_without_ray(data, tmp_path / "run", settings).path, tmp_path)
     seen = visit(file)
     require_sound(seen, file, images=2)
+    assert seen.page.locator("script").count() == 0
     for text in (SCRIPT, FORMULA, "<img src=x>", "{{ 7 * 7 }}", r"a\u202eb"):
         assert text in seen.page.inner_text("#model")
     assert SCRIPT in seen.page.text_content("#settings")

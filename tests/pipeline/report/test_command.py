@@ -13,7 +13,7 @@ import scmsweep
 from tests.support import cli, patients, run_without_ray
 
 pytestmark = pytest.mark.filterwarnings("error")
-BARE = {"sweep.learners": ["scm1"], "sweep.folds": 0}
+BARE = {"sweep.learners": ["scm1"], "sweep.folds": 0, "sweep.halves": 0}
 
 
 @pytest.fixture(autouse=True)
@@ -29,7 +29,7 @@ def report(folder):
 
 
 def test_page_is_named_after_the_folder_and_warns_of_the_rows_it_holds():
-    kept = run_without_ray(patients(), "runs/pima", BARE).select().best["d"]
+    kept = run_without_ray(patients(), "runs/pima", BARE).select("certificate").best["d"]
     result = cli("report", "runs/pima/")
     assert result.stdout == "pima-report.html\n"
     assert f"It holds {kept} rows of your data" in result.stderr

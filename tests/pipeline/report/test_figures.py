@@ -87,7 +87,7 @@ def test_parts_of_a_certificate_add_up_to_it(figures, reported_run):
     assert parts["ivm"]["message"] == pytest.approx(0, abs=1e-8)
 
     m, d, k = (winners["scm2"][name] for name in "mdk")
-    share = 0.05 / 3
+    share = 0.05 / 5 / 3  # the halves take four fifths
     with_rows = share * 6 / (math.pi * (d + 1)) ** 2 / math.comb(m, d)
     steps = [k / m, beta.isf(share, k + 1, m - k), beta.isf(with_rows, k + 1, m - d - k)]
     assert np.cumsum(list(parts["scm2"].values()))[:3] == pytest.approx(steps)
