@@ -43,10 +43,13 @@ def vectors(
     problem: Problem, declarations: Declarations, fitting: IntArray, new: IntArray
 ) -> tuple[FloatArray, FloatArray]:
     """x[row, coordinate] for both sets of rows, with the preprocessing fitted on the first."""
-    preprocessing = declarations.fit(problem.raw.take(fitting))
+    known = problem.raw.take(fitting)
+    if problem.terms.columns_from_rows:  # the other rows must not reach the list of columns
+        known = known.varying().by_name_hash()
+    preprocessing = declarations.fit(known)
 
     def of(rows: IntArray) -> FloatArray:
-        scaled = preprocessing.scale(problem.raw.values[rows])
+        scaled = preprocessing.scaled(problem.raw.take(rows))
         return np.ascontiguousarray(preprocessing.vectors(scaled).T)
 
     return of(fitting), of(new)

@@ -9,6 +9,7 @@ from scmsweep.comparison.config import ComparisonConfig
 from scmsweep.comparison.datasets import Dataset, blaming
 from scmsweep.comparison.index import ListedRun
 from scmsweep.comparison.methods import ALL_DATASETS
+from scmsweep.configuration.settings import merged
 from scmsweep.errors import InputError
 from scmsweep.results.user_selectors import parse_selector
 from scmsweep.sweeping.sweep import Sweep
@@ -66,7 +67,11 @@ def _train_rows(sweep: Sweep) -> int:
 def _sweep(
     config: ComparisonConfig, dataset: Dataset, repeat: int = 0, size: int | None = None
 ) -> Sweep:
-    return Sweep.from_settings(config.run_settings(dataset, repeat, size), dataset.frame)
+    settings = config.run_settings(dataset, repeat, size)
+    sweep = Sweep.from_settings(settings, dataset.frame)
+    if sweep.config.data.packed:  # the baselines need the values as numbers
+        return Sweep.from_settings(merged(settings, {"data": {"packed": False}}), dataset.frame)
+    return sweep
 
 
 def _repeats(
