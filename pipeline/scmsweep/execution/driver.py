@@ -21,8 +21,10 @@ def execute(jobs: Sequence[Job], placement: Placement, console: Console) -> None
         return
     with closing(_Ledger(jobs, console)) as ledger:
         if placement.in_process:
-            for outcome in in_process.outcomes(jobs, ledger.progress.refresh):
-                ledger.enter(_stored(outcome))
+            here = in_process.outcomes(jobs, ledger.progress.refresh, placement.local_cpus)
+            with closing(here):
+                for outcome in here:
+                    ledger.enter(_stored(outcome))
         else:
             if program_has_ray() and placement != Placement():
                 console.say(

@@ -53,6 +53,7 @@ class Placement:
 
     cpus: int | None = None
     address: str | None = None
+    threads: bool = False  # whether this machine's cores run the jobs as threads, with no Ray
 
     def __post_init__(self) -> None:
         if self.cpus is not None and not 1 <= self.cpus <= 4096:
@@ -73,7 +74,7 @@ class Placement:
         """Whether the jobs run in the calling process, with no Ray."""
         if self.cpus is None and (self.address is not None or program_has_ray()):
             return False
-        return self.local_cpus == 1
+        return self.threads or self.local_cpus == 1
 
 
 def split_address(address: str) -> tuple[str, int]:

@@ -78,12 +78,12 @@ class Estimate:
     memory: int  # of all processes together
 
 
-def estimate(jobs: Sequence[tuple[float, int]], cpus: int) -> Estimate:
+def estimate(jobs: Sequence[tuple[float, int]], cpus: int, threads: bool = False) -> Estimate:
     """For jobs of these seconds and bytes, on this machine."""
     if not jobs:
         return Estimate(0.0, 0.0, 0, 0)
     seconds, sizes = [job[0] for job in jobs], sorted((job[1] for job in jobs), reverse=True)
     at_once = max(1, min(cpus, memory_for_tasks() // sizes[0]))
-    ray_seconds, ray_bytes = (RAY_SECONDS, RAY_BYTES) if cpus > 1 else (0, 0)
+    ray_seconds, ray_bytes = (RAY_SECONDS, RAY_BYTES) if cpus > 1 and not threads else (0, 0)
     elapsed = DRIVER_SECONDS + ray_seconds + max(sum(seconds) / at_once, *seconds)
     return Estimate(sum(seconds), elapsed, sizes[0], ray_bytes + sum(sizes[:at_once]))

@@ -47,9 +47,10 @@ def test_progress_goes_on_during_a_long_job():
     assert outcome.result == b"\x01"
 
 
-def test_interrupt_that_a_kernel_wraps_is_no_failure_of_its_job():
+@pytest.mark.parametrize("cores", [1, 2])
+def test_interrupt_that_a_kernel_wraps_is_no_failure_of_its_job(cores):
     def work(_):
         raise SystemError("returned a result with an exception set") from KeyboardInterrupt()
 
     with pytest.raises(KeyboardInterrupt):
-        next(in_process.outcomes([job(work)], print))
+        next(in_process.outcomes([job(work)], print, cores))
