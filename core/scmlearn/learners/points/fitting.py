@@ -1,5 +1,6 @@
 """Items with real weights, fitted by logistic regression."""
 
+import math
 from dataclasses import dataclass
 from typing import Self
 
@@ -12,7 +13,6 @@ RIDGE = 0.3
 CONSTANT_RIDGE = 0.01
 PINNING_RIDGE = 1e9  # holds at 0 a weight that would go against its column's direction
 ENOUGH = 0.02  # nats of log loss: a Newton step that promises less is not taken
-JOINING_CHARGE = 1.0
 
 
 @dataclass(frozen=True)
@@ -20,9 +20,9 @@ class Fit:
     """Term 0 is the constant, and term i + 1 is item i. Rows alike in every term are a pattern."""
 
     items: tuple[Joined, ...]
+    size: int
     weights: FloatArray  # [class, term]
-    loss: float
-    charge: float
+    rating: float  # the log loss, with the ridge and the items' charges
     worth: FloatArray  # [term]: the loss that dropping it would add
     ridge: FloatArray  # [term]
     design: FloatArray  # [pattern, term]
@@ -45,17 +45,8 @@ class Fit:
             while (against := (directions * weights[1] < 0) & (ridge < PINNING_RIDGE)).any():
                 ridge[against], weights[1, against] = PINNING_RIDGE, 0.0
                 loss, chances, worth = fit(design, counts, ridge, weights, ENOUGH)
-        charge = sum(training.charge(condition) for item in items for condition in item)
-        charge += JOINING_CHARGE * sum(len(item) - 1 for item in items)
-        return cls(items, weights, loss, charge, worth, ridge, design, counts, chances, pattern)
-
-    @property
-    def size(self) -> int:
-        return sum(map(len, self.items))
-
-    @property
-    def rating(self) -> float:
-        return self.loss + self.charge
+        size, rating = sum(map(len, items)), loss + math.fsum(map(training.charge, items))
+        return cls(items, size, weights, rating, worth, ridge, design, counts, chances, pattern)
 
     def adding(self, training: Training, item: Joined) -> Self:
         start = np.column_stack([self.weights, np.zeros(training.classes)])
@@ -80,7 +71,7 @@ class Fit:
         curvature = sum_down(curvatures)
         inverse = whitener(self.design, curvature * self.counts.sum(axis=1), self.ridge)
         whitened = products(inverse.T.copy(), self.design.T.copy()) * curvature
-        channels = np.concatenate([-chances, curvatures, whitened]).T.copy()[self.pattern]
+        channels = np.concatenate([-chances, curvatures, whitened]).T.copy().take(self.pattern, 0)
         counted = np.flatnonzero(training.labels >= first)
         channels[counted, training.labels[counted] - first] += 1
         return channels

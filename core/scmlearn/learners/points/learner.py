@@ -3,10 +3,8 @@
 import math
 from typing import Annotated, Self
 
-import numpy as np
 from pydantic import BeforeValidator, Field, model_validator
 
-from scmlearn import bounds
 from scmlearn.basics.field_types import Count
 from scmlearn.basics.record import Record
 from scmlearn.data.preprocessing import Scaling
@@ -14,22 +12,13 @@ from scmlearn.data.rows import RawRows
 from scmlearn.data.sample import Sample, Shape
 from scmlearn.learners.conditions import ConditionPrior
 from scmlearn.learners.grid import Block, Grid
-from scmlearn.learners.points.fitting import Fit
-from scmlearn.learners.points.placing import Placer
 from scmlearn.learners.points.prior import table_nats
-from scmlearn.learners.points.rounding import TRUST, roundings
-from scmlearn.learners.points.search import Search
+from scmlearn.learners.points.search import MOST_COLUMNS, best_fits
 from scmlearn.learners.points.table import TableOfPoints
-from scmlearn.learners.points.training import MOST_ROWS, Training
-from scmlearn.learners.proposing import THRIFT, Proposal
+from scmlearn.learners.points.finishing import free_table, priced_tables
+from scmlearn.learners.points.training import Training, searched_rows
+from scmlearn.learners.proposing import Proposal
 from scmlearn.learners.protocol import Learner, Mismatch, Trained
-
-# The sizes at which the largest weight is rounded. Coarse points cost fewer nats.
-COARSE_TOPS = (1.0, 1.45, 2.0, 3.0, 4.0, 6.0, 10.0)
-FINE_TOPS = (1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0, 8.5, 9.0, 9.3, 9.6, 10.0, 10.4)
-POINT_CHARGE = 0.03  # log loss that a further point at the top of the scale must save
-# Joined items overfit noisy labels, so a half takes them only for a rating that is clearly lower.
-JOINED_RATIO, JOINED_MARGIN = 0.9, 3.0
 
 Names = Annotated[tuple[str, ...], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
 
@@ -81,29 +70,22 @@ class Points(Learner[PointsSettings, TableOfPoints]):
         return Grid({"v": tuple(range(1, self.settings.v + 1))})
 
     def blocks(self, shape: Shape) -> list[Block]:
-        rows = min(shape.m, MOST_ROWS)
-        seconds = 0.05 + 2e-5 * rows * shape.classes / 2 + 1e-6 * shape.rows
-        return [Block({}, seconds, 20 * rows * shape.columns + 100 * shape.rows * shape.classes)]
+        rows, v = searched_rows(shape), self.settings.v
+        searched = v * rows * (1e-6 * shape.classes + 2e-8 * min(shape.columns, MOST_COLUMNS))
+        seconds = 0.05 + searched + shape.columns * (1e-4 + 5e-8 * rows) + 5e-8 * v * shape.rows
+        memory = rows * (20 * shape.columns + 20 * v * (v + 2 * shape.classes))
+        return [Block({}, seconds, memory + 8 * shape.rows * (v + 3 * shape.classes))]
 
     def train(self, sample: Sample, block: Grid) -> Trained:
-        """For each v, the table of at most that size with the lowest thrifty bound."""
-        training, prior = self._training(sample), ConditionPrior.on(sample)
-        search = Search.of(training, self.settings.v)
-        search.run(1)
-        placer, rated = Placer(training, prior.cheapest_cut, prior.usual_side), []
-        rows = float(np.exp(training.shifts)[training.labels].sum())
-        for fit in map(placer.placed, search.run(self.settings.joined)):
-            found = list(roundings(fit, training, COARSE_TOPS, 0.0))
-            nats = np.array([table_nats(r.tally, training.classes, prior.nats) for r in found])
-            errors = np.round([sample.m * r.errors / rows for r in found])
-            ratings = bounds.binomial(sample.m, errors, THRIFT * nats + sample.confidence_nats)
-            best = int(np.argmin(ratings))
-            rated.append((ratings[best], nats[best], TableOfPoints(tally=found[best].tally)))
+        """For each v, the best table of at most that size. Columns that must appear come first."""
+        training = self._training(sample)
+        fits = best_fits(training, self.settings.v, self.settings.joined)
+        priced = priced_tables(fits, training, sample)
         chosen = [
-            min([each for each in rated if each[2].size <= v] or rated[:1], key=lambda e: e[:2])
+            min([p for p in priced if p.table.size <= v] or priced[:1], key=lambda p: p.rating)
             for v in block["v"]
         ]
-        return Trained.of([each[2] for each in chosen], [each[1] for each in chosen], sample)
+        return Trained.of([each.table for each in chosen], [each.nats for each in chosen], sample)
 
     def rebuild(self, claimed: TableOfPoints, sample: Sample) -> tuple[TableOfPoints, float]:
         nats = table_nats(claimed.tally, sample.shape.classes, ConditionPrior.on(sample).nats)
@@ -112,25 +94,12 @@ class Points(Learner[PointsSettings, TableOfPoints]):
         return TableOfPoints(tally=claimed.tally), nats
 
     def propose(self, sample: Sample) -> list[Proposal]:
-        training, prior = self._training(sample), ConditionPrior.on(sample)
-        placer = Placer(training, lambda _, gap: gap.roundest(), prior.usual_side)
-        search = Search.of(training, self.settings.v)
-        fit = _leader(search.run(1))
-        if self.settings.joined > 1:
-            joined = _leader(search.run(self.settings.joined))
-            fit = joined if joined.rating < JOINED_RATIO * fit.rating - JOINED_MARGIN else fit
-        found = zip(
-            roundings(placer.placed(fit), training, FINE_TOPS, TRUST), FINE_TOPS, strict=True
-        )
-        best = min(found, key=lambda each: each[0].loss + POINT_CHARGE * each[1])[0]
-        table = TableOfPoints(tally=best.tally)
+        training = self._training(sample)
+        fits = best_fits(training, self.settings.v, self.settings.joined)
+        table = free_table(fits, training, sample)
         return [Proposal(table, {"v": max(table.size, 1)})]
 
     def _training(self, sample: Sample) -> Training:
         settings = self.settings
         directions = dict.fromkeys(settings.increasing, 1) | dict.fromkeys(settings.decreasing, -1)
-        return Training.of(sample, directions, list(dict.fromkeys(settings.include)))
-
-
-def _leader(fits: list[Fit]) -> Fit:
-    return min(fits, key=lambda fit: fit.rating)
+        return Training.of(sample, directions, settings.include)

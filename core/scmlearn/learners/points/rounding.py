@@ -1,8 +1,7 @@
-"""From a fit's real weights to whole points, at each scale up to the largest."""
+"""From a fit's real weights to whole points."""
 
-import math
-from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -12,74 +11,83 @@ from scmlearn.learners.points.fitting import Fit
 from scmlearn.learners.points.prior import allowed_cutoffs, greatest_start
 from scmlearn.learners.points.training import Training
 
-TRUST = 0.5  # in the fitted chances, against the labels, when a cut-off is chosen
-
 
 class Rounded(NamedTuple):
-    tally: Tally | ClassTallies
-    loss: float  # log loss
-    errors: float  # on the search's rows
+    scale: float  # points for each nat of the log odds
+    points: FloatArray  # [class, item], all whole
+    constants: FloatArray  # [class], in points, not yet whole
+    totals: FloatArray  # [class, pattern], without the constants
 
 
-def roundings(
-    fit: Fit, training: Training, tops: tuple[float, ...], trust: float
-) -> Iterator[Rounded]:
-    """One table for each of `tops`, which is the size of the largest weight before rounding."""
-    from scmlearn.kernels.points.logistic import products, surprises
+@dataclass(frozen=True)
+class Rounder:
+    fit: Fit
+    training: Training
+    weights: FloatArray  # [class, term]. Of many classes, the middle one has 0 for each term.
+    terms: FloatArray  # [item, pattern]
+    means: FloatArray  # [item]: how often it holds near the boundary between classes
+    odds: FloatArray  # [class]: how many training rows each of the search's rows stands for
 
-    weights, terms = _centred(fit.weights), fit.design.T.copy()
-    sizes, largest = fit.counts.sum(axis=1), np.abs(weights[:, 1:]).max(initial=1e-6)
-    # The rows near the boundary decide what a constant must do to make up for the rounding.
-    nearness = sizes * sum_down(fit.chances * (1 - fit.chances)) + 1e-12
-    means = sum_down(fit.design * nearness[:, None]) / math.fsum(nearness)
-    odds = np.round(np.exp(training.shifts), 6)
-    believed = (trust * fit.chances.T * sizes[:, None] + (1 - trust) * fit.counts) * odds
-    for top in tops:
-        scale = top / largest if fit.items else 1.0
-        whole = _with_required(np.round(weights * scale), weights, fit, training)
-        whole[:, 0] = 0.0
-        constants = sum_down(((weights * scale - whole) * means).T)
-        totals = products(whole.T.copy(), terms)
-        losses = surprises((totals + constants[:, None]) / scale) * fit.counts.T
-        items = _items(fit, whole[int(training.classes == 2) :, 1:].T.astype(np.int64))
-        tally: Tally | ClassTallies
-        if training.classes == 2:
-            tally = Tally(items=items, cutoff=_best_cutoff(items, totals[1], believed))
-            said = (totals[1] > tally.cutoff).astype(np.int64)
-        else:
-            tally = ClassTallies(
-                items=items, start=_starts(items, constants + training.shifts * scale)
+    @classmethod
+    def of(cls, fit: Fit, training: Training) -> Self:
+        weights = fit.weights
+        if training.classes > 2:
+            weights = weights - np.sort(weights, axis=0)[(training.classes - 1) // 2]
+        nearness = fit.counts.sum(axis=1) * sum_down(fit.chances * (1 - fit.chances)) + 1e-12
+        sums = sum_down(fit.design * nearness[:, None])
+        odds = np.round(np.exp(training.shifts), 6)
+        return cls(fit, training, weights, fit.design.T[1:].copy(), sums[1:] / sums[0], odds)
+
+    def rounded(self, top: float) -> Rounded:
+        """Scale the largest weight to `top`, and round. The constants make up for the rounding."""
+        from scmlearn.kernels.points.logistic import products
+
+        weights, training = self.weights[:, 1:], self.training
+        scale = top / np.abs(weights).max(initial=1e-6)
+        points = np.round(weights * scale)
+        for place in training.needed(self.fit.items):
+            if not points[:, place].any():
+                k = 1 if training.classes == 2 else np.abs(weights[:, place]).argmax()
+                sign = training.direction(self.fit.items[place]) or np.sign(weights[k, place])
+                points[k, place] = sign or 1
+        lost = sum_down(((weights * scale - points) * self.means).T)
+        totals = products(points.T.copy(), self.terms)
+        return Rounded(scale, points, self.weights[:, 0] * scale + lost, totals)
+
+    def loss(self, rounded: Rounded) -> float:
+        from scmlearn.kernels.points.logistic import surprises
+
+        scores = (rounded.totals + rounded.constants[:, None]) / rounded.scale
+        return float(np.cumsum(surprises(scores) * self.fit.counts.T)[-1])
+
+    def tally(self, rounded: Rounded, trust: float) -> Tally | ClassTallies:
+        """A cut-off has the fewest errors by the labels, or with `trust` 1 by the fitted chances."""
+        fit, training = self.fit, self.training
+        items = self._items(rounded.points[-training.free :].T.astype(np.int64))
+        if training.classes > 2:
+            constants = rounded.constants + training.shifts * rounded.scale
+            return ClassTallies(items=items, start=_starts(items, constants))
+        believed = (trust * fit.chances.T * fit.counts.sum(axis=1)[:, None]) * self.odds
+        believed += (1 - trust) * fit.counts * self.odds
+        return Tally(items=items, cutoff=_best_cutoff(items, rounded.totals[1], believed))
+
+    def error_rate(self, rounded: Rounded, tally: Tally | ClassTallies) -> float:
+        """On the training rows, as the search's rows estimate it."""
+        starts = (tally.cutoff, 0) if isinstance(tally, Tally) else tally.start
+        said = (rounded.totals + np.array(starts)[:, None]).argmax(axis=0)
+        counts = self.fit.counts * self.odds
+        return max(0.0, float(1 - counts[np.arange(len(said)), said].sum() / counts.sum()))
+
+    def _items(self, points: IntArray) -> tuple[Item, ...]:
+        """Items without points are left out, and the weightiest come first."""
+        sizes, met = np.abs(points).max(axis=1), self.training.met
+        return tuple(
+            Item(
+                conditions=tuple(met[number].condition for number in self.fit.items[place]),
+                points=tuple(points[place].tolist()),
             )
-            said = (totals + np.array(tally.start)[:, None]).argmax(axis=0)
-        wrong = fit.counts * odds * (said[:, None] != np.arange(training.classes))
-        yield Rounded(tally, math.fsum(sum_down(losses)), math.fsum(sum_down(wrong)))
-
-
-def _centred(weights: FloatArray) -> FloatArray:
-    """Only differences between classes matter, so the middle class gets 0 on each line."""
-    if len(weights) == 2:
-        return weights
-    return np.asarray(weights - np.sort(weights, axis=0)[(len(weights) - 1) // 2])
-
-
-def _with_required(
-    whole: FloatArray, weights: FloatArray, fit: Fit, training: Training
-) -> FloatArray:
-    """A column that must appear gets a point, even if its weight rounds to none."""
-    for place in training.needed(fit.items):
-        term = place + 1
-        if not whole[:, term].any():
-            k = 1 if training.classes == 2 else np.abs(weights[:, term]).argmax()
-            whole[k, term] = training.direction(fit.items[place]) or np.sign(weights[k, term]) or 1
-    return whole
-
-
-def _items(fit: Fit, points: IntArray) -> tuple[Item, ...]:
-    """Items without points are left out, and the weightiest come first."""
-    order = np.argsort(-np.abs(points).max(axis=1, initial=0), kind="stable")
-    return tuple(
-        Item(conditions=fit.items[i], points=points[i].tolist()) for i in order if points[i].any()
-    )
+            for place in np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
+        )
 
 
 def _best_cutoff(items: tuple[Item, ...], totals: FloatArray, believed: FloatArray) -> int:
@@ -88,13 +96,13 @@ def _best_cutoff(items: tuple[Item, ...], totals: FloatArray, believed: FloatArr
     places = totals.astype(np.int64) - cutoffs.start
     errors = np.cumsum(np.bincount(places, believed[:, 1] - believed[:, 0], len(cutoffs)))
     best = np.flatnonzero(errors == errors.min())
-    return cutoffs[best[(len(best) - 1) // 2]]
+    return cutoffs[int(best[(len(best) - 1) // 2])]
 
 
 def _starts(items: tuple[Item, ...], constants: FloatArray) -> tuple[int, ...]:
+    """Whole constants, with the middle one at 0 if the prior reaches that far."""
     if not items:
         return tuple(int(k == constants.argmax()) for k in range(len(constants)))
-    reach = greatest_start(items)
-    starts = np.round(constants - constants.max())
+    reach, starts = greatest_start(items), np.round(constants - constants.max())
     starts += min(-np.sort(starts)[len(starts) // 2], reach)
     return tuple(np.maximum(starts, -reach).astype(np.int64).tolist())

@@ -14,7 +14,6 @@ from scmlearn.learners.grid import Block
 from scmlearn.learners.scorecard.linear.card import LinearCard
 from scmlearn.learners.scorecard.linear.terms import Term, column_terms
 
-MOST_ROWS = 8000
 MOST_TERMS = 500  # those best by themselves are searched
 RIDGE, CONSTANT_RIDGE = 1.0, 0.01  # on weights per deviation
 FLAG_DEVIATION = 0.4  # of its range, for a term with two values: a rare one must not loom large
@@ -97,16 +96,21 @@ class _Offer:
 
 
 def linear_card(sample: Sample, most: int) -> LinearCard:
-    drawn = Subsample.of(sample, MOST_ROWS)
+    drawn = Subsample.of(sample, _searched_rows(sample.shape))
     offer = _Offer.of(drawn)
     return _rounded(_searched(offer, most), offer, float(drawn.shifts[1] - drawn.shifts[0]))
 
 
 def linear_cost(shape: Shape, most: int) -> Block:
-    rows, terms = min(shape.m, MOST_ROWS), 9 * shape.columns + shape.coordinates
+    rows, terms = _searched_rows(shape), 20 * shape.columns + shape.coordinates
     searched = min(terms, MOST_TERMS)
     seconds = terms * (5e-5 + 2e-8 * rows) + most * rows * (1e-6 + 1e-8 * searched)
     return Block({}, seconds + 2e-7 * shape.m, 8 * rows * (5 * searched + shape.columns))
+
+
+def _searched_rows(shape: Shape) -> int:
+    """All of a few thousand rows, and a twentieth of any more, up to what memory allows."""
+    return min(shape.m, 4500 + shape.m // 20, max(min(20_000, 2_000_000 // shape.columns), 2000))
 
 
 def _searched(offer: _Offer, most: int) -> _Fit:
