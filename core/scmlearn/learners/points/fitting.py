@@ -45,6 +45,7 @@ class Fit:
             while (against := (directions * weights[1] < 0) & (ridge < PINNING_RIDGE)).any():
                 ridge[against], weights[1, against] = PINNING_RIDGE, 0.0
                 loss, chances, worth = fit(design, counts, ridge, weights, ENOUGH)
+            weights[:, ridge == PINNING_RIDGE] = 0.0
         size, rating = sum(map(len, items)), loss + math.fsum(map(training.charge, items))
         return cls(items, size, weights, rating, worth, ridge, design, counts, chances, pattern)
 

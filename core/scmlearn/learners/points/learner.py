@@ -12,10 +12,10 @@ from scmlearn.data.rows import RawRows
 from scmlearn.data.sample import Sample, Shape
 from scmlearn.learners.conditions import ConditionPrior
 from scmlearn.learners.grid import Block, Grid
+from scmlearn.learners.points.finishing import free_table, priced_tables
 from scmlearn.learners.points.prior import table_nats
 from scmlearn.learners.points.search import MOST_COLUMNS, best_fits
 from scmlearn.learners.points.table import TableOfPoints
-from scmlearn.learners.points.finishing import free_table, priced_tables
 from scmlearn.learners.points.training import Training, searched_rows
 from scmlearn.learners.proposing import Proposal
 from scmlearn.learners.protocol import Learner, Mismatch, Trained

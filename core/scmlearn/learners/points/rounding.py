@@ -61,7 +61,7 @@ class Rounder:
         return float(np.cumsum(surprises(scores) * self.fit.counts.T)[-1])
 
     def tally(self, rounded: Rounded, trust: float) -> Tally | ClassTallies:
-        """A cut-off has the fewest errors by the labels, or with `trust` 1 by the fitted chances."""
+        """The cut-off errs least by the labels, or with `trust` 1 by the fitted chances."""
         fit, training = self.fit, self.training
         items = self._items(rounded.points[-training.free :].T.astype(np.int64))
         if training.classes > 2:
