@@ -9,7 +9,9 @@ import numpy as np
 from scmlearn.basics.arrays import FloatArray, IntArray, sum_down
 from scmlearn.learners.points.training import Joined, Training
 
-RIDGE = 0.3
+RIDGE = 0.4  # during the search
+WEAKEST_RIDGE, STRONGEST_RIDGE = 0.01, 2.0
+RIDGE_FACTOR = 2.0  # since weights that were chosen for their size overstate the prior's width
 CONSTANT_RIDGE = 0.01
 PINNING_RIDGE = 1e9  # holds at 0 a weight that would go against its column's direction
 ENOUGH = 0.02  # nats of log loss: a Newton step that promises less is not taken
@@ -31,13 +33,19 @@ class Fit:
     pattern: IntArray  # [row]
 
     @classmethod
-    def of(cls, training: Training, items: tuple[Joined, ...], start: FloatArray) -> Self:
+    def of(
+        cls,
+        training: Training,
+        items: tuple[Joined, ...],
+        start: FloatArray,
+        strength: float = RIDGE,
+    ) -> Self:
         from scmlearn.kernels.points.logistic import fit
         from scmlearn.kernels.points.scanning import patterns
 
         holds = np.array([training.holds(item) for item in ((), *items)])
         design, counts, pattern = patterns(holds, training.labels, training.classes)
-        weights, ridge = np.array(start, order="C"), np.full(len(holds), RIDGE)
+        weights, ridge = np.array(start, order="C"), np.full(len(holds), strength)
         ridge[0] = CONSTANT_RIDGE
         loss, chances, worth = fit(design, counts, ridge, weights, ENOUGH)
         if training.columns.directions.any():
@@ -48,6 +56,12 @@ class Fit:
             weights[:, ridge == PINNING_RIDGE] = 0.0
         size, rating = sum(map(len, items)), loss + math.fsum(map(training.charge, items))
         return cls(items, size, weights, rating, worth, ridge, design, counts, chances, pattern)
+
+    def suited_ridge(self) -> float:
+        """That of a normal prior as wide as these weights: weak where the classes lie apart."""
+        squares = math.fsum((self.weights[:, 1:] ** 2).ravel())
+        ridge = RIDGE_FACTOR * len(self.items) * (len(self.weights) - 1) / max(squares, 1e-9)
+        return min(max(ridge, WEAKEST_RIDGE), STRONGEST_RIDGE)
 
     def adding(self, training: Training, item: Joined) -> Self:
         start = np.column_stack([self.weights, np.zeros(training.classes)])

@@ -12,7 +12,7 @@ from scmlearn.learners.conditions import Gap, best_gap
 from scmlearn.learners.points.fitting import Fit
 from scmlearn.learners.points.training import Joined, Training
 
-REACH = 2  # bins on each side of a cut, within which it may move
+REACH = 3  # bins on each side of a cut, within which it may move
 SLACK = 1.0  # nats of log loss that a cut may give up to be rounder or more central
 
 
@@ -30,7 +30,7 @@ class Placer:
     usual_side: Callable[[str, float], bool]  # for a column that no training row lacks
     nearby: dict[int, _Nearby] = field(default_factory=dict)  # remembered, by condition
 
-    def placed(self, fit: Fit) -> Fit:
+    def placed(self, fit: Fit, ridge: float) -> Fit:
         """Each cut moves in turn while the weights stay, and then the weights are fitted again."""
         from scmlearn.kernels.points.logistic import products
 
@@ -45,7 +45,7 @@ class Placer:
                     savings *= training.holds(item[:i] + item[i + 1 :])[rows]
                     items[place] = (*item[:i], self._moved(number, savings), *item[i + 1 :])
                     scores[:, rows] = without + weights * training.holds(items[place])[rows]
-        return Fit.of(training, *_merged(items, fit.weights))
+        return Fit.of(training, *_merged(items, fit.weights), ridge)
 
     def _nearby(self, number: int) -> _Nearby:
         if number not in self.nearby:

@@ -14,7 +14,7 @@ from scmlearn.learners.points.table import MOST_POINTS
 
 COUNT_DECAY = 0.8  # each further item multiplies the mass by this
 LENGTH_MASS = {1: 0.8, 2: 0.15, 3: 0.05}  # by an item's number of conditions
-UNNEGATED = (">", "missing", "in")  # an item's only condition has one of these tests
+UNNEGATED = (">", "missing", "in")
 
 ConditionNats = Callable[[Condition], float]
 
@@ -25,8 +25,25 @@ def table_nats(tally: Tally | ClassTallies, classes: int, condition_nats: Condit
     shaped = isinstance(tally, Tally) if classes == 2 else len(getattr(tally, "start", ())) == width
     if not shaped:
         return math.inf
+    if isinstance(tally, Tally):
+        if any(len(item.conditions) == 1 and item.points[0] < 0 for item in tally.items):
+            return math.inf
+        tally = turned(tally, lambda item: item.conditions[0].test not in UNNEGATED)
     joined = [item.conditions for item in tally.items]
     return items_nats(joined, condition_nats) + points_nats(tally)
+
+
+def turned(tally: Tally, wanted: Callable[[Item], bool]) -> Tally:
+    """The same answers, with the wanted lone conditions negated and their points reversed.
+
+    Two classes' tables are shown with lone conditions that score above 0, and priced unnegated.
+    """
+    items, cutoff = list(tally.items), tally.cutoff
+    for place, item in enumerate(items):
+        if len(item.conditions) == 1 and wanted(item):
+            negated, (points,) = item.conditions[0].negated(), item.points
+            items[place], cutoff = Item(conditions=(negated,), points=(-points,)), cutoff - points
+    return Tally(items=tuple(items), cutoff=cutoff)
 
 
 def items_nats(items: Sequence[Sequence[Condition]], condition_nats: ConditionNats) -> float:

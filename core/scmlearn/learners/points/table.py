@@ -1,6 +1,7 @@
 """The classifier: a table of points that a person can add up on paper."""
 
 import math
+from itertools import chain, repeat
 from typing import Self
 
 import numpy as np
@@ -15,6 +16,7 @@ from scmlearn.forms.tally import ClassTallies, Item, Tally
 from scmlearn.learners.classifier import Classifier
 
 MOST_POINTS = 10
+MOST_NAMES_IN_A_LINE = 4
 
 
 class TableOfPoints(Classifier):
@@ -76,7 +78,10 @@ def _two_class_lines(tally: Tally, classes: ClassNames) -> list[str]:
 def _many_class_lines(tally: ClassTallies, classes: ClassNames) -> list[str]:
     if not tally.items:
         return [f"always {classes.of(int(np.argmax(tally.start)))}: no column helps enough"]
-    head = [("", "", *classes.names), ("start with", "", *map(_signed, tally.start))]
+    head = [
+        ("", "", *(name.rjust(3) for name in classes.names)),
+        ("start with", "", *map(_signed, tally.start)),
+    ]
     return [
         f"the class with the most points for {_subjects(tally)}",
         "For each class, add the points of each line that applies. The highest total wins, and of "
@@ -96,18 +101,22 @@ def _lone_condition(tally: Tally) -> str | None:
 
 
 def _subjects(tally: Tally | ClassTallies) -> str:
-    return counted(len(tally.columns), "column")
+    *others, last = sorted(tally.columns)
+    if len(others) >= MOST_NAMES_IN_A_LINE:
+        return counted(len(tally.columns), "column")
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def _lines(items: tuple[Item, ...]) -> list[tuple[str, ...]]:
-    """A column's name stands beside its first band. A joined item's words name their columns."""
-    columns = {condition.column for item in items for condition in item.conditions}
-    lines = []
-    for factor in factors(items):
-        is_column = factor.title in columns and len(factor.bands) > 1
-        for place, band in enumerate(factor.bands):
-            title = "" if place else factor.title if is_column else "if"
-            lines.append((title, band.words, *map(_signed, band.points)))
+    """A column's name stands beside its first band. A joined item has a line for each condition."""
+    lines: list[tuple[str, ...]] = []
+    for factor in factors([item for item in items if len(item.conditions) == 1]):
+        titles = chain([factor.title], repeat(""))
+        lines += [(next(titles), band.words, *map(_signed, band.points)) for band in factor.bands]
+    for item in (item for item in items if len(item.conditions) > 1):
+        titles, blank = chain(["if"], repeat("and")), [""] * len(item.points)
+        lines += [(next(titles), str(condition), *blank) for condition in item.conditions[:-1]]
+        lines.append((next(titles), str(item.conditions[-1]), *map(_signed, item.points)))
     return lines
 
 

@@ -18,8 +18,8 @@ from scmlearn.learners.conditions.subsample import Subsample
 if TYPE_CHECKING:
     from scmlearn.kernels.points.scanning import Columns
 
-QUANTILES = 24
-THRIFT = 0.35  # the share of a condition's nats that it must repay in log loss
+ROWS_IN_A_BIN, FEWEST_BINS, MOST_BINS = 20, 12, 64  # of a numeric column
+THRIFT = 0.28  # the share of a condition's nats that it must repay in log loss
 JOINING_CHARGE = 1.0  # the further log loss that each condition after an item's first must repay
 
 # An item's conditions, by their numbers. Numbers 2i and 2i + 1 are each other's negation.
@@ -57,7 +57,8 @@ class Training:
         from scmlearn.kernels.points.scanning import Columns
 
         drawn = Subsample.of(sample, searched_rows(sample.shape))
-        bins, names = Bins.of(drawn.rows, sample.preprocessing, QUANTILES), drawn.rows.names
+        quantiles = min(max(len(drawn.rows) // ROWS_IN_A_BIN, FEWEST_BINS), MOST_BINS)
+        bins, names = Bins.of(drawn.rows, sample.preprocessing, quantiles), drawn.rows.names
         categorical = sample.preprocessing.categorical
         signs = np.array([directions.get(name, 0) for name in names], np.int64)
         columns = Columns(bins.codes, bins.spare, categorical, signs, _charges(bins, categorical))

@@ -50,7 +50,7 @@ def _round_quantile(ordered: FloatArray, share: float) -> float:
     reach = min(middle - low, high - middle)  # a sentinel or a tie on one side must not pull it
     if middle - reach < middle + reach:
         return Gap(middle - reach, middle + reach).roundest()
-    return middle if len(repr(middle)) < 8 else _near(middle, ordered)
+    return middle if float(f"{middle:.4g}") == middle else _near(middle, ordered)
 
 
 def _near(value: float, ordered: FloatArray) -> float:
