@@ -26,9 +26,8 @@ class Table(NamedTuple):
     categorical: BoolArray
     question_costs: IntArray  # [column]
     category_costs: IntArray  # [column]: of each category that a question lists
-    # A leaf costs of_all[its rows] − Σ of_class[its rows in a class] + error_cost · its errors.
-    of_all: IntArray
-    of_class: IntArray
+    # A leaf costs n_log_n[its rows] − Σ n_log_n[its rows in a class] + error_cost · its errors.
+    n_log_n: IntArray
     error_cost: int
 
 
@@ -65,9 +64,9 @@ def rank_classes(table: Table, rows: IntArray, counts: IntArray, work: Scratch) 
 
 @helper
 def leaf_cost(table: Table, rows: int, present: int, work: Scratch) -> int:
-    cost = table.of_all[rows] + table.error_cost * (rows - work.totals[0])
+    cost = table.n_log_n[rows] + table.error_cost * (rows - work.totals[0])
     for rank in range(present):
-        cost -= table.of_class[work.totals[rank]]
+        cost -= table.n_log_n[work.totals[rank]]
     return int(cost)
 
 
@@ -153,12 +152,12 @@ def _line_up(width: int, categorical: bool, way: int, rows: int, work: Scratch) 
 @helper
 def _moved(table: Table, moved: int, first: int, rows: int, present: int, work: Scratch) -> int:
     """Move a bin to the first leaf, which then has `first` rows. Return both leaves' cost."""
-    cost = table.of_all[first] + table.of_all[rows - first]
+    cost = table.n_log_n[first] + table.n_log_n[rows - first]
     most_first, most_second = 0, 0
     for rank in range(present):
         work.running[rank] += work.counts[moved, rank]
         one, other = work.running[rank], work.totals[rank] - work.running[rank]
-        cost -= table.of_class[one] + table.of_class[other]
+        cost -= table.n_log_n[one] + table.n_log_n[other]
         most_first, most_second = max(most_first, one), max(most_second, other)
     return int(cost + table.error_cost * (rows - most_first - most_second))
 

@@ -3,6 +3,7 @@
 from typing import Self
 
 import numpy as np
+from pydantic import model_validator
 
 from scmlearn.basics.arrays import FloatArray, IntArray
 from scmlearn.basics.wording import ClassNames
@@ -19,6 +20,15 @@ class DecisionTree(Classifier):
 
     root: Question | Leaf
     threshold: float = 0.5  # of two classes, a leaf names the positive one if its score is above
+
+    @model_validator(mode="after")
+    def _leaves_count_every_class(self) -> Self:
+        leaves = self.tree.leaves
+        classes = max(len(leaves[0].counts), 2)
+        for leaf in leaves:
+            if len(leaf.counts) != classes or min(leaf.counts) < 0 or not 0 <= leaf.label < classes:
+                raise ValueError("each leaf must count the rows of every class, and name one class")
+        return self
 
     @property
     def tree(self) -> Tree:

@@ -24,7 +24,6 @@ def units(nats: ArrayLike) -> IntArray:
 def priced(bins: Bins, codes: Array, labels: IntArray, classes: int, question_nats: float) -> Table:
     """The table of rows whose bins are codes[column, row]."""
     counts = np.arange(len(labels) + 1)
-    entropy = units(counts * np.log(np.maximum(counts, 1)))
     categorical = np.array(bins.rows.categorical)
     choice = THRIFT * np.log(np.maximum(bins.spare - 1, 1))
     column = question_nats + THRIFT * np.log(len(categorical))
@@ -37,8 +36,7 @@ def priced(bins: Bins, codes: Array, labels: IntArray, classes: int, question_na
         categorical=categorical,
         question_costs=units(column + np.where(categorical, 0, choice)),
         category_costs=units(choice),
-        of_all=entropy,
-        of_class=entropy,
+        n_log_n=units(counts * np.log(np.maximum(counts, 1))),
         error_cost=int(units(ERROR_NATS)),
     )
 
@@ -46,5 +44,5 @@ def priced(bins: Bins, codes: Array, labels: IntArray, classes: int, question_na
 def leaf_costs(table: Table, counts: IntArray) -> IntArray:
     """Of leaves with counts[…, class]."""
     rows = counts.sum(axis=-1)
-    loss = table.of_all[rows] - table.of_class[counts].sum(axis=-1)
+    loss = table.n_log_n[rows] - table.n_log_n[counts].sum(axis=-1)
     return np.asarray(loss + table.error_cost * (rows - counts.max(axis=-1)))
