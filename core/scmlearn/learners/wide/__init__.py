@@ -2,7 +2,8 @@
 
 from scmlearn.learners.protocol import AnyLearner
 from scmlearn.learners.wide.stumps import BitStumps
+from scmlearn.learners.wide.tree import BitTrees
 
-_IN_ORDER: list[type[AnyLearner]] = [BitStumps]
+_IN_ORDER: list[type[AnyLearner]] = [BitStumps, BitTrees]
 
 PACKED_LEARNERS = {learner.name: learner for learner in _IN_ORDER}
