@@ -3,7 +3,7 @@
 import numbers
 import warnings
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, ClassVar, Self, TypeVar, dataclass_transform
 
@@ -20,12 +20,15 @@ from scmlearn.basics.record import Record
 from scmlearn.basics.wording import ClassNames
 from scmlearn.certificates.goals import Goal
 from scmlearn.certificates.promise import Guess, Promise, basis_of
+from scmlearn.data.bits import BitRows
 from scmlearn.data.preprocessing import Declarations, Scaling
 from scmlearn.data.rows import RawRows
 from scmlearn.data.splits import Role
-from scmlearn.estimators.inputs import Layout, as_table
+from scmlearn.estimators.inputs import Chosen, Layout, as_bits, as_table
 from scmlearn.learners.classifier import Classifier
 from scmlearn.learners.protocol import AnyLearner
+from scmlearn.learners.wide import PACKED_LEARNERS
+from scmlearn.learners.wide.equivalents import alike_columns
 from scmlearn.search.in_memory import MemorySweep
 from scmlearn.search.per_class import many_class_certificates, two_class_certificates
 from scmlearn.search.problem import DEFAULT_HALVES, Examples, Protocol, prepare
@@ -49,6 +52,7 @@ class _Checked(Record):
     select: str
     halves: int | None = Field(ge=0, le=1000)
     delta: float = Field(gt=0, lt=1)
+    columns_from_rows: bool
 
 
 @with_parameters
@@ -62,6 +66,7 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[
       model is not certified.
     - `compression_rows_` and `reference_rows_` are positions in X.
     - `winner_` is the chosen classifier's row of the table: its parameters, errors and bounds.
+    - `equivalent_` lists, if X was packed as bits, the columns that could stand in for its own.
     - `seed_` is the seed in use. As `random_state`, it gives the same model again.
     """
 
@@ -76,6 +81,7 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[
     false_negative_cost: float | None = None
     delta: float = 0.05
     random_state: int | np.random.RandomState | None = 0
+    columns_from_rows: bool = False
 
     _has_score: ClassVar[bool] = True
     _many_classes: ClassVar[bool] = False
@@ -84,8 +90,12 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[
     def _learner(self) -> AnyLearner: ...
 
     def fit(self, X: Any, y: Any) -> Self:
+        self._layout: Layout | Chosen
         learner, (selector, protocol) = self._learner(), self._protocol()
-        problem = prepare(self._examples(X, y), [learner], protocol)
+        examples = self._examples(X, y, may_pack=learner.name in PACKED_LEARNERS)
+        if isinstance(examples.raw, BitRows):
+            learner = PACKED_LEARNERS[learner.name](learner.settings)
+        problem = prepare(examples, [learner], protocol)
         if protocol.goal and self._names.positive.lower() not in _CONVENTIONAL:
             raise ValueError(
                 f"a goal needs to know the positive class, and y has {self._names.negative!r} and "
@@ -103,9 +113,13 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[
         self.certificate_ = choice.best["certificate"]
         self.compression_rows_ = np.array([row.row for row in self._classifier.compression], int)
         self.reference_rows_ = problem.split.rows(Role.REFERENCE)
+        self.equivalent_ = []
+        if isinstance(problem.raw, BitRows):
+            self._keep_own_columns(problem.raw, problem.trained_on(self.winner_["half"]))
         counts = np.bincount(problem.labels[problem.split.rows(Role.TRAIN)], minlength=2)
         guess = Guess(self._names.of(int(counts.argmax())), 1 - counts.max() / counts.sum())
-        promise, bound = Promise(protocol.delta, guess), self.winner_.get("goal_bound")
+        promise = Promise(protocol.delta, guess, columns_from_rows=protocol.columns_from_rows)
+        bound = self.winner_.get("goal_bound")
         self._promise = promise.on_error(self.certificate_)
         if bound is not None:
             self._promise = promise.on_goal(protocol.goal, bound, self._names, counts.tolist())
@@ -113,6 +127,12 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[
             names = self._names.names
             self._by_class = many_class_certificates(self.winner_, self._fitted, problem, names)
         return self
+
+    def _keep_own_columns(self, rows: BitRows, training: RawRows) -> None:
+        classifier, preprocessing = self._classifier, self._fitted.preprocessing
+        self._layout = Chosen({name: rows.columns.index(name) for name in preprocessing.names})
+        found = alike_columns(classifier.form(preprocessing), training)
+        self.equivalent_ = [alike.listed().model_dump(mode="json") for alike in found]
 
     def _protocol(self) -> tuple[Selector, Protocol]:
         given = _Checked(**{name: getattr(self, name) for name in _Checked.model_fields})
@@ -132,12 +152,13 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[
             seed=_seed(self.random_state),
             halves=halves,
             goal=goal,
+            columns_from_rows=given.columns_from_rows,
         )
 
-    def _examples(self, X: Any, y: Any) -> Examples:
+    def _examples(self, X: Any, y: Any, may_pack: bool) -> Examples:
         X = as_table(X)
         validate_data(self, X, y, skip_check_array=True)
-        y = check_X_y(np.empty((len(X), 0)), y, ensure_min_features=0)[1]
+        y = check_X_y(np.empty((X.shape[0], 0)), y, ensure_min_features=0)[1]
         check_classification_targets(y)
         self.classes_, codes = np.unique(y, return_inverse=True)
         if len(self.classes_) == 1:
@@ -146,15 +167,20 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[
             raise ValueError(
                 f"Only binary classification is supported. y has {len(self.classes_)} classes."
             )
+        names, rows = getattr(self, "feature_names_in_", None), np.arange(len(y))
+        raw = as_bits(X, names) if may_pack else None
+        raw = self._unpacked(X, names) if raw is None else raw
+        return Examples(raw, codes, rows < 0, rows, classes=len(self.classes_))
+
+    def _unpacked(self, X: Any, names: Sequence[str] | None) -> RawRows:
         count = self.n_features_in_
-        names = list(getattr(self, "feature_names_in_", [f"x{i}" for i in range(count)]))
-        self._layout = Layout.of(X, names)
-        for name in self._layout.dates:
-            warnings.warn(f'the column "{name}" holds dates, and is left out', stacklevel=3)
-        if len(self._layout.dates) == count:
+        layout = Layout.of(X, [f"x{i}" for i in range(count)] if names is None else list(names))
+        for name in layout.dates:
+            warnings.warn(f'the column "{name}" holds dates, and is left out', stacklevel=4)
+        if len(layout.dates) == count:
             raise ValueError("every column of X holds dates, so no feature is left")
-        rows = np.arange(len(y))
-        return Examples(self._layout.rows(X), codes, rows < 0, rows, classes=len(self.classes_))
+        self._layout = layout
+        return layout.rows(X)
 
     def _rows(self, X: Any) -> RawRows:
         check_is_fitted(self, "winner_")
@@ -201,7 +227,7 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.classifier_tags.multi_class = self._many_classes
-        tags.input_tags.allow_nan = True
+        tags.input_tags.allow_nan = tags.input_tags.sparse = True
         return tags
 
 

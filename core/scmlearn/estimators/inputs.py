@@ -11,16 +11,42 @@ import numpy as np
 from sklearn.utils.validation import check_array
 
 from scmlearn.basics.arrays import Column, Words
+from scmlearn.data.bits import BitRows
 from scmlearn.data.rows import RawRows
+from scmlearn.learners.wide.packing import is_sparse, pack
 
 LARGEST_VALUE = 1e100
+MOST_UNPACKED_COLUMNS, MOST_CELLS = 100_000, 250_000_000
 Kind = Literal["numeric", "categorical", "date"]
 
 
 def as_table(X: Any) -> Any:
     if hasattr(X, "iloc") and X.ndim == 2 and X.size:
         return X
-    return check_array(X, ensure_all_finite="allow-nan", input_name="X")
+    return check_array(
+        X, accept_sparse=("csr", "csc"), ensure_all_finite="allow-nan", input_name="X"
+    )
+
+
+def as_bits(X: Any, names: Sequence[str] | None) -> BitRows | None:
+    """X packed, if it has only 0s and 1s, and is sparse or too large to hold as floats."""
+    rows, columns = X.shape
+    if not is_sparse(X) and columns <= MOST_UNPACKED_COLUMNS and rows * columns <= MOST_CELLS:
+        return None
+    return pack(X.to_numpy() if hasattr(X, "iloc") else X, names)
+
+
+@dataclass(frozen=True)
+class Chosen:
+    """The few columns of a packed X that its classifier asks about."""
+
+    positions: dict[str, int]
+
+    def rows(self, X: Any) -> RawRows:
+        places = list(self.positions.values())
+        own = X.iloc[:, places] if hasattr(X, "iloc") else X[:, places]
+        values = _numbers(own) if places else np.empty((X.shape[0], 0))
+        return RawRows(tuple(self.positions), (False,) * len(places), values, {})
 
 
 @dataclass(frozen=True)
@@ -84,6 +110,13 @@ def _as_floats(column: Any, name: str) -> Any:
 
 
 def _numbers(X: Any) -> Any:
+    if is_sparse(X):
+        if X.shape[0] * X.shape[1] > MOST_CELLS:
+            raise ValueError(
+                f"a sparse X of over {MOST_CELLS:,} cells must hold only 0 and 1, and needs "
+                'SetCoveringMachine("stumps") or SmallTree'
+            )
+        X = X.toarray()
     values = check_array(X, dtype=np.float64, ensure_all_finite="allow-nan", input_name="X")
     if np.any(np.abs(values) > LARGEST_VALUE):
         raise ValueError(f"X has a value larger than {LARGEST_VALUE:g} in size")

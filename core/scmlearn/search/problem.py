@@ -101,6 +101,11 @@ class Problem:
         guarded = self.labels[rows] == goal.guarded
         return draw_by_class(rows, guarded, goal.held_out, split, self.seed)
 
+    def trained_on(self, half: int | None) -> RawRows:
+        """The training rows of a half's classifiers, or of those on all m rows."""
+        rows = self.split.rows(Role.TRAIN) if half is None else self.half(half).training
+        return self.raw.take(rows)
+
     def sample(self, fold: int = ALL_ROWS, most: int | None = None) -> Sample:
         """The rows for one fold. `most` cuts each part short, which is enough to compile on."""
         train = self.split.rows(Role.TRAIN)

@@ -5,8 +5,6 @@ import io
 from collections.abc import Sequence
 
 from scmlearn.data.bits import BitRows
-from scmlearn.data.splits import Role
-from scmlearn.forms.rules import Rules
 from scmlearn.learners.wide.equivalents import Alike, alike_columns
 from scmlearn.search.fitted import Fitted
 from scmlearn.search.problem import Problem
@@ -37,12 +35,7 @@ def all_equivalents(file: ModelFile, fitted: Fitted, problem: Problem) -> list[A
     if file.training.config["data"].get("packed") is None:
         return []
     form = fitted.classifier.form(fitted.preprocessing)
-    if isinstance(form, Rules):
-        columns = list(dict.fromkeys(condition.column for condition in form.conditions))
-    else:
-        columns = [] if form is None else sorted(form.columns)
-    rows = problem.split.rows(Role.TRAIN) if file.half is None else problem.half(file.half).training
-    return alike_columns(problem.raw.take(rows), columns)
+    return alike_columns(form, problem.trained_on(file.half))
 
 
 def save_equivalents(found: Sequence[Alike], path: Location) -> int:

@@ -12,7 +12,7 @@ from scmlearn.kernels import compiled, helper
 from scmlearn.kernels.bits.machine import ones_in, prefetch
 
 TILE = 128
-_AHEAD = 8  # columns between asking for memory and using it
+_AHEAD = 24  # columns between asking for memory and using it
 _LINE = 8  # words in a cache line
 
 

@@ -1,6 +1,6 @@
 """The other columns that split a classifier's training rows just as one of its own does."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +10,9 @@ from scmlearn.basics.record import Record
 from scmlearn.basics.wording import counted
 from scmlearn.data.bits import BitRows
 from scmlearn.data.rows import RawRows
+from scmlearn.forms import Form
+from scmlearn.forms.balls import BallRules
+from scmlearn.forms.rules import Rules
 from scmlearn.learners.wide.packing import pack, read_only
 
 MOST_LISTED = 100  # for each column
@@ -65,7 +68,11 @@ class Alike:
         return Equivalents(column=self.column, count=len(self.others), same=same, opposite=opposite)
 
 
-def alike_columns(training: RawRows, columns: Iterable[str]) -> list[Alike]:
-    """For each of these columns. There are none unless every column of the rows is 0 or 1."""
+def alike_columns(form: Form | None, training: RawRows) -> list[Alike]:
+    """For each column that the form asks about, if every column of the rows is 0 or 1."""
+    if isinstance(form, Rules):
+        columns = list(dict.fromkeys(condition.column for condition in form.conditions))
+    else:
+        columns = [] if form is None or isinstance(form, BallRules) else sorted(form.columns)
     rows = training if isinstance(training, BitRows) else pack(training.values, training.names)
     return [] if rows is None else [Alike.of(rows, column) for column in columns]
