@@ -34,6 +34,8 @@ def taken_on_trust(file: ModelFile, config: Config, found: Provenance) -> list[s
     ]
     if training.input.packed_columns or training.terms.columns_from_rows:
         trusted.append("that no column was chosen for its frequency, or for its link to the label")
+    if training.input.packed_columns:
+        trusted.append("which way round the training table was (input.features_in_rows)")
     if file.half is None:
         trusted.append("that the search found it at its cell: the certificate holds if it did not")
     if training.fingerprint.test_sha256:

@@ -20,6 +20,7 @@ from scmsweep.models.trust import LAYOUT, taken_on_trust
 from scmsweep.models.wide import with_own_columns
 from scmsweep.reading import Source
 from scmsweep.reading.classes import class_key
+from scmsweep.reading.wide.lines import feature_lines
 from scmsweep.storage.folder import Location
 from scmsweep.storage.provenance import Provenance
 from scmsweep.sweeping.preparation import Prepared, prepare_rows
@@ -47,6 +48,9 @@ def verify(model: Location, data: Source, labels: str | None = None) -> Verifica
         learner = config.learner(file.learner)
     except InputError as error:
         raise damaged(model, str(error)) from None
+    if _is_matrix_in_a_file(file.training, data, config):
+        from_rows = config.protocol.columns_from_rows
+        config = config.with_data(features_in_rows=True, columns_from_rows=from_rows)
     try:
         prepared = prepare_rows(config, data)
     except InputError as error:
@@ -62,6 +66,14 @@ def verify(model: Location, data: Source, labels: str | None = None) -> Verifica
         cause = "" if checked else _likely_cause(file.training, prepared)
         return Verification(False, f"{difference}{cause}", None, None, checked, trusted)
     return Verification(True, None, file.certificate.bound, file.promise(), checked, trusted)
+
+
+def _is_matrix_in_a_file(training: Provenance, data: Source, config: Config) -> bool:
+    """Whether training had a matrix from Python, which is now text with its features in rows."""
+    if not training.input.packed_columns or training.input.separator is not None:
+        return False
+    lines = feature_lines(data, config.data)
+    return lines is not None and config.data.label not in (lines.corner, *lines.cases)
 
 
 def _likely_cause(training: Provenance, prepared: Prepared) -> str:
@@ -80,7 +92,8 @@ def _check_table(training: Provenance, prepared: Prepared) -> list[str]:
     del found["fingerprint"]["test_sha256"]
     rows = counted(found["fingerprint"]["rows"], "row")
     if training.input.packed_columns:  # the model lists its own, which `_check_model` compares
-        claimed["input"] |= {"features": {}, "positions": {}}
+        turned = found["input"]["features_in_rows"]
+        claimed["input"] |= {"features": {}, "positions": {}, "features_in_rows": turned}
     if list(claimed["input"]["features"].items()) != list(found["input"]["features"].items()):
         raise Mismatch("this is not the training table: its features, or their order, differ")
     if claimed["fingerprint"] != found["fingerprint"]:

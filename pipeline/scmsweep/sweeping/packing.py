@@ -32,12 +32,10 @@ def read_for_training(config: Config, data: Data, console: Console) -> tuple[Dat
     packs_from = 0 if len(able) == len(chosen) else math.inf if named else PACKED_FROM
     table = TrainingReader(config.data, config.data.packed, packs_from, _teller(console)).read(data)
     dataset, packed = table.dataset, isinstance(table.dataset, PackedDataset)
-    if table.two_valued:
-        from_rows = config.data.columns_from_rows
-        config = config.with_data(
-            packed=packed,
-            columns_from_rows=config.data.features_in_rows if from_rows is None else from_rows,
-        )
+    if table.packable:
+        config = config.with_data(packed=packed)
+    if config.data.columns_from_rows is None and config.data.features_in_rows and table.two_valued:
+        config = config.with_data(columns_from_rows=True)
     if config.data.columns_from_rows:
         schema = dataset.schema.model_copy(update={"columns_from_rows": True})
         dataset = replace(dataset, schema=schema)

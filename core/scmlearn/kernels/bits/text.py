@@ -9,6 +9,8 @@ from scmlearn.kernels import compiled, helper
 from scmlearn.kernels.bits.machine import eight_bytes
 
 _LF, _CR, _QUOTE, _SPACE, _POINT, _DIGIT_0 = b'\n\r" .0'
+_TRUE, _FALSE = (int.from_bytes(word, "little") for word in (b"true", b"false"))
+_LOWER = 32  # the bit that makes a letter small
 _START, _PRIME = np.uint64(FNV_START), np.uint64(FNV_PRIME)
 _PAIRS = np.uint64(0x0001_0001_0001_0001)  # times two bytes, it repeats them four times
 _TOGETHER = np.uint64(1 << 60 | 1 << 45 | 1 << 30 | 1 << 15)
@@ -30,8 +32,8 @@ def parse_lines(
 ) -> tuple[int, int]:
     """Read plain lines from `at` on, and return how many, and where the first other one starts.
 
-    A plain line has an ASCII name, bare or in quotes, and cells such as 1 or 1.0. `text` must end
-    with a line feed, and the other arrays must have room for all its lines.
+    A plain line has an ASCII name, bare or in quotes, and cells such as 1, 1.0 or TRUE. `text`
+    must end with a line feed, and the other arrays must have room for all its lines.
     """
     lines = starts[0] = 0
     while at < len(text):
@@ -60,18 +62,31 @@ def _parse_cells(text: Bytes, at: int, separator: int, cases: int, words: Bits) 
     if at + 2 * cases < len(text) and _parse_fours(text, at, separator, fours, words):
         done, at = 4 * fours, at + 8 * fours
     for case in range(done, cases):
-        if text[at] != separator or text[at + 1] | 1 != _DIGIT_0 | 1:
+        if text[at] != separator:
+            return -1
+        value, at = _parse_cell(text, at + 1)
+        if at < 0:
             return -1
         before = words[case >> 6] if case & 63 else np.uint64(0)
-        words[case >> 6] = before | np.uint64(text[at + 1] & 1) << np.uint64(case & 63)
-        at += 2
-        if text[at] == _POINT:
-            at += 1
-            while text[at] == _DIGIT_0:
-                at += 1
+        words[case >> 6] = before | np.uint64(value) << np.uint64(case & 63)
     at += text[at] == separator
     at += text[at] == _CR
     return at + 1 if text[at] == _LF else -1
+
+
+@helper
+def _parse_cell(text: Bytes, at: int) -> tuple[bool, int]:
+    """Its value, and where it ends, or −1."""
+    if text[at] | 1 == _DIGIT_0 | 1:
+        end = at + 1 + (text[at + 1] == _POINT)
+        while end > at + 1 and text[end] == _DIGIT_0:
+            end += 1
+        return text[at] != _DIGIT_0, end
+    value = text[at] | _LOWER == _TRUE & 255
+    letters = _TRUE if value else _FALSE
+    while letters and text[at] | _LOWER == letters & 255:
+        at, letters = at + 1, letters >> 8
+    return value, -1 if letters else at
 
 
 @helper

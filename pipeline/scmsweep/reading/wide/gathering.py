@@ -1,124 +1,108 @@
 """Gather a file's lines into bits, with the label's line and other named ones set aside."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-import numpy as np
-
-from scmlearn.data.bits import BitRows, ColumnNames, words_for
-from scmlearn.learners.wide.packing import listed_names, require_distinct
+from scmlearn.data.bits import BitRows, ColumnNames
+from scmlearn.learners.wide.packing import require_distinct
+from scmsweep.reading import limits
+from scmsweep.reading.labels_file import read_labels_file
 from scmsweep.reading.names import is_position, name_key
-from scmsweep.reading.wide.lines import FeatureLines, OtherLine, PlainLines, Unreadable
-from scmsweep.reading.wide.sizes import check_packed_size
-from scmsweep.text.phrases import quoted
-
-_BITS = {"0": 0, "1": 1, "0.0": 0, "1.0": 1, "false": 0, "true": 1}
+from scmsweep.reading.options import ReadOptions
+from scmsweep.reading.source import Source
+from scmsweep.reading.wide.lines import (
+    FeatureLines,
+    OtherLine,
+    PlainLines,
+    Unreadable,
+    feature_lines,
+)
+from scmsweep.reading.wide.pile import Pile
+from scmsweep.reading.wide.sizes import check_packed_size, fits_unpacked
+from scmsweep.text.phrases import listed_names, quoted, setting
 
 
 @dataclass(frozen=True)
 class Gathered:
+    lines: FeatureLines
     bits: BitRows
-    aside: dict[str, OtherLine]  # by the reference that named each
+    aside: list[OtherLine]  # the lines of the label and the groups
+    options: ReadOptions  # for a table of those lines
 
 
-def gather(
-    lines: FeatureLines, references: Mapping[str, str], progress: Callable[[int], None]
-) -> Gathered:
-    """`references` name the lines that are no features, and give the option that does so.
+def gathered_from(
+    source: Source,
+    options: ReadOptions,
+    progress: Callable[[int], None] = lambda features: None,
+    needs_label: bool = True,
+) -> Gathered | None:
+    """None unless the source is text with features of 0 and 1 in rows.
 
-    Raise Unreadable unless there are such lines, and all the others are 0s and 1s.
+    If it nearly is, and is too large for the ordinary reader, raise Unreadable to say why.
     """
-    pile, keys = _Pile(lines), set(map(name_key, references))
+    plain = options.features_in_rows and not (options.categorical or options.missing)
+    if not plain or (lines := feature_lines(source, options)) is None:
+        return None
+    named = {"label": None if options.labels else options.label, "group": options.group}
+    used = {key: str(reference) for key, reference in named.items() if reference is not None}
+    references = dict.fromkeys(options.drop, "drop") | {r: key for key, r in used.items()}
+    try:
+        _check_cases(lines, options, needs_label)
+        bits, aside = _gather(lines, references, progress)
+    except Unreadable:
+        if fits_unpacked(len(lines.cases), lines.count(limits.MAX_COLUMNS)):
+            return None
+        raise
+    by_name = {key: aside[reference].name for key, reference in used.items()}
+    options = options.model_copy(update={"drop": (), "keep": (), "numeric": (), **by_name})
+    return Gathered(lines, bits, [aside[reference] for reference in used.values()], options)
+
+
+def _check_cases(lines: FeatureLines, options: ReadOptions, needs_label: bool) -> None:
+    """A fault in the cases or their labels should not wait for the features to be read."""
+    if repeated := [case for case, count in Counter(lines.cases).items() if count > 1]:
+        raise Unreadable(
+            f"{lines.place}: the first line must give each case its own name, and repeats "
+            f"{listed_names(repeated)}."
+        )
+    if options.labels is not None:
+        read_labels_file(options.labels, options.label).unmatched(lines.cases, lines.place)
+    elif needs_label and options.label is None:
+        raise Unreadable(
+            f"{lines.place}: which line is the label? Give --label with its name, or a file of "
+            f"labels with {setting('labels', 'FILE')}."
+        )
+
+
+def _gather(
+    lines: FeatureLines, references: Mapping[str, str], progress: Callable[[int], None]
+) -> tuple[BitRows, dict[str, OtherLine]]:
+    """`references` name the lines that are no features, each with the key that does so."""
+    pile, keys = Pile(lines), set(map(name_key, references))
     by_position = sum(map(is_position, references))
     for piece in lines:
         if isinstance(piece, OtherLine):
-            bits = [_BITS.get(cell.lower(), -1) for cell in piece.cells]
-            pile.add_other(piece, bits, keep=-1 in bits or name_key(piece.name) in keys)
+            pile.add_other(piece, keep=not piece.is_two_valued or name_key(piece.name) in keys)
             strays = [line for line in pile.others.values() if name_key(line.name) not in keys]
             if len(strays) > by_position:
-                raise _not_two_valued(strays[-1], lines)
+                raise _stray(strays[-1], lines)
         else:
             if not len(pile):
                 _check_early(piece, lines)
             pile.add(piece)
         progress(len(pile))
-    found = {reference: pile.find(reference, option) for reference, option in references.items()}
+    found = {each: pile.find(each, f"data.{key}") for each, key in references.items()}
     aside = {reference: pile.line(index) for reference, index in found.items()}
-    for index in pile.others.keys() - found.values():
-        raise _not_two_valued(pile.others[index], lines)
+    for index, line in pile.others.items():
+        if index not in found.values():
+            raise _stray(line, lines)
     for index in sorted(set(found.values()), reverse=True):
         pile.remove(index)
     if not len(pile):
         raise Unreadable(f"{lines.place}: no line is left to be a feature.")
     _require_distinct(pile.bits().columns, lines)
-    return Gathered(pile.bits(), aside)
-
-
-@dataclass
-class _Pile:
-    """Byte arrays grow in place, so the bits are never held twice."""
-
-    lines: FeatureLines
-    text: bytearray = field(default_factory=bytearray)
-    starts: bytearray = field(default_factory=lambda: bytearray(8))
-    hashes: bytearray = field(default_factory=bytearray)
-    words: bytearray = field(default_factory=bytearray)
-    others: dict[int, OtherLine] = field(default_factory=dict)  # kept as text, by column
-
-    def __len__(self) -> int:
-        return len(self.hashes) // 8
-
-    def add(self, piece: PlainLines) -> None:
-        self.starts += (piece.names.starts[1:] + len(self.text)).data
-        self.text += piece.names.text.data
-        self.hashes += piece.names.hashes.data
-        self.words += piece.words.data
-        check_packed_size(len(self.lines.cases), len(self), self.lines.place, len(self.text))
-
-    def add_other(self, line: OtherLine, bits: list[int], keep: bool) -> None:
-        if not line.name:
-            raise Unreadable(f"{self.lines.place}, line {line.number}: the feature has no name.")
-        if keep:
-            self.others[len(self)] = line
-        eights = np.packbits(np.equal(bits, 1), bitorder="little")
-        words = np.pad(eights, (0, -len(eights) % 8)).view(np.uint64)
-        self.add(PlainLines(line.number, listed_names([line.name]), words[None]))
-
-    def bits(self) -> BitRows:
-        """Nothing can be added or removed while this is in use."""
-        names = ColumnNames(
-            np.frombuffer(self.text, np.uint8),
-            np.frombuffer(self.starts, np.int64),
-            np.frombuffer(self.hashes, np.uint64),
-        )
-        cases = len(self.lines.cases)
-        words = np.frombuffer(self.words, np.uint64).reshape(len(self), words_for(cases))
-        return BitRows.of(names, words, np.arange(cases))
-
-    def find(self, reference: str, option: str) -> int:
-        """By name, or by position as in a turned table, whose first column names the cases."""
-        names, key = self.bits().columns, name_key(reference)
-        found = np.flatnonzero(names.hashes == listed_names([reference]).hashes).tolist()
-        found = found or [i for i, line in self.others.items() if name_key(line.name) == key]
-        if not found and is_position(reference):
-            position = {"first": -1, "last": len(self) - 1}.get(key)
-            found = [int(key) - 2 if position is None else position]
-        if len(found) != 1 or found[0] not in range(len(self)):
-            fault = f"{len(found)} lines have" if len(found) > 1 else "no line has"
-            raise Unreadable(
-                f"{self.lines.place}: {option} names {quoted(reference)}, and {fault} that name."
-            )
-        return int(found[0])
-
-    def line(self, index: int) -> OtherLine:
-        return self.others.get(index) or OtherLine.of_bits(self.bits(), index, index + 2)
-
-    def remove(self, index: int) -> None:
-        first, last = np.frombuffer(self.starts, np.int64)[index : index + 2].tolist()
-        np.frombuffer(self.starts, np.int64)[index + 1 :] -= last - first
-        size = len(self.words) // len(self)
-        del self.text[first:last], self.words[index * size : (index + 1) * size]
-        del self.starts[8 * index + 8 : 8 * index + 16], self.hashes[8 * index : 8 * index + 8]
+    return pile.bits(), aside
 
 
 def _check_early(first: PlainLines, lines: FeatureLines) -> None:
@@ -138,10 +122,14 @@ def _require_distinct(names: ColumnNames, lines: FeatureLines) -> None:
         raise Unreadable(f"{lines.place}: {error}.") from None
 
 
-def _not_two_valued(line: OtherLine, lines: FeatureLines) -> Unreadable:
-    case, cell = next(
-        pair for pair in zip(lines.cases, line.cells, strict=True) if pair[1].lower() not in _BITS
-    )
+def _stray(line: OtherLine, lines: FeatureLines) -> Unreadable:
+    if line.is_two_valued:
+        return Unreadable(
+            f"{lines.place}, line {line.number}: {quoted(line.name)} is spelt almost like a line "
+            "that is no feature. Rename it."
+        )
+    cells = zip(lines.cases, line.digits, strict=True)
+    case, cell = next(pair for pair in cells if pair[1] not in ("0", "1"))
     return Unreadable(
         f"{lines.place}, line {line.number}: {quoted(line.name)} is {quoted(cell)} for the case "
         f"{quoted(case)}. A table this large must hold only 0 and 1. If the line is the label or "

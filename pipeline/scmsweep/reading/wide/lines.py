@@ -26,7 +26,8 @@ from scmsweep.reading.options import ReadOptions
 from scmsweep.reading.table import Origin, Table
 from scmsweep.text.escaping import for_terminal
 
-_SEPARATORS = "\t;|, "
+_SEPARATORS = "\t;|,"
+_DIGITS = {"0.0": "0", "1.0": "1", "false": "0", "true": "1"}
 _BLANK_LINES = re.compile(rb"(?:[ \t\r]*+\n)++")
 _NOT_A_HEADER = re.compile(rb'[\x00-\x08]|^PAR1|^[{@%]|^"?sep=')
 
@@ -43,6 +44,15 @@ class OtherLine:
     number: int
     name: str
     cells: list[str]  # one for each case
+
+    @property
+    def digits(self) -> list[str]:
+        """The cells, with 0 and 1 for their other spellings."""
+        return [_DIGITS.get(cell.lower(), cell) for cell in self.cells]
+
+    @property
+    def is_two_valued(self) -> bool:
+        return set(self.digits) <= {"0", "1"}
 
     @classmethod
     def of_bits(cls, bits: BitRows, column: int, number: int) -> Self:
@@ -131,7 +141,7 @@ def feature_lines(source: object, options: ReadOptions) -> FeatureLines | None:
         top = list(islice(iter(lambda: stream.readline(limits.MAX_LINE_LENGTH), b""), 2))
     if len(top) < 2 or _NOT_A_HEADER.search(top[0]) or not _is_utf8(options.encoding):
         return None
-    separator = options.separator or max(_SEPARATORS, key=lambda mark: top[1].count(mark.encode()))
+    separator = options.separator or _commonest_separator(top[1])
     try:
         header, first = (_without_trailing(_cells(line, separator)) for line in top)
     except (UnicodeError, csv.Error):
@@ -141,6 +151,12 @@ def feature_lines(source: object, options: ReadOptions) -> FeatureLines | None:
     if len(header) < 2 or len(first) > len(header) or not separator.isascii():
         return None
     return FeatureLines(content, separator, header[0], header[1:])
+
+
+def _commonest_separator(line: bytes) -> str:
+    """Spaces may just pad the cells, so each counts for a third."""
+    counts = {mark: line.count(mark.encode()) for mark in _SEPARATORS} | {" ": line.count(b" ") / 3}
+    return max(counts, key=counts.__getitem__)
 
 
 def _is_utf8(encoding: str | None) -> bool:

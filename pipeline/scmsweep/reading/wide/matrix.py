@@ -1,5 +1,6 @@
 """A NumPy array or a SciPy sparse matrix as a table."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self, TypeAlias, cast
@@ -11,6 +12,7 @@ from scmlearn.basics.wording import counted
 from scmlearn.learners.wide.packing import is_sparse
 from scmsweep.errors import InputError
 from scmsweep.reading.source import Source
+from scmsweep.text.phrases import quoted
 
 PLACE = "the matrix"
 
@@ -34,7 +36,10 @@ class Matrix:
         if np.ma.is_masked(values):
             values = values.astype(np.float64).filled(np.nan)
         values = values if is_sparse(values) else np.asarray(values)
-        return cls(values, None if labels is None else _series(labels, rows), columns)
+        series = None if labels is None else _series(labels, rows)
+        if columns is not None:
+            _require_distinct([*map(str, columns), *([] if series is None else [str(series.name)])])
+        return cls(values, series, columns)
 
     def names(self) -> list[str]:
         if self.columns is None:
@@ -65,9 +70,21 @@ def as_data(data: Any, labels: Any = None, columns: Sequence[object] | None = No
     """What a user gives as a table. Only a matrix takes labels and names from outside."""
     if isinstance(data, np.ndarray) or is_sparse(data):
         return Matrix.of(data, labels, columns)
-    if columns is not None:
-        raise InputError("columns= names the columns of an array or a sparse matrix only.")
+    if columns is not None or np.ndim(labels):
+        raise InputError(
+            "columns=, and an array as the label, go only with a NumPy array or a sparse matrix as "
+            "the data. Of any other table, give the name of the label's column."
+        )
     return cast(Source, data)
+
+
+def _require_distinct(names: list[str]) -> None:
+    if len(set(names)) < len(names):
+        repeated = Counter(names).most_common(1)[0][0]
+        raise InputError(
+            f"{PLACE} has two columns, or a column and the label, called {quoted(repeated)}. Give "
+            "each its own name: the label takes that of a pandas Series."
+        )
 
 
 def _series(labels: Any, rows: int) -> "pd.Series[Any]":

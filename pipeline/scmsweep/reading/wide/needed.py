@@ -70,6 +70,9 @@ def _of_lines(
                     f"{lines.place}: lines {found[line.name].number} and {line.number} are both "
                     f"called {quoted(line.name)}. Give each feature its own name."
                 )
+    for name, line in found.items():
+        if schema.packed_columns and name in needed:
+            found[name] = replace(line, cells=line.digits)
     present = set(map(name_key, found))
     absent = [name for name in needed if name_key(name) not in present]
     if not absent:

@@ -1,5 +1,7 @@
 """The sizes past which a table must be packed, and those past which it is refused even so."""
 
+from functools import cache
+
 import psutil
 
 from scmlearn.data.bits import words_for
@@ -15,9 +17,14 @@ def fits_unpacked(rows: int, features: int) -> bool:
     return features < limits.MAX_COLUMNS and rows * (features + 1) <= limits.MAX_CELLS
 
 
+@cache
+def _room() -> int:
+    return min(MAX_BYTES, psutil.virtual_memory().total // 2)
+
+
 def check_packed_size(rows: int, features: int, place: str, name_bytes: int = 0) -> None:
     size = features * (8 * words_for(rows) + _BYTES_PER_NAME) + name_bytes
-    room = min(MAX_BYTES, psutil.virtual_memory().total // 2)
+    room = _room()
     if features > MAX_FEATURES or rows > limits.MAX_ROWS or size > room:
         raise InputError(
             f"{place}: {rows:,} cases of {features:,} or more features take {size / 2**30:.1f} GiB "

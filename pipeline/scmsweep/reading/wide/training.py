@@ -13,16 +13,14 @@ from scmsweep.errors import InputError
 from scmsweep.reading import limits
 from scmsweep.reading.dataset import Dataset, dataset_of, read_dataset
 from scmsweep.reading.formats.frames import open_frame
-from scmsweep.reading.labels_file import read_labels_file
 from scmsweep.reading.options import ReadOptions
 from scmsweep.reading.source import Source
 from scmsweep.reading.survey import survey
 from scmsweep.reading.table import Table
-from scmsweep.reading.wide.gathering import gather
-from scmsweep.reading.wide.lines import FeatureLines, Unreadable, feature_lines
+from scmsweep.reading.wide.gathering import gathered_from
 from scmsweep.reading.wide.matrix import PLACE, Data, Matrix
 from scmsweep.reading.wide.sizes import check_packed_size, fits_unpacked
-from scmsweep.text.phrases import listed_counts, listed_names, quoted, setting
+from scmsweep.text.phrases import listed_counts, quoted
 
 
 @dataclass(frozen=True)
@@ -42,7 +40,12 @@ class PackedDataset(Dataset):
 @dataclass(frozen=True)
 class TrainingTable:
     dataset: Dataset
-    two_valued: bool  # and of a kind that may be packed
+    packable: bool = True  # whether it has only 0s and 1s, and is of a kind that may be packed
+
+    @property
+    def two_valued(self) -> bool:
+        features = self.dataset.features
+        return self.packable or all(column.nunique() <= 2 for _, column in features.items())
 
 
 @dataclass(frozen=True)
@@ -58,14 +61,10 @@ class TrainingReader:
         if isinstance(source, Matrix):
             return self._read_matrix(source)
         options = self.options
-        plain = options.features_in_rows and not (options.categorical or options.missing)
-        if plain and self.packed is not False and (lines := feature_lines(source, options)):
-            try:
-                if dataset := self._read_lines(lines):
-                    return TrainingTable(dataset, two_valued=True)
-            except Unreadable:
-                if not fits_unpacked(len(lines.cases), lines.count(limits.MAX_COLUMNS)):
-                    raise
+        found = None if self.packed is False else gathered_from(source, options, self.progress)
+        if found and self._packs(len(found.bits), found.bits.width):
+            table = found.lines.as_table(found.aside)
+            return TrainingTable(_labelled(found.bits, table, found.options))
         return self._read_unpacked(source, options, bool(options.features_in_rows or self.packed))
 
     def _packs(self, rows: int, features: int) -> bool:
@@ -84,7 +83,7 @@ class TrainingReader:
             )
         if bits is not None and self._packs(*frame.shape):
             dataset = _with_bits(dataset, bits)
-        return TrainingTable(dataset, two_valued=bits is not None)
+        return TrainingTable(dataset, packable=bits is not None)
 
     def _read_matrix(self, matrix: Matrix) -> TrainingTable:
         rows, features = matrix.values.shape
@@ -96,6 +95,7 @@ class TrainingReader:
                 "each case, such as X.T, and its labels as label=y."
             )
         options = self.options.model_copy(update={"label": str(matrix.labels.name)})
+        plain = options.model_copy(update={"keep": (), "numeric": ()})
         about_columns = options.drop or options.group or options.categorical or options.missing
         if self._packs(rows, features) and not about_columns:
             check_packed_size(rows, features, PLACE)
@@ -105,7 +105,7 @@ class TrainingReader:
                 raise InputError(f"{PLACE}: {error}.") from None
             if bits is not None:
                 table = open_frame(matrix.labels.to_frame(), options, PLACE)
-                return TrainingTable(_labelled(bits, table, options), two_valued=True)
+                return TrainingTable(_labelled(bits, table, plain))
         if not fits_unpacked(rows, features):
             raise InputError(
                 f"{PLACE} has {rows:,} rows of {features:,} columns. Past "
@@ -125,42 +125,9 @@ class TrainingReader:
             return frame
         return Matrix.of(features.to_numpy(), frame[label], list(features.columns))
 
-    def _read_lines(self, lines: FeatureLines) -> PackedDataset | None:
-        """None if the table is two-valued, but not to be packed."""
-        options, references = self.options, dict.fromkeys(self.options.drop, "data.drop")
-        if options.labels is not None:
-            # A fault in the labels should not wait for the features to be read.
-            read_labels_file(options.labels, options.label).unmatched(lines.cases, lines.place)
-        elif options.label is None:
-            raise Unreadable(
-                f"{lines.place}: which line is the label? Give --label with its name, or a file "
-                f"of labels with {setting('labels', 'FILE')}."
-            )
-        else:
-            references[str(options.label)] = "--label"
-        if options.group is not None:
-            references[options.group] = "data.group"
-        if repeated := [name for name, n in pd.Series(lines.cases).value_counts().items() if n > 1]:
-            raise Unreadable(
-                f"{lines.place}: the first line must give each case its own name, and repeats "
-                f"{listed_names(list(map(str, repeated)))}."
-            )
-        found = gather(lines, references, self.progress)
-        if not self._packs(len(lines.cases), found.bits.width):
-            return None
-        used = {r: found.aside[r] for r, option in references.items() if option != "data.drop"}
-        renamed = {
-            key: used[str(reference)].name
-            for key, reference in (("label", options.label), ("group", options.group))
-            if str(reference) in used
-        }
-        table = lines.as_table(used.values())
-        return _labelled(found.bits, table, options.model_copy(update=renamed))
-
 
 def _labelled(bits: BitRows, table: Table, options: ReadOptions) -> PackedDataset:
     """The table has the labels and any groups, which are read as in any other table."""
-    options = options.model_copy(update=dict.fromkeys(("drop", "keep", "numeric"), ()))
     dataset = dataset_of(survey(table, options, for_training=True), options)
     return _with_bits(dataset, bits.take(dataset.rows))
 

@@ -11,18 +11,23 @@ from scmlearn.learners.wide.packing import listed_names
 
 def literal(line, cases):
     name = r"[!#-~](?:[ !#-~]*[!#-~])?"
-    found = re.fullmatch(rf'(?:"({name})"|({name}))((?:\t[01](?:\.0*)?){{{cases}}})\t?\r?', line)
-    return found and (found[1] or found[2], [cell[0] == "1" for cell in found[3].split("\t")[1:]])
+    cell = r"[01](?:\.0*)?|(?i:true|false)"
+    found = re.fullmatch(rf'(?:"({name})"|({name}))((?:\t(?:{cell})){{{cases}}})\t?\r?', line)
+    return found and (found[1] or found[2], [c[0] in "1tT" for c in found[3].split("\t")[1:]])
 
 
 @settings(max_examples=300)
 @given(
     st.sampled_from([1, 4, 5, 63, 64, 65, 69, 130]),
     st.integers(0, 2**130),
-    st.lists(st.tuples(st.floats(0, 1), st.integers(0, 1), st.text('01.2\t\r" é', max_size=2)), max_size=2),
+    st.sampled_from(["01", "01", ("0.0", "1.0"), ("False", "TRUE")]),
+    st.lists(
+        st.tuples(st.floats(0, 1), st.integers(0, 1), st.text('01.2\t\r" é', max_size=2)),
+        max_size=2,
+    ),
 )
-def test_a_line_is_read_as_its_pattern_says_or_left_to_python(cases, bits, edits):
-    line = "gene a" + "".join(f"\t{bits >> case & 1}" for case in range(cases))
+def test_a_line_is_read_as_its_pattern_says_or_left_to_python(cases, bits, spelling, edits):
+    line = "gene a" + "".join(f"\t{spelling[bits >> case & 1]}" for case in range(cases))
     for share, removed, added in edits:
         at = round(share * len(line))
         line = line[:at] + added + line[at + removed :]
