@@ -49,6 +49,9 @@ class BitTrees(Trees):
         rows, labels = sample.raw.take(np.arange(sample.m)), sample.labels[: sample.m]
         return DecisionTree(root=recounted(claimed.tree, rows, labels, sample.shape.classes)), nats
 
+    def for_halves(self) -> "BitTrees":
+        return self
+
     def propose(self, sample: Sample) -> list[Proposal]:
         growth, price = self._grown(sample)
         profits = np.cumsum([0, *(step.gain - price for step in growth.steps)])
