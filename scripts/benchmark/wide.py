@@ -2,6 +2,7 @@
 
 python scripts/benchmark/wide.py causes
 python scripts/benchmark/wide.py pyscm PYTHON
+python scripts/benchmark/wide.py step
 python scripts/benchmark/wide.py growth [COLUMNS]…
 """
 
@@ -53,7 +54,8 @@ print(time.process_time() - started)
 _RUN = """
 import sys, numpy as np, scmsweep
 rows = np.load(sys.argv[1])
-scmsweep.run(data=rows["x"], label=rows["y"], out=sys.argv[2], quiet=True).select("certificate").model
+run = scmsweep.run(data=rows["x"], label=rows["y"], out=sys.argv[2], quiet=True)
+run.select("certificate").model
 """
 
 

@@ -60,6 +60,10 @@ class BitRows(RawRows):
     def width(self) -> int:
         return len(self.columns)
 
+    @property
+    def bytes(self) -> int:
+        return self.words.nbytes + sum(array.nbytes for array in vars(self.columns).values())
+
     def column(self, name: str) -> FloatArray:
         return self.only([name]).values[:, 0]
 

@@ -52,7 +52,6 @@ def _show_plan(sweep: "Sweep", folder: "Folder", placement: "Placement", as_json
     from tabulate import tabulate
 
     from scmsweep.execution.resources import in_gib
-    from scmsweep.sweeping.sweep import estimate
     from scmsweep.text.console import Console, duration
 
     for line in sweep.prepared.remarks:
@@ -73,7 +72,7 @@ def _show_plan(sweep: "Sweep", folder: "Folder", placement: "Placement", as_json
             key: sum(row[key] for row in learners.values()) for key in ("table_rows", "tasks")
         }
         plan = {"run": folder.shown, **totals, "tasks_left": len(left)}
-        show_json({**plan, **vars(estimate(left, placement)), "learners": learners})
+        show_json({**plan, **vars(sweep.estimate(left, placement)), "learners": learners})
         return
     rows = [
         (name, f"{rows:,}", f"{tasks:,}", duration(seconds), in_gib(memory))

@@ -4,12 +4,13 @@ import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
 from scmlearn.basics.wording import counted
+from scmlearn.data.bits import BitRows
 from scmlearn.search.compiling import compile_kernels
 from scmlearn.search.halves import candidate_columns
 from scmlearn.search.table import table_columns
@@ -91,6 +92,7 @@ class Sweep:
         return Folder(out)
 
     def run(self, folder: Folder, placement: Placement, console: Console) -> RunStore:
+        placement = self.placed(placement)
         for line in self.prepared.remarks:
             console.say(line)
         if folder.read(MANIFEST) is None:  # a refusal then leaves no folder behind
@@ -104,6 +106,16 @@ class Sweep:
                 self.compile(placement, console)
             execute(self.jobs(store, tasks), placement, console)
         return store
+
+    def placed(self, placement: Placement) -> Placement:
+        """Packed rows are searched by kernels that run side by side in threads, on one copy."""
+        return replace(placement, threads=isinstance(self.prepared.problem.raw, BitRows))
+
+    def estimate(self, tasks: Sequence[Task], placement: Placement) -> resources.Estimate:
+        guess, raw = estimate(tasks, self.placed(placement)), self.prepared.problem.raw
+        return (
+            replace(guess, memory=guess.memory + raw.bytes) if isinstance(raw, BitRows) else guess
+        )
 
     def open(self, folder: Folder) -> RunStore:
         return RunStore.open_or_create(folder, self.manifest, self.prepared.problem)
@@ -176,7 +188,7 @@ class Sweep:
             return f"{line}, all done already"
         if len(tasks) < len(planned):
             line += f", resuming with {len(tasks):,} left"
-        guess = estimate(tasks, placement)
+        guess = self.estimate(tasks, placement)
         if placement.address is not None:
             return f"{line}; about {duration(guess.cpu_seconds)} of CPU time"
         return (
@@ -186,7 +198,8 @@ class Sweep:
 
 
 def estimate(tasks: Sequence[Task], placement: Placement) -> resources.Estimate:
-    return resources.estimate([(t.seconds, t.memory) for t in tasks], placement.local_cpus)
+    costs = [(task.seconds, task.memory) for task in tasks]
+    return resources.estimate(costs, placement.local_cpus, placement.threads)
 
 
 @contextmanager
