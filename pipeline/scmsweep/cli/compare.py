@@ -1,3 +1,4 @@
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -7,6 +8,8 @@ from scmsweep.cli.interrupts import resumable
 from scmsweep.cli.output import show, show_json
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from scmsweep.comparison.results import Comparison
     from scmsweep.comparison.study import Study
     from scmsweep.execution.jobs import Placement
@@ -76,7 +79,6 @@ def _show_plan(study: "Study", folder: "Folder", placement: "Placement", as_json
 
 def _show_results(comparison: "Comparison", as_json: bool) -> None:
     from scmsweep.comparison.exports import as_text
-    from scmsweep.comparison.goals import goal_of
     from scmsweep.comparison.methods import ALL_DATASETS, of_single_learners
     from scmsweep.comparison.results import RESULTS
     from scmsweep.results.summary import command
@@ -91,18 +93,7 @@ def _show_results(comparison: "Comparison", as_json: bool) -> None:
     lines = ["", "Means over the splits:", *as_text(summary[~single]).splitlines(), ""]
     if len(last := summary[single & (summary["dataset"] == summary["dataset"].iloc[-1])]):
         lines += ["Each learner's winners:", *as_text(last).splitlines(), ""]
-    results = comparison.results
-    if goal_of(results):
-        lines += [
-            "Only the selector goal pursues the goal. Its overall error is not certified.",
-            "",
-        ]
-    if (
-        results["certificate"][results["winner"].notna() & results["goal_bound"].isna()]
-        .isna()
-        .any()
-    ):
-        lines += ['With scaling "train", classifiers on all the rows are not certified.', ""]
+    lines += [line for caveat in _caveats(comparison.results) for line in (caveat, "")]
     if (overall := differences["dataset"] == ALL_DATASETS).any():
         differences = differences[overall]
     if len(differences):
@@ -121,3 +112,14 @@ def _show_results(comparison: "Comparison", as_json: bool) -> None:
             f"Next: {command('report', comparison.path)}",
         ]
     )
+
+
+def _caveats(results: "pd.DataFrame") -> Iterator[str]:
+    for_goal = results["goal_bound"].notna()
+    if for_goal.any():
+        yield "Only the selector goal pursues the goal. Its overall error is not certified."
+    if (results["winner"].notna() & results["certificate"].isna() & ~for_goal).any():
+        yield (
+            'With scaling "train" or data.columns_from_rows, classifiers on all the rows are not '
+            "certified."
+        )

@@ -38,7 +38,7 @@ def search_of(store: RunStore, selections: Sequence[Selection], shown: TableRow)
     *lines, majority = summary.winners_rows(selections, store)
     weak = [(row["certificate"] or 0) >= manifest.promise.guess.error for _, row, _ in winners]
     for line, (by, row, is_best), is_weak in zip(lines, winners, weak, strict=True):
-        line.update(by=by, learner=row["learner"] + (" *" if is_best else ""))
+        line.update(by=by, learner=row["learner"] + ("\N{NO-BREAK SPACE}*" if is_best else ""))
         line["certificate"] += " †" if is_weak else ""
     return Search(
         classifiers=sum(task.rows for task in manifest.tasks if task.fold == ALL_ROWS),

@@ -40,3 +40,18 @@ def test_a_goal_leads_and_is_measured_on_the_test_rows(goal, tmp_path):
 def test_the_selector_goal_needs_a_goal():
     with pytest.raises(scmsweep.InputError, match="needs a goal"):
         planned(patients(), {"compare.selectors": ["goal"]})
+
+
+def test_a_data_set_with_three_classes_gets_only_the_learners_that_can_tell_them(tmp_path):
+    three = patients(240)
+    three.loc[three["glucose"] > 145, "outcome"] = "acute"
+    baselines = {"compare.baselines": ["tree-holdout", "svm-holdout", "majority"]}
+    settings = CHEAP | baselines | {"sweep.learners": ["stumps", "tree"]}
+    data = {"three": three, "two": patients()}
+    summary = compare_without_ray(data, tmp_path, settings).summary()
+    errors = summary.set_index(["dataset", "method"])["error_rate"]
+    assert list(summary["dataset"][summary["method"] == "stumps/certificate"]) == ["two"]
+    for method in ("best/certificate", "tree-holdout", "svm-holdout"):
+        assert errors["three", method] < 0.7 * errors["three", "majority"]
+    with pytest.raises(scmsweep.InputError, match="balanced needs two classes"):
+        planned(data, settings | {"compare.selectors": ["balanced"]})

@@ -19,7 +19,10 @@ def test_run_page_needs_nothing_else_and_says_what_select_says(visit, reported_r
     require_sound(seen, file, images=10)
     selection = reported_run.select("certificate")
     assert seen.page.inner_text(".lead") == str(selection.model).splitlines()[-1]
-    assert cells(seen.page, "#winners .marked")[0][1] == f"{selection.best['learner']} *"
+    assert (
+        cells(seen.page, "#winners .marked")[0][1]
+        == f"{selection.best['learner']}\N{NO-BREAK SPACE}*"
+    )
     by = [row[0] for row in cells(seen.page, "#winners .opens")]
     assert by == ["certificate", "bound", "cv", ""]
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import scmsweep
 from tests.pipeline.report.pages import cells, report, require_sound
 from tests.support import cli, patients, run_without_ray
 
@@ -155,6 +156,26 @@ def test_a_goal_leads_and_another_selector_is_said_to_ignore_it(visit, tmp_path)
     assert "as common as in the whole table" in page.inner_text("#rates")
     page = visit(report(run.path, tmp_path, "--by", "bound")).page
     assert "not chosen for the run's goal" in page.inner_text("#verdict")
+
+
+def test_a_wide_model_lists_a_few_of_its_equivalent_columns(tmp_path):
+    x = np.random.default_rng(0).random((60, 3000)) < 0.5
+    x[:, 1000:1300] = x[:, [7]]
+    run = scmsweep.run(
+        data=x, label=x[:, 7], settings={"sweep.folds": 0}, out=tmp_path / "run", cpus=1, quiet=True
+    )
+    page = report(run.path, tmp_path).read_text("utf-8")
+    assert "300 other columns split the training rows just as" in page
+    assert "200 more are not listed" in page
+    assert "x2999" not in page
+
+
+def test_a_certificate_that_does_not_beat_the_majority_class_says_so_everywhere(visit, tmp_path):
+    noise = patients(60).assign(outcome=["a", "b", "b"] * 20)
+    run = run_without_ray(noise, tmp_path / "run", QUICK | {"sweep.learners": ["stumps"]})
+    page = visit(report(run.path, tmp_path)).page
+    assert "no better than the majority class" in page.inner_text(".uncertified .lead")
+    assert [row[2][-1] for row in cells(page, "#winners tbody tr")[:-1]] == ["†", "†"]
 
 
 def test_a_selector_or_learner_that_the_run_lacks_is_named(run, write_comparison):
