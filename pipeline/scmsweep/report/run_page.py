@@ -34,6 +34,7 @@ def run_page(run: Run, by: str | None, learner: str | None) -> Page:
         shown_classes=classes[::-1] if len(classes) == 2 else classes,
         classes=classes,
         winner=winner,
+        for_goal=model.file.goal_bound is not None,
         term=store.config.learner(winner["learner"]).term,
         data_rows=data_rows,
         diagram=drawn,
