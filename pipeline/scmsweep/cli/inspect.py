@@ -46,7 +46,8 @@ def _lines(file: str, found: "Inspection") -> Iterator[str]:
     from scmlearn.basics.wording import aligned, counted
     from scmsweep.text.phrases import listed_counts, quoted, shortened
 
-    size = f"{counted(found.rows, 'row')}, {counted(len(found.features), 'feature')}"
+    width = len(found.features) + found.unlisted_features
+    size = f"{counted(found.rows, 'row')}, {counted(width, 'feature')}"
     groups = "" if found.groups is None else f", {counted(found.groups, 'group')}"
     yield f"{file} ({found.form}): {size}{groups}"
     if found.label is None:

@@ -13,6 +13,7 @@ from scmsweep.reading.options import Format, ReadOptions
 from scmsweep.reading.schema import Kind
 from scmsweep.reading.source import Source
 from scmsweep.reading.survey import survey
+from scmsweep.reading.wide.inspecting import abridged
 from scmsweep.text.phrases import listed, shortened
 
 
@@ -35,9 +36,11 @@ class Inspection:
     left_out: dict[str, Reason]
     notices: list[str]
     warnings: list[str]
+    unlisted_features: int = 0  # of a wide table of 0s and 1s
 
 
 def inspect_table(source: Source, options: ReadOptions) -> Inspection:
+    source, options, unlisted = abridged(source, options)
     found = survey(source, options, for_training=False)
     counts = {} if found.labelling is None else counts_of(found.labelling.labels)
     classes: Classes | None = None
@@ -61,6 +64,7 @@ def inspect_table(source: Source, options: ReadOptions) -> Inspection:
         left_out=found.features.left_out,
         notices=found.table.notices,
         warnings=found.warnings,
+        unlisted_features=unlisted,
     )
 
 

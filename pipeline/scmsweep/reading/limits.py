@@ -24,7 +24,8 @@ def check_columns(count: int, place: str) -> None:
     if count > MAX_COLUMNS:
         raise InputError(
             f"{place}: {count:,} columns, and the limit is {MAX_COLUMNS:,}. "
-            "Save a table with fewer columns, and one row for each example."
+            "Save a table with fewer columns. If they are 0s and 1s, save it with a feature on "
+            "each line instead, and read it under data.features_in_rows."
         )
 
 
