@@ -82,6 +82,10 @@ class Learner(ABC, Generic[SettingsT, ClassifierT]):
         """Whether it fits something of its own on the reference rows."""
         return False
 
+    def settings_for(self, rows: int) -> SettingsT:
+        """Its settings, with a default made thinner if it would be too slow on this many rows."""
+        return self.settings
+
     def needs_named_positive(self) -> bool:
         """Whether its settings speak of the positive class, so the labels may not choose it."""
         return False

@@ -136,6 +136,15 @@ class Config:
             sweep = sweep.model_copy(update={"halves": DEFAULT_HALVES if wanted else 0})
         return replace(self, data=data, sweep=sweep)
 
+    def for_rows(self, rows: int) -> "Config":
+        """With the defaults for so many rows. Without halves a run stays as the papers have it."""
+        thinner = {
+            learner.section: settings
+            for learner in self.learners
+            if self.sweep.halves and (settings := learner.settings_for(rows)) != learner.settings
+        }
+        return replace(self, sections={**self.sections, **thinner})
+
     def keeping(self, learners: Sequence[str]) -> "Config":
         """The same settings for fewer learners."""
         used = {LEARNERS[name].section for name in learners}

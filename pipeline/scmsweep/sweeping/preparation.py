@@ -54,7 +54,7 @@ def prepare_rows(
     counts = dataset.labels[used[~held_out]].value_counts()
     classes = list_classes({str(c): int(n) for c, n in counts.items()}, config.data.positive)
     require_fit_for_goal(config, classes)
-    config, left_out = able_learners(config, classes)
+    config, left_out = able_learners(config.for_rows(int((~held_out).sum())), classes)
     warnings = (*dataset.warnings, *unequal_groups(dataset.groups, config.data.group))
     dataset = replace(dataset, notices=(*dataset.notices, *left_out), warnings=warnings)
     raw, labels = _raw_rows(dataset), classes.codes(dataset.labels)

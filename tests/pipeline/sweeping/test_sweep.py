@@ -5,9 +5,11 @@ import subprocess
 import sys
 
 import pandas as pd
+import pytest
 from sklearn.datasets import load_breast_cancer
 
 from scmlearn.learners import LEARNERS
+from scmsweep.configuration.config import Config
 from scmsweep.reading import builtin
 from tests.support import COMMAND, SMALL_GRID, cli, read_classifiers, set_flags, shared_data
 
@@ -100,3 +102,19 @@ def test_each_learner_fills_just_the_bounds_that_it_names(finished_run):
     for name, learner in LEARNERS.items():
         filled = finished_run.table(learner=name).filter(like="bound_").dropna(axis=1)
         assert set(filled) == {f"bound_{bound}" for bound in learner.bound_names}
+
+
+@pytest.mark.parametrize(
+    ("rows", "settings", "centers"),
+    [
+        (100_000, {}, 2000),
+        (400_000, {}, 500),
+        (5_000_000, {}, 200),
+        (400_000, {"grid": {"max_centers": 2000}}, 2000),
+        (400_000, {"sweep": {"halves": 0}}, 2000),
+    ],
+)
+def test_a_very_long_table_gets_fewer_candidate_centres_unless_told(rows, settings, centers):
+    assert (
+        Config.from_settings(settings).for_rows(rows).resolved()["grid"]["max_centers"] == centers
+    )

@@ -29,6 +29,8 @@ from scmlearn.learners.protocol import Mismatch
 
 Kind = Literal["conjunction", "disjunction"]
 MOST_BITS = 12
+MOST_PAIRS = 2000 * 100_000  # of a candidate centre and a row, by default
+FEWEST_CENTERS = 200
 
 
 class CoverSettings(Record):
@@ -53,6 +55,12 @@ class CoverSettings(Record):
     @property
     def sizes(self) -> tuple[int, ...]:
         return tuple(range(1, self.v + 1))
+
+    def with_centers_for(self, rows: int) -> Self:
+        centers = max(MOST_PAIRS // rows, FEWEST_CENTERS)
+        if "max_centers" in self.model_fields_set or centers >= self.max_centers:
+            return self
+        return self.model_copy(update={"max_centers": centers})
 
     def kind_nats(self, sample: Sample) -> float:
         """Exchanging the classes exchanges the kinds, so one bit pays for either choice."""

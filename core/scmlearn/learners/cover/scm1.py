@@ -31,6 +31,9 @@ class Scm1(Learner[CoverSettings, Balls]):
     memory_grows_with = "max_centers"
     uses_categories = False
 
+    def settings_for(self, rows: int) -> CoverSettings:
+        return self.settings.with_centers_for(rows)
+
     def grid(self, shape: Shape) -> Grid:
         s = self.settings
         return Grid({"kind": s.kind, "metric": s.metric, "p": s.p, "v": s.sizes})

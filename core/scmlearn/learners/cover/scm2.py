@@ -44,6 +44,9 @@ class Scm2(Learner[CoverSettings, Balls]):
         thinner = {"radius_steps": min(s.radius_steps, 2), "l_star": levels}
         return Scm2(s.model_copy(update=thinner))
 
+    def settings_for(self, rows: int) -> CoverSettings:
+        return self.settings.with_centers_for(rows)
+
     def grid(self, shape: Shape) -> Grid:
         # R depends on the metric, so this axis holds j; `train` fills the column with R itself.
         steps = tuple(range(1, self.settings.radius_steps + 1))
