@@ -66,7 +66,8 @@ def our_means(results: pd.DataFrame) -> pd.DataFrame:
 
 def leading(results: pd.DataFrame) -> pd.DataFrame:
     first = results["selector"].iloc[0]
-    return results[(results["learner"] == BEST) & (results["selector"] == first)]
+    rows: pd.DataFrame = results[(results["learner"] == BEST) & (results["selector"] == first)]
+    return rows
 
 
 def peers_means(file: Path, datasets: "pd.Series[str]") -> pd.DataFrame:

@@ -115,7 +115,7 @@ class RunResults:
         tasks = [task for task in self.store.manifest.tasks if task.learner in rivals]
         parsed = parse_selector(selector)
         tasks = [task for task in tasks if _is_read(task, parsed, self.store.manifest.terms.halves)]
-        fewest = min(self._fewest_errors.get(task.name, row["test_errors"]) for task in tasks)
+        fewest = min(self._fewest_errors[t.name] for t in tasks if t.name in self._fewest_errors)
         return row | {
             "learner": learner,
             "selector": selection.by,

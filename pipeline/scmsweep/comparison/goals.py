@@ -6,7 +6,7 @@ from scmlearn.certificates.goals import Goal
 
 
 def goal_of(results: pd.DataFrame) -> Goal:
-    return Goal(**results.filter(list(Goal.model_fields)).iloc[0].dropna().to_dict())
+    return Goal.model_validate(results.filter(list(Goal.model_fields)).iloc[0].dropna().to_dict())
 
 
 def goal_measures(results: pd.DataFrame) -> pd.DataFrame:

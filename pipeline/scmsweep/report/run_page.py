@@ -58,7 +58,7 @@ def _selections(run: Run, by: str | None) -> list[Selection]:
     usual = {each.by: each for each in summary.usual_selections(run)}
     if by is None:
         return list(usual.values())
-    return [usual.pop(by, None) or run.select(by), *usual.values()]
+    return [usual.pop(by) if by in usual else run.select(by), *usual.values()]
 
 
 def _off_goal(model: Predictor) -> list[str]:

@@ -11,7 +11,7 @@ import scmsweep
 from tests.pipeline.report.pages import cells, report, require_sound
 from tests.support import cli, patients, run_without_ray
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*has a category that the model does not list")
+pytestmark = pytest.mark.filterwarnings("ignore:.* (has a category that|is missing in) ")
 NAME, WORD = "bmi </script><!-- '\"", "<b>daily</script>"
 QUICK = {"sweep.folds": 0, "data.missing": ["-99"]}
 # Fills the form as a person would, and reads the answer and the lines that light up.

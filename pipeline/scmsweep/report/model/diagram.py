@@ -5,11 +5,15 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
-from scmlearn.forms import BallRules, ClassTallies, Form, Rules, Tally, Tree, WeightedSum
+from scmlearn.forms import Form
+from scmlearn.forms.balls import BallRules
 from scmlearn.forms.bands import factors
 from scmlearn.forms.conditions import Condition
+from scmlearn.forms.rules import Rules
+from scmlearn.forms.tally import ClassTallies, Tally
 from scmlearn.forms.tied_sum import TiedSum
-from scmlearn.forms.tree import Leaf, Question
+from scmlearn.forms.tree import Leaf, Question, Tree
+from scmlearn.forms.weighted_sum import WeightedSum
 from scmsweep.report.page import render
 
 Path = tuple[Condition, ...]

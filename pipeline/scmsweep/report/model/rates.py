@@ -10,7 +10,11 @@ import numpy as np
 from scmlearn.basics.arrays import BoolArray, FloatArray, IntArray
 from scmlearn.basics.wording import written
 from scmlearn.data.rows import RawRows
-from scmlearn.forms import Form, Rules, Tally, Tree, WeightedSum
+from scmlearn.forms import Form
+from scmlearn.forms.rules import Rules
+from scmlearn.forms.tally import Tally
+from scmlearn.forms.tree import Tree
+from scmlearn.forms.weighted_sum import WeightedSum
 from scmsweep.report.model.diagram import leaves
 
 _BANDS_FOR_EACH_ANSWER, _FEWEST_ROWS_IN_A_BAND = 4, 15
