@@ -43,6 +43,7 @@ def test_defaults_give_a_good_certified_model_from_raw_features(name):
 def test_is_the_same_model_as_a_sweep_of_that_learner(name, tmp_path):
     frame = patients()
     settings = {"sweep.learners": [name], "sweep.folds": 0, "data.positive": "healthy"}
+    settings["sweep.halves"] = 0
     grid = {"v": 3, "p": [1, 2, math.inf], "l_star": [0, 3], "radius_steps": 3}
     if name == "ivm":
         grid = {"v": 8, "kernel": ["linear", "rbf(a=10, gamma=1)"]}
