@@ -11,6 +11,7 @@ import pytest
 
 import scmlearn
 import scmsweep
+from scmlearn.certificates.goals import Goal
 from scmsweep.cli import main
 from scmsweep.comparison.config import CompareConfig
 from scmsweep.comparison.datasets import DatasetConfig
@@ -65,6 +66,7 @@ def settings():
     tables = {
         "data": DataConfig,
         "sweep": SweepConfig,
+        "goal": Goal,
         **section_types(),
         "compare": CompareConfig,
         "datasets": DatasetConfig,
@@ -83,7 +85,7 @@ def json_keys(folder):
         "run --dry-run": ["run", *sweep, "--dry-run"],
         "status": ["status", run],
         "select": ["select", run],
-        "predict": ["predict", model, data, "--proba"],
+        "predict": ["predict", model, data, "--proba", "--score"],
         "evaluate": ["evaluate", model, data],
         "verify": ["verify", model, data],
         "inspect": ["inspect", data],
@@ -93,13 +95,17 @@ def json_keys(folder):
     found = {name: json.loads(cli(*words, "--json").stdout) for name, words in printed.items()}
     winner = json.loads(cli("select", run, "--per-class", "--json").stdout)["best"]
     found |= {"predict": found["predict"][0], "class_certificates": winner["class_certificates"]}
+    found["winner"] = [key for key in winner if key not in scmsweep.open_run(run).table()]
     return {name: list(document) for name, document in found.items()}
 
 
 def columns(run):
     comparison = scmsweep.open_comparison(KEPT / "comparison")
+    classifiers = pd.read_parquet(f"{run.path}/classifiers")
     tables = {
-        "classifiers": pd.read_parquet(f"{run.path}/classifiers"),
+        "classifiers": classifiers,
+        "halves": pd.read_parquet(f"{run.path}/halves").drop(columns=list(classifiers)),
+        "held_out": pd.read_parquet(f"{run.path}/data/halves.parquet"),
         "rows": pd.read_parquet(f"{run.path}/data/rows.parquet"),
         "results": comparison.results,
         "summary": comparison.summary(),
