@@ -2,8 +2,8 @@
 
     python scripts/benchmark [SECTION]… [--yardstick FILE] [--pyscm PYTHON] [--release FOLDER]
 
-With no section named, all run but `million`, in about half an hour on two cores. `million` takes as
-long again, and needs 12 GiB of memory.
+With no section named, all run but `million`, in about half an hour on two cores. `million` takes
+about twelve minutes.
 """
 
 import os

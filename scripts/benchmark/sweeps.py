@@ -72,7 +72,7 @@ def default_sweep(rows: int, columns: int, folder: Path) -> Generator[Figure, No
 def beside_release(release: Path | None, folder: Path) -> Iterator[Figure]:
     """Each version runs its own default sweep. They take turns."""
     versions = [SCMSWEEP, *([scmsweep_of(release)] if release else [])]
-    for rows, turns in ((400, 5), (20_000, 2)):
+    for rows, turns in ((400, 3), (20_000, 1)):
         flags = table_flags(folder, rows, 10)
         runs = [[*version, "run", *flags, "--cpus", 2, "--out"] for version in versions]
         for i, run in enumerate(runs):

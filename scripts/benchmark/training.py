@@ -107,7 +107,7 @@ def command(yardstick: Path | None, folder: Path) -> Iterator[Figure]:
     near_empty = [*run, *settings_flags({f"grid.{key}": value for key, value in cell.items()})]
     x, y = np.ascontiguousarray(table.iloc[:, :-1]), table["label"].to_numpy() == 1
     ours, slow = [], []
-    for turn in range(3):
+    for turn in range(2):
         whole, empty = median_seconds(
             [*run, "--out", folder / f"whole-{turn}-{{turn}}"],
             [*near_empty, "--out", folder / f"empty-{turn}-{{turn}}"],
@@ -122,7 +122,7 @@ def command(yardstick: Path | None, folder: Path) -> Iterator[Figure]:
     yield "`scm2` on 2,000 rows: the command, less a near-empty one", f"{np.median(ours):.2f} s"
     if slow:
         ratios = ", ".join(f"{ratio:.1f}×" for ratio in np.divide(slow, ours))
-        yield f"… against the yardstick's {np.median(slow):.0f} s, in three turns", ratios
+        yield f"… against the yardstick's {np.median(slow):.0f} s, in two turns", ratios
 
 
 def _plain_sweep(yardstick: Path, x: Array, y: Array) -> tuple[Callable[..., Array], Array]:

@@ -4,6 +4,7 @@ import numpy as np
 
 from scmlearn.basics.arrays import LANES, Array, FloatArray, IntArray
 from scmlearn.kernels import compiled_in_place, helper
+from scmlearn.kernels.cover.counting import ABREAST
 from scmlearn.kernels.cover.distances import (
     L2,
     Space,
@@ -59,7 +60,7 @@ def bin_by_radius(
                 for j, scale in enumerate(scales):
                     place = min(max(rough * (scales[0] / scale), 0.5), steps - 0.5)
                     if as_bits(abs(place - np.rint(place)) < place * NEAR):
-                        exact = _cuts_below(rooted(sums, space.metric), scale / steps, steps)
+                        exact = _cuts_below(to_block(space, center, block), scale / steps, steps)
                         store(bins[j, i], block, exact)
                     else:
                         store(bins[j, i], block, place)
@@ -105,11 +106,11 @@ def transpose(bins: Array, probes: IntArray, by_row: Array, spare: Array) -> Non
 
     Five perfect shuffles transpose 32 vectors. `spare` has room for twice that many.
     """
-    words = by_row.shape[1] // (2 * LANES * LANES)
-    for first in range(0, len(probes), 2):
-        pair = by_row[first // 2]
+    words = by_row.shape[1] // (ABREAST * LANES * LANES)
+    for first in range(0, len(probes), ABREAST):
+        target = by_row[first // ABREAST]
         for word in range(words):
-            for tile in range(first, min(first + 2, len(probes))):
+            for tile in range(first, min(first + ABREAST, len(probes))):
                 for j in range(LANES):
                     source = bins[max(probes[tile, j], 0)]
                     if (word + 1) * LANES <= len(source):
@@ -125,4 +126,5 @@ def transpose(bins: Array, probes: IntArray, by_row: Array, spare: Array) -> Non
                         store(spare, new + 2 * j, low)
                         store(spare, new + 2 * j + 1, high)
                 for j in range(LANES):
-                    store(pair, 2 * (word * LANES + j) + tile % 2, load(spare, LANES + j))
+                    place = ABREAST * (word * LANES + j) + tile % ABREAST
+                    store(target, place, load(spare, LANES + j))

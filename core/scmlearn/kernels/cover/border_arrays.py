@@ -33,7 +33,7 @@ def grow_paths(
     level = min(max(len(y).bit_length() - 5, 1), 7)  # a few rows for each bin, in up to 256 bins
     bins, tiles = _bins(space, centers, 2 << level), tiled(y[None, centers])
     tallies = empty_tallies(bins, y, len(tiles), np.array([level]), level, np.int32)
-    transpose(bins, tiles, tallies.by_row, tallies.batch)
+    transpose(bins, tiles, tallies.by_row, tallies.spare)
     count_all_rows(tallies, 2 << level)
     labels = y[centers[tiles[:, 0]]].astype(np.int64)
     offer = borders.Offer(space, bins, centers, tiles, labels, as_words(groups))

@@ -15,6 +15,7 @@ import numpy as np
 from scmlearn.basics.arrays import LANES, Array, FloatArray, IntArray
 from scmlearn.kernels import compiled_in_place, helper, inlined
 from scmlearn.kernels.cover.binning import rows_below
+from scmlearn.kernels.cover.counting import ABREAST
 from scmlearn.kernels.cover.distances import Space, between
 from scmlearn.kernels.cover.lanes import as_bits, filled, load, lowest_bit, store, where
 from scmlearn.kernels.cover.scoring import utility_of
@@ -313,6 +314,9 @@ def _keep(offer: Offer, turn: _Turn, row: int, tallies: Tallies, scratch: Scratc
     """Put a positive in the compression set, so that no later ball may pass it."""
     scratch.state[row] = KEPT
     for i in range(len(scratch.limits)):
-        index, last = load(bins_of(tallies, i), 2 * row), filled(scratch.limits, turn.last_bin)
+        index, last = (
+            load(bins_of(tallies, i), ABREAST * row),
+            filled(scratch.limits, turn.last_bin),
+        )
         depth = filled(last, index) if offer.labels[i] == turn.negative else last - index
         store(scratch.limits, i, min(load(scratch.limits, i), depth))

@@ -1,51 +1,60 @@
 """Count rows into the histograms of 32 probes at a time.
 
 A tile is 32 probes. Its histogram is counts[32·bin + lane], and fits the nearest cache. Its bins
-are by_row[2·row]: two tiles are stored together, so that each cache line that is fetched is used.
+are by_row[4·row]: four tiles are stored abreast, since memory is fetched in pieces of that size.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
-from scmlearn.basics.arrays import LANES, Array, IntArray
+from scmlearn.basics.arrays import Array, IntArray
 from scmlearn.kernels import helper
 from scmlearn.kernels.cover.lanes import count_each, filled, load, prefetch, store
 
-BATCH = 128  # rows counted at a time: their number must fit in a byte
-FEW_BINS = 64  # below this, comparing rows with each bin was measured to beat scattering them
+ABREAST = 4  # tiles
+AT_ONCE = 128  # rows counted at a time: their number must fit in a byte
+FEW_BINS = 72  # below this, comparing rows with each bin was measured to beat scattering them
+
+
+class Batch(NamedTuple):
+    """Rows to count, and how."""
+
+    rows: Array
+    ahead: Array  # the rows that will be counted next, which are fetched meanwhile
+    ahead_by_row: Array
+    weight: int
+    shift: int  # the bits to drop from a row's bin, after which it is one of `bins`
+    bins: IntArray
 
 
 @helper
-def count_rows(
-    counts: Array, by_row: Array, rows: Array, weight: int, shift: int, bins: IntArray, batch: Array
-) -> None:
-    """Add `weight` for each row, which is in one of `bins` once `shift` bits are dropped."""
-    for first in range(0, len(rows), BATCH):
-        now, ahead = rows[first : first + BATCH], rows[first + BATCH : first + 2 * BATCH]
+def count_rows(counts: Array, by_row: Array, batch: Batch, spare: Array) -> None:
+    for first in range(0, len(batch.rows), AT_ONCE):
+        now, ahead = batch.rows[first : first + AT_ONCE], batch.ahead[first : first + AT_ONCE]
         for i in range(len(now)):
-            store(batch, i, load(by_row, 2 * now[i]) >> shift)
-            if len(rows) <= BATCH:  # too few to hide their own delay, so fetch the next pair's
-                prefetch(by_row, 2 * now[i] + ((len(by_row) // LANES + 1) & -2))
-        if len(bins) * (len(now) + 8) < FEW_BINS * len(now):
+            store(spare, i, load(by_row, ABREAST * now[i]) >> batch.shift)
+        if len(batch.bins) * (len(now) + 8) < FEW_BINS * len(now):
             for row in ahead:
-                prefetch(by_row, 2 * row)
-            _compare(counts, batch, len(now), weight, bins)
+                prefetch(batch.ahead_by_row, ABREAST * row)
+            _compare(counts, spare, len(now), batch.weight, batch.bins)
         else:
             for i in range(len(now)):
                 if i < len(ahead):
-                    prefetch(by_row, 2 * ahead[i])
-                count_each(counts, batch[i], weight)
+                    prefetch(batch.ahead_by_row, ABREAST * ahead[i])
+                count_each(counts, spare[i], batch.weight)
 
 
 @helper
-def _compare(counts: Array, batch: Array, size: int, weight: int, bins: IntArray) -> None:
+def _compare(counts: Array, spare: Array, size: int, weight: int, bins: IntArray) -> None:
     """Bins go four at a time, so that a row is loaded once for all four."""
     last, sign = len(bins) - 1, filled(counts, weight)
     for first in range(0, len(bins), 4):
         a, b = bins[np.uint64(first)], bins[np.uint64(min(first + 1, last))]
         c, d = bins[np.uint64(min(first + 2, last))], bins[np.uint64(min(first + 3, last))]
-        in_a = in_b = in_c = in_d = filled(batch, 0)
+        in_a = in_b = in_c = in_d = filled(spare, 0)
         for i in range(size):
-            row = load(batch, i)
+            row = load(spare, i)
             in_a, in_b = in_a + (row == a), in_b + (row == b)
             in_c, in_d = in_c + (row == c), in_d + (row == d)
         # The last bin may be named more than once, so all four are read before any is written.

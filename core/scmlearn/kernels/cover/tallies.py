@@ -9,9 +9,18 @@ A set of rows is words of 32 bits. Only the bins that `Tallies.occupied` lists a
 
 from typing import NamedTuple
 
-from scmlearn.basics.arrays import LANES, Array, IntArray
+from scmlearn.basics.arrays import LANES, Array, BoolArray, IntArray
 from scmlearn.kernels import compiled_in_place, helper, inlined
-from scmlearn.kernels.cover.counting import BATCH, FEW_BINS, clear, coarsen, copy, count_rows
+from scmlearn.kernels.cover.counting import (
+    ABREAST,
+    AT_ONCE,
+    FEW_BINS,
+    Batch,
+    clear,
+    coarsen,
+    copy,
+    count_rows,
+)
 from scmlearn.kernels.cover.lanes import (
     as_bits,
     count_bits,
@@ -31,7 +40,7 @@ COPY_COST = 12  # of one bin, in comparisons of a row with a bin
 
 
 class Tallies(NamedTuple):
-    by_row: Array  # [pair of tiles, 32·(2·row + tile) + lane]: the training rows' finest bins
+    by_row: Array  # [tile // 4, 32·(4·row + tile % 4) + lane]: the training rows' finest bins
     shifts: IntArray  # [grain]: the bits to drop from those
     classes: IntArray  # [class, word]: the training rows
     occupied: IntArray  # [grain, position]: the first bin, the last, and those that hold a row
@@ -41,8 +50,10 @@ class Tallies(NamedTuple):
     held: IntArray  # [tally, word]: the rows that it counts, once its moves are made
     moves: Array  # [OUT or IN, class, position]: rows, for the tally that was last aimed
     listed: IntArray  # [OUT or IN, class]: how many moves there are
-    made: IntArray  # [tile, OUT or IN, class]: how many of them a tile has had
-    batch: Array
+    made: IntArray  # [team, OUT or IN, class]: how many of them it has had
+    begun: BoolArray  # [team]: whether its tiles have been copied from the source
+    team_bits: int  # 2^team_bits neighbouring tiles are a team, and are moved together
+    spare: Array
 
 
 class Route(NamedTuple):
@@ -79,7 +90,7 @@ def aim(tallies: Tallies, alive: IntArray, grain: int, which: int) -> Route:
     source = _nearest(tallies.held, tallies.classes, tallies.sizes, alive, target, grain)
     afresh = which != NOW or source == NOTHING
     if afresh:  # otherwise the moves that some tiles still lack are kept
-        tallies.listed[:], tallies.made[:] = 0, 0
+        tallies.listed[:], tallies.made[:], tallies.begun[:] = 0, 0, False
     _list_moves(tallies.held, source, alive, tallies.classes, tallies.moves, tallies.listed)
     for word in range(len(alive)):
         tallies.held[target, word] = alive[word]
@@ -132,48 +143,77 @@ def histogram(tallies: Tallies, tally: int, tile: int, label: int) -> Array:
 
 @helper
 def bring(tallies: Tallies, route: Route, tile: int) -> None:
-    """Bring one tile of a tally to the rows that it is aimed at."""
-    shift, by_row = tallies.shifts[route.grain], bins_of(tallies, tile)
-    bins = tallies.occupied[route.grain, : tallies.sizes[route.grain]]
+    """Bring a tile of a tally, and the rest of its team, to the rows that it is aimed at."""
+    team, bins = tile >> tallies.team_bits, _occupied(tallies, route.grain)
+    leader = team << tallies.team_bits
+    tiles = range(leader, min(leader + (1 << tallies.team_bits), len(tallies.counts)))
     for label in range(2):
-        counts = histogram(tallies, route.target, tile, label)
-        if route.source == NOTHING:
-            clear(counts, bins)
-        elif route.source != route.target:
-            finer = route.source // 2
-            coarsen(
-                histogram(tallies, route.source, tile, label),
-                tallies.occupied[finer, : tallies.sizes[finer]],
-                shift - tallies.shifts[finer],
-                counts,
-            )
+        if not tallies.begun[team] and route.source != route.target:
+            for i in tiles:
+                _begin(tallies, route, i, label)
         for way in range(2):
-            made, listed = tallies.made[tile, way, label], tallies.listed[way, label]
-            if made < listed:
-                rows = tallies.moves[way, label, made:listed]
-                count_rows(counts, by_row, rows, 2 * way - 1, shift, bins, tallies.batch)
-                tallies.made[tile, way, label] = listed
-        if route.target % 2 == START:
-            copy(counts, bins, histogram(tallies, -1, tile, label))
+            made, listed = tallies.made[team, way, label], tallies.listed[way, label]
+            rows, tallies.made[team, way, label] = tallies.moves[way, label, made:listed], listed
+            _move(tallies, route, tiles, label, rows, 1 if way == IN else -1)
+        if not tallies.begun[team] and route.target % 2 == START:
+            for i in tiles:
+                counts = histogram(tallies, route.target, i, label)
+                copy(counts, bins, histogram(tallies, -1, i, label))
+    tallies.begun[team] = True
+
+
+@inlined
+def _move(
+    tallies: Tallies, route: Route, tiles: range, label: int, rows: Array, weight: int
+) -> None:
+    """A team's tiles take turns with each piece of the rows, while it is in the cache."""
+    shift, bins = tallies.shifts[route.grain], _occupied(tallies, route.grain)
+    first, length = 0, AT_ONCE << tallies.team_bits
+    while first < len(rows):
+        # After the last piece comes the first again, for the next tile on other cache lines.
+        now, last = rows[first : first + length], first + length >= len(rows)
+        ahead = rows[0 if last else first + length :]
+        for i in tiles:
+            following = min(i + last * max(len(tiles), 2), len(tallies.counts) - 1)
+            batch = Batch(now, ahead, bins_of(tallies, following), weight, shift, bins)
+            counts = histogram(tallies, route.target, i, label)
+            count_rows(counts, bins_of(tallies, i), batch, tallies.spare)
+        first += length
+
+
+@inlined
+def _begin(tallies: Tallies, route: Route, tile: int, label: int) -> None:
+    counts, finer = histogram(tallies, route.target, tile, label), route.source // 2
+    if route.source == NOTHING:
+        clear(counts, _occupied(tallies, route.grain))
+    else:
+        shift = tallies.shifts[route.grain] - tallies.shifts[finer]
+        source = histogram(tallies, route.source, tile, label)
+        coarsen(source, _occupied(tallies, finer), shift, counts)
+
+
+@inlined
+def _occupied(tallies: Tallies, grain: int) -> IntArray:
+    return tallies.occupied[grain, : tallies.sizes[grain]]
 
 
 @compiled_in_place
 def count_all_rows(tallies: Tallies, bins: int) -> None:
     """Fill the first tally, of this many bins, empty the others, and list the occupied bins."""
-    counts, classes, batch = tallies.counts, tallies.classes, tallies.batch
+    counts, classes, spare = tallies.counts, tallies.classes, tallies.spare
     for tile in range(len(counts)):
         by_row = bins_of(tallies, tile)
         for index in range(bins):
             store(counts[tile, 0], index, 0)
             store(counts[tile, 1], index, 0)
-        for first in range(0, tallies.moves.shape[2], BATCH):
-            size = min(tallies.moves.shape[2] - first, BATCH)
+        for first in range(0, tallies.moves.shape[2], AT_ONCE):
+            size = min(tallies.moves.shape[2] - first, AT_ONCE)
             for i in range(size):
-                store(batch, i, load(by_row, 2 * (first + i)) >> tallies.shifts[0])
+                store(spare, i, load(by_row, ABREAST * (first + i)) >> tallies.shifts[0])
             for i in range(size):
-                prefetch(by_row, 2 * (first + BATCH + i))
+                prefetch(by_row, ABREAST * (first + AT_ONCE + i))
                 label = classes[1, (first + i) // LANES] >> i % LANES & 1
-                count_each(counts[tile, label], batch[i], 1)
+                count_each(counts[tile, label], spare[i], 1)
     tallies.held[:], tallies.sizes[:], tallies.occupied[:, 0] = 0, 1, 0
     tallies.held[ROOT] = -1
     for index in range(1, bins):
@@ -187,7 +227,7 @@ def count_all_rows(tallies: Tallies, bins: int) -> None:
 
 @inlined
 def bins_of(tallies: Tallies, tile: int) -> Array:
-    return tallies.by_row[tile >> 1, (tile & 1) * LANES :]
+    return tallies.by_row[tile // ABREAST, tile % ABREAST * LANES :]
 
 
 @helper

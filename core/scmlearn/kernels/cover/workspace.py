@@ -5,10 +5,12 @@ from typing import Any
 import numpy as np
 
 from scmlearn.basics.arrays import LANES, Array, BoolArray, IntArray
-from scmlearn.kernels.cover.counting import BATCH
+from scmlearn.kernels.cover.counting import ABREAST, AT_ONCE
 from scmlearn.kernels.cover.tallies import Tallies
 
 CACHE_LINE = 64
+# With more rows, those that one tile fetches have left the cache before its neighbour wants them.
+MOST_ROWS_IN_CACHE = 30_000
 
 
 def tiled(inside: BoolArray) -> IntArray:
@@ -32,7 +34,7 @@ def empty_tallies(
     m, training = len(y), np.pad([~y, y], [(0, 0), (0, bins.shape[1] - len(y))])
     classes, sizes = as_words(training), 2 << np.append(levels.repeat(2), levels[0])
     return Tallies(
-        by_row=_aligned(((tiles + 1) // 2, -(-m // LANES) * LANES * 2 * LANES), bins.dtype),
+        by_row=_aligned((-(-tiles // ABREAST), (m + -m % LANES) * ABREAST * LANES), bins.dtype),
         shifts=finest - levels,
         classes=classes,
         occupied=np.empty((len(levels), sizes[0]), np.int64),
@@ -44,7 +46,9 @@ def empty_tallies(
         moves=np.empty((2, 2, m), np.uint32),
         listed=np.empty((2, 2), np.int64),
         made=np.empty((tiles, 2, 2), np.int64),
-        batch=_aligned((BATCH, LANES), bins.dtype),
+        begun=np.empty(tiles, np.bool_),
+        team_bits=ABREAST.bit_length() - 1 if m > MOST_ROWS_IN_CACHE else 0,
+        spare=_aligned((AT_ONCE, LANES), bins.dtype),
     )
 
 

@@ -1,5 +1,6 @@
 """Rules that cut at (2j − 1) / 2^(l+1): arrays for the kernel that `scm2` and `stumps` share."""
 
+import math
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -14,7 +15,7 @@ PROBE, STEP, BITS = range(3)
 GROUPS = 7  # those of `Sample.groups`, and the centres that become errors
 # Up to here, 16 bits hold a count times 4, which keeps the default penalties' scores exact.
 MOST_ROWS_IN_16_BITS = 8191
-LONG_BLOCK_SECONDS, MOST_REPEATED_SECONDS = 1.3, 2.0
+LONG_BLOCK_SECONDS, MOST_REPEATED_SECONDS = 1.3, 0.85
 
 
 def finest_steps(settings: CoverSettings) -> int:
@@ -81,7 +82,7 @@ def grow_paths(probes: Probes, sample: Sample, block: Grid, settings: CoverSetti
     axes = (len(probes.bins), len(block["kind"]), len(levels), len(penalties), settings.v)
     rules, newly_covered = np.full((*axes, 3), -1, np.int32), np.zeros((*axes, GROUPS), np.int32)
     for j, bins in enumerate(probes.bins if len(tiles) else []):
-        transpose(bins, tiles, tallies.by_row, tallies.batch)
+        transpose(bins, tiles, tallies.by_row, tallies.spare)
         count_all_rows(tallies, steps)
         greedy_paths(
             offer._replace(bins=bins), penalties, tallies, scratch, rules[j], newly_covered[j]
@@ -102,16 +103,13 @@ def search_memory(probes: int, shape: Shape, settings: CoverSettings) -> int:
     """Bytes for the transposed bins, and for the tallies."""
     bin_bytes = empty_bins((), settings).itemsize
     bins = finest_steps(settings) + sum(4 << level for level in settings.l_star)
-    return (probes + 2 * LANES) * (bin_bytes * shape.m + 2 * 4 * bins)
+    return (probes + 4 * LANES) * (bin_bytes * shape.m + 2 * 4 * bins)
 
 
-def kinds_together(seconds: float, repeated: float, settings: CoverSettings) -> int:
-    """How many kinds go in one block, which takes these seconds with all of them.
+def longest_block(repeated: float, shape: Shape) -> float:
+    """The seconds beyond which a block is cut, if each part repeats this much work.
 
-    Long blocks leave a cluster's cores idle at the end. But each part repeats some of the work.
+    Long blocks leave a cluster's cores idle at the end. But a small machine pays for each repeat.
     """
-    return (
-        1
-        if seconds > LONG_BLOCK_SECONDS and repeated < MOST_REPEATED_SECONDS
-        else len(settings.kind)
-    )
+    scaling = 5e-7 * shape.rows
+    return LONG_BLOCK_SECONDS if repeated + scaling < MOST_REPEATED_SECONDS else math.inf

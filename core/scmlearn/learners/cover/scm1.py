@@ -48,7 +48,8 @@ class Scm1(Learner[CoverSettings, Balls]):
         memory = centers * (shape.rows + shape.m + 256 * 32) + 4 * _room_for_orders(
             centers, shape.m
         )
-        kinds = dyadic.kinds_together(shared + len(s.kind) * per_kind, shared, s)
+        too_long = shared + len(s.kind) * per_kind > dyadic.longest_block(shared, shape)
+        kinds = 1 if too_long else len(s.kind)
         seconds = shared + kinds * per_kind
         return [Block(cuts, seconds, memory) for cuts in grid.cut(kind=kinds, metric=1)]
 

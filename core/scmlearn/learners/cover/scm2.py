@@ -19,7 +19,7 @@ from scmlearn.learners.grid import Block, Grid
 from scmlearn.learners.protocol import Learner, Mismatch, Row, Trained
 
 BLOCK_SECONDS = 0.5
-BLOCK_BYTES = 200 * 2**20
+BLOCK_BYTES = 640 * 2**20
 BLOCK_CELLS = 100_000
 
 
@@ -78,15 +78,16 @@ class Scm2(Learner[CoverSettings, Balls]):
         paths = len(s.kind) * len(s.l_star) * len(s.p)
         one_scale = seconds(1, len(s.kind), paths)
         memory = dyadic.empty_bins((), s).itemsize * centers * shape.rows
+        room = dyadic.longest_block(shared + per_scale, shape) - shared
         together = min(
-            max(BLOCK_SECONDS, 16 * shared) // one_scale,
+            min(max(BLOCK_SECONDS, 32 * shared), room) // one_scale,
             BLOCK_BYTES // memory,
             BLOCK_CELLS // (paths * s.v),
         )
         pieces = math.ceil(s.radius_steps / max(together, 1))
         blocks = []
         for cuts in grid.cut(
-            kind=dyadic.kinds_together(shared + one_scale, shared + per_scale, s),
+            kind=1 if one_scale > room else len(s.kind),
             metric=1,
             R=math.ceil(s.radius_steps / pieces),
             p=BLOCK_CELLS * len(s.p) // (paths * s.v),
