@@ -17,8 +17,9 @@ from scmlearn.search.fitted import Fitted
 from scmsweep.errors import InputError
 from scmsweep.models.model_file import ModelFile, columns_used, damaged, read_model_file
 from scmsweep.models.new_rows import Differences
-from scmsweep.reading import Batch, ReadOptions, Source, read_batches
+from scmsweep.reading import Batch, ReadOptions, read_batches
 from scmsweep.reading.raw_rows import raw_rows
+from scmsweep.reading.wide.matrix import Data
 from scmsweep.storage.folder import Location
 from scmsweep.storage.provenance import Provenance
 
@@ -76,7 +77,7 @@ class Predictor:
 
     def read(
         self,
-        data: Source,
+        data: Data,
         options: ReadOptions | None = None,
         *,
         keep: Sequence[str] = (),
