@@ -48,10 +48,11 @@ def members(cls):
     found = {field.name: None for field in fields} | {
         n: v for b in ours for n, v in vars(b).items()
     }
+    parameters = cls._get_param_names() if hasattr(cls, "fit") else []
     return {
         name: call(value) if inspect.isfunction(value) else []
         for name, value in found.items()
-        if not re.match(r"_|set_\w+_request", name)
+        if name not in parameters and not re.match(r"_|set_\w+_request", name)
     }
 
 
