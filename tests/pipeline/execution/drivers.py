@@ -18,6 +18,7 @@ SETTINGS = SMALL_GRID | {
     "sweep.learners": ["scm2", "ivm"],
     "sweep.folds": 17,
     "sweep.halves": 2,
+    "sweep.seed": 0,  # a setting that is not given takes the folder's value
 }
 PATIENCE = 240  # seconds: enough to compile the kernels on a busy machine
 # Ray would take a quarter of a minute to give a silent node up.
