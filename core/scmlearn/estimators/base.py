@@ -113,7 +113,7 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[
         self.certificate_ = choice.best["certificate"]
         self.compression_rows_ = np.array([row.row for row in self._classifier.compression], int)
         self.reference_rows_ = problem.split.rows(Role.REFERENCE)
-        self.equivalent_ = []
+        self.equivalent_: list[dict[str, Any]] = []
         if isinstance(problem.raw, BitRows):
             self._keep_own_columns(problem.raw, problem.trained_on(self.winner_["half"]))
         counts = np.bincount(problem.labels[problem.split.rows(Role.TRAIN)], minlength=2)
@@ -168,8 +168,8 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[
                 f"Only binary classification is supported. y has {len(self.classes_)} classes."
             )
         names, rows = getattr(self, "feature_names_in_", None), np.arange(len(y))
-        raw = as_bits(X, names) if may_pack else None
-        raw = self._unpacked(X, names) if raw is None else raw
+        bits = as_bits(X, names) if may_pack else None
+        raw = self._unpacked(X, names) if bits is None else bits
         return Examples(raw, codes, rows < 0, rows, classes=len(self.classes_))
 
     def _unpacked(self, X: Any, names: Sequence[str] | None) -> RawRows:

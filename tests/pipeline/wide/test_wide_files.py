@@ -79,6 +79,7 @@ def test_cases_are_matched_by_name_and_those_that_a_file_lacks_are_named(tmp_pat
         (120, LINES[120] + "\t1", "line 121: 71 values"),
         (120, LINES[5], "two features are called 'k4'"),
         (120, LINES[120][4:], "line 121: the feature has no name"),
+        (120, "\0" + LINES[120], "line 121: a NUL byte"),
         (0, LINES[0].replace("g1\t", "g2\t"), 'repeats "g2"'),
         (-1, "", 'names "drug", and no line has that name'),
         (120, LABEL, "2 lines have that name"),

@@ -123,6 +123,7 @@ def test_new_cases_may_come_in_any_form_and_lack_features(swept, tmp_path):
     shuffled = saved(tmp_path / "new.gz", [lines[0], *lines[:0:-1]])
     for new in (shuffled, x, scipy.sparse.csr_array(x), pd.DataFrame(x * 1, columns=NAMES)):
         assert list(model.predict(new)) == list(y)
+    assert list(model.predict(x[:, ::-1], columns=NAMES[::-1])) == list(y)
     rest = [line for line in lines if line.partition(",")[0] not in CAUSES[0]]
     result = cli("predict", swept.model, saved(tmp_path / "rest", rest), "--keep", "case")
     expected = [f"g{i},{'R' if one else 'S'}" for i, one in enumerate(x[:, 7])]
@@ -169,6 +170,28 @@ def test_a_matrix_of_other_numbers_is_an_ordinary_table(form, tmp_path):
     assert ours.table().equals(sweep(tmp_path / "b", frame, "label", learners=["stumps"]).table())
     model = ours.select().model
     assert np.array_equal(model.predict(form(x)), model.predict(frame))
+
+
+def test_a_frame_is_packed_only_on_request_or_past_the_limits(monkeypatch):
+    frame = pd.DataFrame(X[:, :60] * 1, columns=NAMES[:60]).assign(y=Y)
+
+    def packed(**data):
+        settings = {"data": {"label": "y", **data}, "sweep": {"learners": "stumps"}}
+        return Sweep.from_settings(settings, frame).manifest.input.packed_columns
+
+    assert (packed(), packed(packed=True)) == (0, 60)
+    monkeypatch.setattr("scmsweep.reading.limits.MAX_COLUMNS", 50)
+    assert packed() == 60
+
+
+def test_lines_may_give_groups_and_more_than_two_classes(tmp_path):
+    labels = np.where(X[:, 3], "a", np.where(X[:, 7], "b", "c"))
+    clusters = ["\t".join(["cluster", *(f"c{min(i, 99)}" for i in range(len(X)))])]
+    path = saved(tmp_path / "m", [*lines_of(X), *clusters, "\t".join(["y", *labels])])
+    run = sweep(tmp_path, path, "y", {"data.features_in_rows": True, "data.group": "cluster"})
+    selection = run.select("certificate")
+    assert selection.best["m"] + selection.best["valid_rows"] == 100
+    assert list(selection.model.predict(path)) == list(labels)
 
 
 def test_labels_that_no_column_explains_give_a_constant_model(tmp_path):

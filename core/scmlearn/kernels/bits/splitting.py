@@ -53,4 +53,4 @@ def _cost(ones: IntArray, i: int, counts: IntArray, entropy: IntArray, error_cos
         most_yes, most_no = max(most_yes, said), max(most_no, unsaid)
         loss -= entropy[np.uint64(said)] + entropy[np.uint64(unsaid)]
     loss += entropy[np.uint64(yes)] + entropy[np.uint64(no)]
-    return loss + error_cost * (yes - most_yes + no - most_no)
+    return int(loss + error_cost * (yes - most_yes + no - most_no))

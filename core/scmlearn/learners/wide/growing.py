@@ -78,6 +78,6 @@ def _offers(
     best_questions(patterns.words, patterns.hashes, patterns.columns, leaves, best)
     return [
         Step(nodes[leaf], column, int(costs[leaf]) - cost)
-        for leaf, (cost, column) in zip(hopeful, best.tolist(), strict=True)
+        for leaf, (cost, column) in zip(hopeful.tolist(), best.tolist(), strict=True)
         if column >= 0
     ]

@@ -117,6 +117,8 @@ class FeatureLines:
 
     def _other_line(self, line: bytes, number: int) -> OtherLine:
         place, wanted = f"{self.place}, line {number}", len(self.cases)
+        if b"\0" in line:
+            raise Unreadable(f"{place}: a NUL byte, so the file is binary or damaged.")
         try:
             name, *cells = _cells(line, self.separator)
         except (UnicodeError, csv.Error):
