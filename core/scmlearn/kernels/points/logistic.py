@@ -153,6 +153,17 @@ def _curvature_along(
 
 
 @helper
+def _centre(step: FloatArray) -> None:
+    """A change common to all classes moves no probability, and only adds to the ridge."""
+    for term in range(step.shape[1]):
+        total = 0.0
+        for k in range(len(step)):
+            total += step[k, term]
+        for k in range(len(step)):
+            step[k, term] -= total / len(step)
+
+
+@helper
 def _advance(values: FloatArray, change: FloatArray, length: float) -> None:
     for i in range(values.shape[0]):
         for j in range(values.shape[1]):
@@ -194,6 +205,8 @@ def fit(
             descent += _newton(inverse, slope, weights[k], step[k], worth)
         if descent < 2 * enough:
             break
+        if not first:
+            _centre(step)
         _combine(design, step, first, moves)
         before, taken = loss, 0.0
         length = descent / _curvature_along(moves, chances, sizes, step, ridge)
@@ -204,6 +217,8 @@ def fit(
             if loss < before:
                 break
             taken, length = length, length / 2
+        if not first and before - loss < enough:
+            break
     return loss, chances, worth
 
 

@@ -47,12 +47,14 @@ class Fit:
         design, counts, pattern = patterns(holds, training.labels, training.classes)
         weights, ridge = np.array(start, order="C"), np.full(len(holds), strength)
         ridge[0] = CONSTANT_RIDGE
-        loss, chances, worth = fit(design, counts, ridge, weights, ENOUGH)
+        # Many classes converge slowly, and the last nats matter less as the rows grow.
+        enough = ENOUGH * (min(max(training.cells / 200, 1), 100) if training.classes > 2 else 1)
+        loss, chances, worth = fit(design, counts, ridge, weights, enough)
         if training.columns.directions.any():
             directions = np.array([0, *map(training.direction, items)])
             while (against := (directions * weights[1] < 0) & (ridge < PINNING_RIDGE)).any():
                 ridge[against], weights[1, against] = PINNING_RIDGE, 0.0
-                loss, chances, worth = fit(design, counts, ridge, weights, ENOUGH)
+                loss, chances, worth = fit(design, counts, ridge, weights, enough)
             weights[:, ridge == PINNING_RIDGE] = 0.0
         size, rating = sum(map(len, items)), loss + math.fsum(map(training.charge, items))
         return cls(items, size, weights, rating, worth, ridge, design, counts, chances, pattern)

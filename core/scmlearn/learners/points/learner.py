@@ -48,6 +48,7 @@ class Points(Learner[PointsSettings, TableOfPoints]):
     many_classes = True
     scores_finely = True
     uses_scaling = False
+    stake = 8
 
     def needs_reference(self) -> bool:
         return True
@@ -71,7 +72,14 @@ class Points(Learner[PointsSettings, TableOfPoints]):
 
     def blocks(self, shape: Shape) -> list[Block]:
         rows, v = searched_rows(shape), self.settings.v
-        searched = v * rows * (1e-6 * shape.classes + 2e-8 * min(shape.columns, MOST_COLUMNS))
+        searched = (
+            v
+            * rows
+            * (
+                2e-6 * (1 if shape.classes == 2 else min(shape.classes, 25))
+                + 2e-8 * min(shape.columns, MOST_COLUMNS)
+            )
+        )
         seconds = 0.05 + searched + shape.columns * (1e-4 + 5e-8 * rows) + 5e-8 * v * shape.rows
         memory = rows * (20 * shape.columns + 20 * v * (v + 2 * shape.classes))
         return [Block({}, seconds, memory + 8 * shape.rows * (v + 3 * shape.classes))]

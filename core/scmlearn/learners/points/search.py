@@ -20,7 +20,7 @@ EXPANSIONS_PER_SIZE = 2
 PATIENCE = 4  # sizes beyond the best one that are still expanded
 LEAST_GAIN = 0.05  # in the rating, for a fit to replace another
 MOST_COLUMNS, MOST_JOINED_COLUMNS = 200, 40  # those that promise most are searched
-MANY_CLASSES = 12  # with more, fits are slow, so the search is plainly greedy
+MANY_CELLS = 60_000  # with more, fits are slow, so the search is plainly greedy
 # Joined items overfit noisy labels. They are searched only if the first one that is tried lowers
 # the rating by this share of it, and by this much more.
 JOINING_SHARE, JOINING_MARGIN = 0.02, 2.0
@@ -38,7 +38,7 @@ def best_fits(training: Training, most: int, longest: int) -> list[Fit]:
     """The best fit of each size up to `most`, in order. An item has up to `longest` conditions."""
     search = _Search.of(training, most)
     search.run(1)
-    if longest > 1 and training.classes <= MANY_CLASSES and search.joining_helps():
+    if longest > 1 and training.cells <= MANY_CELLS and search.joining_helps():
         search.run(longest)
     return search.fits()
 
@@ -97,7 +97,7 @@ class _Search:
         needed, worth = self.training.needed(fit.items), fit.worth[1:].tolist()
         places = [place for place in range(len(fit.items)) if place not in needed]
         places.sort(key=lambda place: worth[place] / len(fit.items[place]))
-        for place in places[: DROPS_TRIED * (self.training.classes <= MANY_CLASSES)]:
+        for place in places[: DROPS_TRIED * (self.training.cells <= MANY_CELLS)]:
             item, rest = fit.items[place], fit.items[:place] + fit.items[place + 1 :]
             hoped = fit.rating + worth[place] - self.training.charge(item)
             if self._would_lead(fit.size - len(item), hoped) and self._is_new(rest):
@@ -115,7 +115,7 @@ class _Search:
     def _children(self, fit: Fit, longest: int) -> Iterator[Fit]:
         training, columns, channels = self.training, self.columns, fit.channels(self.training)
         gains, in_bins = self._scan(columns, (), channels)
-        tried = SINGLES_TRIED if training.classes <= MANY_CLASSES else 1
+        tried = SINGLES_TRIED if training.cells <= MANY_CELLS else 1
         for i in np.argsort(-gains, kind="stable")[:tried]:
             if gains[i] > -np.inf:
                 item = (training.number_of_bins(columns[i], in_bins[i]),)

@@ -71,6 +71,11 @@ class Training:
         """The classes that have weights of their own. They are the last ones."""
         return 1 if self.classes == 2 else self.classes
 
+    @property
+    def cells(self) -> int:
+        """Rows × free classes, to which the time of a fit is proportional."""
+        return len(self.labels) * self.free
+
     def number(self, condition: Condition, column: int) -> int:
         if condition not in self.numbers:
             holds = condition.holds(self.rows)

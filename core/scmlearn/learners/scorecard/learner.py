@@ -53,6 +53,7 @@ class Scorecards(Learner[ScorecardSettings, Card]):
     classifier_type = Card
     term = "term"
     scores_finely = True
+    stake = 8
     columns: ClassVar[Mapping[str, type]] = {"balance": float, "weights": str, "threshold": float}
 
     def needs_reference(self) -> bool:

@@ -56,6 +56,13 @@ def test_the_printed_card_gives_the_prediction_in_exact_arithmetic(unit):
     assert estimator.predict(new).tolist() == [total(r) > threshold for r in new.to_dict("records")]
 
 
+def test_two_useful_columns_are_found_among_many():
+    X = np.random.default_rng(0).normal(size=(400, 150))
+    trainer, y = learner("scorecard", v=3), np.abs(X[:, 140]) + X[:, 7] > 0.8
+    sample = problem(trainer, {f"x{j}": x for j, x in enumerate(X.T)}, y).sample()
+    assert trainer.propose(sample)[0].classifier.form(None).columns == {"x7", "x140"}
+
+
 def test_a_tie_on_paper_is_negative():
     term = Summand(column="x", points=0.1, lowest=0, highest=9)
     card, rows = LinearCard(terms=(term,), threshold=0), RawRows.from_columns({"x": [3.0, 3.001]})

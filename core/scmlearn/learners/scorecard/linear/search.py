@@ -1,20 +1,22 @@
 """Choose a linear card's terms by the logistic score test, fit them, and round their points."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from scmlearn.basics.arrays import FloatArray, sum_down
+from scmlearn.data.preprocessing import Preprocessing
 from scmlearn.data.sample import Sample, Shape
-from scmlearn.learners.conditions import Gap
+from scmlearn.learners.conditions import Bins, Gap
 from scmlearn.learners.conditions.subsample import Subsample
 from scmlearn.learners.grid import Block
 from scmlearn.learners.scorecard.linear.card import LinearCard
 from scmlearn.learners.scorecard.linear.terms import Term, column_terms
 
-MOST_TERMS = 500  # those best by themselves are searched
+MOST_COLUMNS, MOST_TERMS = 100, 500  # those best by themselves are searched
 RIDGE, CONSTANT_RIDGE = 1.0, 0.01  # on weights per deviation
 FLAG_DEVIATION = 0.4  # of its range, for a term with two values: a rare one must not loom large
 CHARGE, PARTIAL_CHARGE = 0.3, 0.5  # the log loss that a term must save; more if it is partial
@@ -42,12 +44,11 @@ class _Offer:
     counts: FloatArray  # [row, class]
 
     @classmethod
-    def of(cls, drawn: Subsample) -> Self:
+    def of(cls, drawn: Subsample, columns: Sequence[int]) -> Self:
         rows, kept = drawn.rows, []
         residuals = drawn.labels - drawn.labels.mean()
-        for column, name in enumerate(rows.names):
-            alone = type(rows)((name,), (False,), rows.values[:, [column]], {})
-            for term in column_terms(rows, column):
+        for alone in (rows.only([rows.names[column]]) for column in columns):
+            for term in column_terms(alone, 0):
                 values, mean, deviation = _standard(term.summand.values(alone))
                 if deviation > 1e-100:
                     kept.append(
@@ -97,20 +98,36 @@ class _Offer:
 
 def linear_card(sample: Sample, most: int) -> LinearCard:
     drawn = Subsample.of(sample, _searched_rows(sample.shape))
-    offer = _Offer.of(drawn)
+    offer = _Offer.of(drawn, _shortlist(drawn, sample.preprocessing))
     return _rounded(_searched(offer, most), offer, float(drawn.shifts[1] - drawn.shifts[0]))
 
 
 def linear_cost(shape: Shape, most: int) -> Block:
-    rows, terms = _searched_rows(shape), 20 * shape.columns + shape.coordinates
+    rows, terms = _searched_rows(shape), 20 * min(shape.columns, MOST_COLUMNS)
     searched = min(terms, MOST_TERMS)
     seconds = terms * (5e-5 + 2e-8 * rows) + most * rows * (1e-6 + 1e-8 * searched)
-    return Block({}, seconds + 2e-7 * shape.m, 8 * rows * (5 * searched + shape.columns))
+    return Block(
+        {},
+        seconds + 1e-4 * shape.columns + 2e-7 * shape.m,
+        8 * rows * (5 * searched + shape.columns),
+    )
 
 
 def _searched_rows(shape: Shape) -> int:
     """All of a few thousand rows, and a twentieth of any more, up to what memory allows."""
     return min(shape.m, 4500 + shape.m // 20, max(min(20_000, 2_000_000 // shape.columns), 2000))
+
+
+def _shortlist(drawn: Subsample, preprocessing: Preprocessing) -> list[int]:
+    """The columns whose quartiles or categories differ most in class, by a standardised χ²."""
+    if len(drawn.rows.names) <= MOST_COLUMNS:
+        return list(range(len(drawn.rows.names)))
+    share, excess = drawn.labels.mean(), []
+    for codes in Bins.of(drawn.rows, preprocessing, quantiles=4).codes:
+        sizes, sums = np.bincount(codes), np.bincount(codes, drawn.labels - share)
+        squares, freedom = math.fsum(sums**2 / np.maximum(sizes, 1)), np.count_nonzero(sizes) - 1
+        excess.append((squares - freedom * share * (1 - share)) / math.sqrt(max(freedom, 1)))
+    return sorted(np.argsort(-np.array(excess), kind="stable")[:MOST_COLUMNS].tolist())
 
 
 def _searched(offer: _Offer, most: int) -> _Fit:
