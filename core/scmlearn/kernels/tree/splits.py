@@ -3,7 +3,7 @@
 The rows are counted by bin and class. A question lines up the bins that hold rows, and parts the
 line in two, so one pass with running counts prices all of a line's questions. Numbers have two
 lines, with the missing bin last or first. Categories have one for each class, in the order of that
-class's share (Breiman et al., 1984, Theorem 4.5). Costs are whole numbers, so ties are exact.
+class's share, as in CART. Costs are whole numbers, so ties are exact.
 """
 
 from typing import NamedTuple

@@ -58,7 +58,7 @@ class DecisionTree(Classifier):
         return self.threshold
 
     def with_cutoff(self, cutoff: float) -> Self | None:
-        """No leaves are joined, since that would change their scores."""
+        """The tree with its leaves named anew. None are joined, which would change their scores."""
         if len(self.tree.leaves[0].counts) > 2:
             return None
         return self.model_copy(update={"root": _relabelled(self.root, cutoff), "threshold": cutoff})

@@ -8,7 +8,8 @@ from typing import Self
 
 from scmlearn.data.sample import Shape
 
-COMMITTEE, MEMBER_QUESTIONS, SHARE_OF_COLUMNS = 32, 24, 0.35
+COMMITTEE, MEMBER_QUESTIONS = 32, 24  # the trees that label made-up rows, and the size of each
+SHARE_OF_COLUMNS = 0.35  # that a member may ask about at a node
 MOST_COPIES, MOST_MADE_UP_ROWS = 16, 8000
 MOST_STEPS = 10**8  # for looking ahead, and again for the committee: a large table gets less
 SECONDS_A_STEP = 1.5e-9
@@ -20,11 +21,7 @@ class Effort:
     tries: int  # first questions at each node
     steps: int
     copies: int = 0  # made-up rows for each real one
-
-    @property
-    def repeats(self) -> int:
-        """How often each real row counts beside its copies."""
-        return max(self.copies // 3, 1)
+    repeats: int = 1  # how often each real row counts beside those
 
     @classmethod
     def on(cls, shape: Shape, v: int, lookahead: int) -> Self:
@@ -34,14 +31,13 @@ class Effort:
     def on_half(cls, shape: Shape, v: int, lookahead: int) -> Self:
         copies = min(MOST_COPIES, MOST_MADE_UP_ROWS // shape.m)
         members = COMMITTEE * SHARE_OF_COLUMNS * _greedy_steps(shape, shape.m, MEMBER_QUESTIONS)
-        extra = int(members) + copies * shape.m * (
-            25 * shape.columns + COMMITTEE * (shape.classes + 10)
-        )
+        making_and_voting = 25 * shape.columns + COMMITTEE * (shape.classes + 10)
+        extra = int(members) + copies * shape.m * making_and_voting
         if not copies or extra > MOST_STEPS:
             return cls.on(shape, v, lookahead)
-        rows = shape.m * (copies + max(copies // 3, 1))
-        effort = cls._on_rows(shape, rows, v, lookahead)
-        return replace(effort, steps=effort.steps + extra, copies=copies)
+        repeats = max(copies // 3, 1)
+        effort = cls._on_rows(shape, shape.m * (copies + repeats), v, lookahead)
+        return replace(effort, steps=effort.steps + extra, copies=copies, repeats=repeats)
 
     @classmethod
     def _on_rows(cls, shape: Shape, rows: int, v: int, lookahead: int) -> Self:

@@ -36,6 +36,7 @@ class Trees(Learner[TreeSettings, DecisionTree]):
     term = "question"
     many_classes = True
     uses_scaling = False
+    stake = 4
 
     def needs_reference(self) -> bool:
         return True
@@ -85,5 +86,7 @@ class Trees(Learner[TreeSettings, DecisionTree]):
 
 
 class TreesOnHalves(Trees):
+    """The tree learner on a half, where its search also learns from made-up rows."""
+
     def _effort(self, shape: Shape) -> Effort:
         return Effort.on_half(shape, self.settings.v, self.settings.lookahead)

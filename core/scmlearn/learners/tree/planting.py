@@ -18,7 +18,7 @@ from scmlearn.learners.tree.search import Frontier, Search
 def tree_of_each_size(
     sample: Sample, sizes: Sequence[int], effort: Effort, prior: ConditionPrior
 ) -> list[Placed]:
-    """The best found with at most that many questions. The prior pays for all of them."""
+    """For each size, the best tree found with at most that many questions, all paid for."""
     placer = _placer(sample, effort, prior)
     frontier = _frontier(placer.table, max(sizes), effort, QUESTION_NATS)
     trunk = Branch(placer, np.arange(len(sample.raw)))
@@ -26,7 +26,7 @@ def tree_of_each_size(
 
 
 def likely_best_tree(sample: Sample, most: int, effort: Effort) -> Placed:
-    """The one that should err least on new rows, where nothing has to be paid for."""
+    """The tree that should err least on new rows, where nothing has to be paid for."""
     placer = _placer(sample, effort, None)
     table, weight = placer.table, effort.repeats + effort.copies  # rows for each real one
     question_nats = max(QUESTION_NATS, weight)

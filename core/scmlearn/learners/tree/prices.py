@@ -42,7 +42,7 @@ def priced(bins: Bins, codes: Array, labels: IntArray, classes: int, question_na
 
 
 def leaf_costs(table: Table, counts: IntArray) -> IntArray:
-    """Of leaves with counts[…, class]."""
+    """The cost of each leaf, from its counts[…, class]."""
     rows = counts.sum(axis=-1)
     loss = table.n_log_n[rows] - table.n_log_n[counts].sum(axis=-1)
     return np.asarray(loss + table.error_cost * (rows - counts.max(axis=-1)))

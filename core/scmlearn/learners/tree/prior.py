@@ -16,7 +16,7 @@ TESTS = (">", "missing", "in")
 
 
 def tree_nats(tree: Tree, classes: int, condition_nats: Callable[[Condition], float]) -> float:
-    """Infinite if the prior gives the tree no mass."""
+    """−ln of the tree's mass, which is infinite if the prior gives it none."""
     size = len(tree.questions)
     shapes = float(log_choose(2 * size, size)) - math.log(size + 1)  # the Catalan number
     return math.log((size + 1) * (size + 2)) + shapes + _nats(tree.root, classes, condition_nats)

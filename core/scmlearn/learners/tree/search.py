@@ -34,7 +34,7 @@ class Frontier(NamedTuple):
     sketch: Callable[[int], Sketch | None]
 
     def best(self, most: int, surcharge: int = 0) -> Sketch | None:
-        """Of at most this size, if each question costs that much more. Ties go to the smaller."""
+        """The cheapest tree up to this size, with a surcharge on each question. Ties go smaller."""
         costs = self.costs[: most + 1]
         return self.sketch(int(np.argmin(costs + surcharge * np.arange(len(costs)))))
 
@@ -109,7 +109,7 @@ def _after(growth: Growth, steps: int) -> Sketch | None:
 
 
 def _cheapest(frontiers: list[Frontier]) -> Frontier:
-    """For each size. Ties go to the earlier."""
+    """The cheapest of their trees of each size. Ties go to the earlier."""
     costs = np.full((len(frontiers), max(len(each.costs) for each in frontiers)), NO_QUESTION)
     for row, each in zip(costs, frontiers, strict=True):
         row[: len(each.costs)] = each.costs
