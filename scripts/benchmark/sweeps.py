@@ -12,7 +12,7 @@ from scmsweep.execution.resources import in_gib
 from scmsweep.storage.folder import Folder
 from scmsweep.storage.run_store import RunStore
 
-ROWS_FOR_A_MINUTE = 20_000
+ROWS_FOR_A_MINUTE = 15_000
 ROWS_FOR_A_CLUSTER, CORES = 100_000, 250
 # A short sweep that compiles all that the default one needs.
 WARMING = settings_flags({"grid.radius_steps": 1, "grid.max_centers": 32, "sweep.folds": 2})
