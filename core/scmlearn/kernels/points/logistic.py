@@ -77,7 +77,7 @@ def _softmax(scores: FloatArray, row: int, chances: FloatArray) -> float:
         total += chances[k, row]
     for k in range(len(scores)):
         chances[k, row] /= total
-    return top + _log(total)
+    return float(top + _log(total))
 
 
 @compiled

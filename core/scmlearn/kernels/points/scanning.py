@@ -31,7 +31,9 @@ class Test(NamedTuple):
 
 
 @compiled
-def patterns(holds: BoolArray, labels: IntArray, classes: int) -> tuple[FloatArray, ...]:
+def patterns(
+    holds: BoolArray, labels: IntArray, classes: int
+) -> tuple[FloatArray, FloatArray, IntArray]:
     """Merge the rows that agree in holds[term, row], numbered in order of first appearance.
 
     Return design[pattern, term], counts[pattern, class] and each row's pattern.

@@ -64,7 +64,7 @@ def _quantile_tops(values: FloatArray, quantiles: int) -> FloatArray:
     ordered = np.sort(values[~np.isnan(values)])
     distinct = ordered[np.append(ordered[1:] != ordered[:-1], True)[: len(ordered)]]
     if len(distinct) <= quantiles:
-        return distinct
+        return np.asarray(distinct)
     tops = ordered[np.arange(1, quantiles + 1) * len(ordered) // quantiles - 1]
     starts, stops = np.searchsorted(ordered, tops), np.searchsorted(ordered, tops, "right")
     heavy = (starts > 0) & (stops - starts > max(len(ordered) / quantiles, 1))

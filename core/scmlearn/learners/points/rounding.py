@@ -35,7 +35,7 @@ class Rounder:
             weights = weights - np.sort(weights, axis=0)[(training.classes - 1) // 2]
         nearness = fit.counts.sum(axis=1) * sum_down(fit.chances * (1 - fit.chances)) + 1e-12
         sums = sum_down(fit.design * nearness[:, None])
-        odds = np.round(np.exp(training.shifts), 6)
+        odds = np.asarray(np.round(np.exp(training.shifts), 6), np.float64)
         return cls(fit, training, weights, fit.design.T[1:].copy(), sums[1:] / sums[0], odds)
 
     def rounded(self, top: float) -> Rounded:

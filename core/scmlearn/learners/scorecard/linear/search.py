@@ -126,7 +126,7 @@ def _shortlist(drawn: Subsample, preprocessing: Preprocessing) -> list[int]:
     for codes in Bins.of(drawn.rows, preprocessing, quantiles=4).codes:
         sizes, sums = np.bincount(codes), np.bincount(codes, drawn.labels - share)
         squares, freedom = math.fsum(sums**2 / np.maximum(sizes, 1)), np.count_nonzero(sizes) - 1
-        excess.append((squares - freedom * share * (1 - share)) / math.sqrt(max(freedom, 1)))
+        excess.append((squares - freedom * share * (1 - share)) / math.sqrt(max(int(freedom), 1)))
     return sorted(np.argsort(-np.array(excess), kind="stable")[:MOST_COLUMNS].tolist())
 
 
