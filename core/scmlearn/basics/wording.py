@@ -1,5 +1,6 @@
 """Numbers, rows and small tables as a person reads them."""
 
+import json
 import math
 import re
 from collections.abc import Sequence
@@ -38,6 +39,14 @@ def written(value: Value) -> str:
     if value is None or value == "":
         return "(missing)"
     return value if isinstance(value, str) else repr(float(value) + 0.0).removesuffix(".0")
+
+
+def written_set(names: Sequence[str]) -> str:
+    """Categories with commas between. If that could be misread, each is in quotes."""
+    plain = not any(mark in name for name in names for mark in ',{}"')
+    return ", ".join(
+        written(n) if plain or not n else json.dumps(n, ensure_ascii=False) for n in names
+    )
 
 
 def counted(count: int, noun: str) -> str:

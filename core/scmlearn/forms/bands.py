@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from scmlearn.basics.wording import written
+from scmlearn.basics.wording import written, written_set
 from scmlearn.data.rows import RawRows, category_code
 from scmlearn.forms.conditions import Condition
 from scmlearn.forms.tally import Item
@@ -72,7 +72,7 @@ def _category_bands(column: str, items: Sequence[Item]) -> Iterator[Band]:
         alike[_points(items, column, category_code(name))].append(name)
     for points, names in sorted(alike.items(), reverse=True):
         listed = Condition(column=column, test="in", categories=tuple(names))
-        yield Band(", ".join(map(written, names)), (listed,), points)
+        yield Band(written_set(names), (listed,), points)
     other = Condition(column=column, test="not in", categories=tuple(named))
     words = "anything else" if "" in named else "anything else, or missing"
     yield Band(words, (other,), _points(items, column, -1.0))  # no category has a negative code

@@ -6,7 +6,7 @@ import numpy as np
 
 from scmlearn.basics.arrays import BoolArray
 from scmlearn.basics.record import Record
-from scmlearn.basics.wording import written
+from scmlearn.basics.wording import written, written_set
 from scmlearn.data.rows import RawRows, category_code
 
 Test = Literal[">", "<=", "missing", "present", "in", "not in"]
@@ -46,7 +46,7 @@ class Condition(Record):
         if self.test in (">", "<="):
             missing = " or missing" if self.if_missing else ""
             return f"{self.column} {self.test} {written(self.cut)}{missing}"
-        names = ", ".join(map(written, self.categories))
+        names = written_set(self.categories)
         if len(self.categories) == 1:
             return f"{self.column} {'is' if self.test == 'in' else 'is not'} {names}"
         return f"{self.column} is {'one' if self.test == 'in' else 'none'} of {{{names}}}"

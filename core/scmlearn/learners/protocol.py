@@ -86,6 +86,10 @@ class Learner(ABC, Generic[SettingsT, ClassifierT]):
         """Its settings, with a default made thinner if it would be too slow on this many rows."""
         return self.settings
 
+    def is_constrained(self) -> bool:
+        """Whether the user has asked something of its classifiers, which others need not obey."""
+        return False
+
     def needs_named_positive(self) -> bool:
         """Whether its settings speak of the positive class, so the labels may not choose it."""
         return False

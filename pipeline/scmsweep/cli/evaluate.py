@@ -15,9 +15,12 @@ if TYPE_CHECKING:
 @click.command("evaluate", short_help="Count a model's errors on new labelled rows.")
 @click.argument("model_file", metavar="MODEL.json")
 @click.argument("file", metavar="FILE")
+@click.option("--labels", metavar="FILE", help="The file of labels, if FILE has none.")
 @options.assignments
 @options.as_json
-def command(model_file: str, file: str, assignments: Sequence[str], as_json: bool) -> None:
+def command(
+    model_file: str, file: str, labels: str | None, assignments: Sequence[str], as_json: bool
+) -> None:
     """Show the confusion counts on FILE, and the test-set bound that they give.
 
     FILE needs only the label and the columns that the model uses.
@@ -27,7 +30,7 @@ def command(model_file: str, file: str, assignments: Sequence[str], as_json: boo
 
     model = Predictor.load(model_file)
     reading = options.read_options(options.gather_settings(assignments=assignments))
-    found = evaluate(model, file, reading)
+    found = evaluate(model, file, reading.model_copy(update={"labels": labels or reading.labels}))
     note(found.notices)
     if as_json:
         show_json(found)

@@ -13,7 +13,7 @@ from scmlearn.data.sample import UNSEEN
 from scmsweep.errors import InputError
 from scmsweep.models.predictor import Predictor
 from scmsweep.models.sketch import Hashes, row_hashes
-from scmsweep.reading import ReadOptions, Source
+from scmsweep.reading import ReadOptions, Schema, Source
 from scmsweep.reading.names import is_position, name_key
 from scmsweep.reading.raw_rows import RowHash
 from scmsweep.text.phrases import listed_names
@@ -40,7 +40,16 @@ def read_outcomes(model: Predictor, data: Source, options: ReadOptions | None) -
     for columns, group in fuller:
         with suppress(InputError):
             return _read(model, data, options, columns, group)
-    return _read(model, data, options, *least)
+    try:
+        return _read(model, data, options, *least)
+    except InputError as error:
+        hint = labels_hint(model.training.input, options.labels if options else None)
+        raise InputError(f"{error}{hint}") from None
+
+
+def labels_hint(schema: Schema, labels: str | None) -> str:
+    wanted = schema.features_in_rows and labels is None
+    return " If the labels are in a second file, give it with --labels." if wanted else ""
 
 
 def _group_column(model: Predictor) -> str | None:
@@ -84,6 +93,12 @@ def _read(
             f"{counted(int((labels == UNSEEN).sum()), 'row')} with a label that training never "
             f"saw: {listed_names(sorted(strange))}. Each counts as an error."
         )
+    is_training_table = whole.hexdigest() == (by_labels or training.fingerprint.sha256)
+    if by_labels and not is_training_table:
+        notices.append(
+            "A model of a packed table cannot tell whether it was trained on some of these cases. "
+            "The test-set bound holds only if it was not."
+        )
     sketched = [(sketch, np.concatenate(p)) for sketch, p in zip(sketches, hashes, strict=True)]
     if group is None and any(sketch.finds_copies(rows) for sketch, rows in sketched[:1]):
         notices.append(
@@ -94,7 +109,7 @@ def _read(
         truth=labels,
         said=np.concatenate(said),
         groups=_codes(pd.concat(groups)) if groups else None,
-        is_training_table=whole.hexdigest() == (by_labels or training.fingerprint.sha256),
+        is_training_table=is_training_table,
         has_training_rows=len(labels) > 0
         and any(sketch.recognises(rows, labels) for sketch, rows in sketched),
         notices=notices,

@@ -9,6 +9,7 @@ from typing import Self
 import numpy as np
 
 from scmlearn.basics.arrays import FloatArray, IntArray
+from scmlearn.basics.wording import written_set
 from scmlearn.data.preprocessing import Feature
 from scmlearn.data.rows import RawRows
 from scmlearn.forms import Form
@@ -66,7 +67,19 @@ class Predictor:
 
     def lines(self) -> list[str]:
         alike = (str(each) for each in self.file.equivalent if each.count)
-        return [*self.fitted.describe(self.training.class_names), *alike]
+        return [*self.fitted.describe(self.training.class_names), *self.missing_codes(), *alike]
+
+    def missing_codes(self) -> list[str]:
+        """A sentence for each list of values that the user declared to mean missing."""
+        schema = self.training.input
+        declared = {"In any column": schema.missing if self.columns else ()} | {
+            f"In {name}": schema.missing_by_column.get(name, ()) for name in self.columns
+        }
+        return [
+            f"{place}, take {written_set(codes)} as missing."
+            for place, codes in declared.items()
+            if codes
+        ]
 
     def cautions(self) -> list[str]:
         """What training found in its table that may make the promise mislead."""

@@ -16,6 +16,7 @@ from scmsweep.configuration.config import Config
 from scmsweep.configuration.settings import merged
 from scmsweep.errors import InputError
 from scmsweep.models.model_file import HalfCertificate, ModelFile, damaged, read_model_file
+from scmsweep.models.outcomes import labels_hint
 from scmsweep.models.trust import LAYOUT, taken_on_trust
 from scmsweep.models.wide import with_own_columns
 from scmsweep.reading import Source
@@ -54,7 +55,10 @@ def verify(model: Location, data: Source, labels: str | None = None) -> Verifica
     try:
         prepared = prepare_rows(config, data)
     except InputError as error:
-        raise InputError(f"the table cannot be read with training's settings: {error}") from None
+        raise InputError(
+            f"the table cannot be read with training's settings: {error}"
+            + labels_hint(file.training.input, labels)
+        ) from None
     checked: list[str] = []
     trusted = taken_on_trust(file, config, prepared.provenance)
     try:

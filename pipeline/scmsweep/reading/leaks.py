@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from scmsweep.reading.classes import class_key
 from scmsweep.reading.features import Values
-from scmsweep.text.phrases import quoted, setting
+from scmsweep.text.phrases import listed, quoted, setting
 
 Codes = NDArray[np.intp]
 
@@ -47,7 +47,7 @@ def label_leaks(
             continue
         rule = _best_rule(values, classes, most_values)
         if rule.errors <= allowed and not _may_be_chance(rule, counts, len(features)):
-            cuts = ", ".join(f"{threshold:.8g}" for threshold in rule.thresholds[:8])
+            cuts = listed([f"{threshold:.8g}" for threshold in rule.thresholds])
             split = f", when it is cut at {cuts}" if cuts else ""
             yield (
                 f"The column {quoted(name)} gives away the label in {rows - rule.errors:,} of "

@@ -39,6 +39,7 @@ def run_page(run: Run, by: str | None, learner: str | None) -> Page:
         data_rows=data_rows,
         diagram=drawn,
         words=words_of(model.lines()),
+        missing_codes=model.missing_codes() if drawn else [],
         case=case_form(model, drawn.lines if drawn else []),
         equivalent=[each for each in model.file.equivalent if each.count],
         exportable=model.form is not None,

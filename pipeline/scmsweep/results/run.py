@@ -140,11 +140,7 @@ class Run:
         if not (partial and choice):
             collector.require_complete()
         if choice is None:
-            raise InputError(
-                f"nothing qualifies: {name} gives no score, or a score of inf, to every classifier "
-                f"of {', '.join(each.name for each in learners)}. Choose another "
-                f"{'learner, such as points or scorecard' if selector.needs_goal else 'selector'}."
-            )
+            raise InputError(_nothing_qualifies(name, [each.name for each in learners]))
         if per_class or by == "balanced":
             for row in choice.winners.values():
                 if row["certificate"] is not None:
@@ -178,3 +174,15 @@ class Run:
             return two_class_certificates(winner, store.manifest.terms)
         fitted, names = decode(store, winner).fitted, store.manifest.classes.names
         return many_class_certificates(winner, fitted, store.problem, names)
+
+
+def _nothing_qualifies(by: str, learners: list[str]) -> str:
+    if by == "goal":
+        return (
+            f"nothing qualifies: no classifier of {', '.join(learners)} meets the goal. Sweep with "
+            "points or scorecard, whose cut-off can be moved to meet it."
+        )
+    return (
+        f"nothing qualifies: {by} gives no score, or a score of inf, to every classifier of "
+        f"{', '.join(learners)}. Choose another selector."
+    )

@@ -1,9 +1,11 @@
 """What to beware of in a run's rows, which only its settings make a problem."""
 
 import numpy as np
+import pandas as pd
 
 from scmlearn.basics.arrays import FloatArray, IntArray
 from scmlearn.data.preprocessing import flat_in_reference
+from scmlearn.data.rows import RawRows
 from scmlearn.data.splits import Role
 from scmlearn.learners import LEARNERS
 from scmlearn.search.problem import Problem
@@ -94,3 +96,29 @@ def _is_squeezed(values: FloatArray) -> bool:
     half = len(distinct) // 2
     narrowest = (distinct[half:] - distinct[:-half]).min()
     return bool(narrowest < FINEST_CUT * (np.nanmax(values) - np.nanmin(values)))
+
+
+def repeated_test_rows(training: RawRows, test: RawRows) -> list[str]:
+    """A table of few distinct rows repeats them by chance, about as often as it repeats itself."""
+    own, theirs = (
+        pd.util.hash_pandas_object(pd.DataFrame(r.values), index=False) for r in (training, test)
+    )
+    shared, by_chance = theirs.isin(own), own.duplicated(keep=False).mean()
+    if shared.mean() - by_chance <= max(
+        0.2 * (1 - by_chance), 3 / len(test) ** 0.5 * by_chance**0.5
+    ):
+        return []
+    return [
+        f"{shared.sum():,} of its {len(test):,} rows are also in the training table, so the test "
+        "errors look too few. The certificates do not rest on them."
+    ]
+
+
+def binding_one_learner(config: Config) -> list[str]:
+    bound = [learner.name for learner in config.learners if learner.is_constrained()]
+    if len(bound) in (0, len(config.learners)):
+        return []
+    return [
+        f"The columns and directions that you asked for bind only {bound[0]}, and another learner "
+        f"may win. Select with --learner {bound[0]}."
+    ]

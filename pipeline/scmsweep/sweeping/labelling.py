@@ -12,7 +12,11 @@ from scmsweep.reading.wide.matrix import Matrix
 from scmsweep.storage.provenance import LabelValue
 from scmsweep.text.phrases import listed, quoted
 
-_WHY_POSITIVE = {"given": "as given", "conventional": "by convention", "rarer": "the rarer one"}
+_WHY_POSITIVE = {
+    "given": "as given",
+    "conventional": "by convention",
+    "rarer": "the rarer one, or the last of two equal",
+}
 
 
 def able_learners(config: Config, classes: AnyClasses) -> tuple[Config, list[str]]:

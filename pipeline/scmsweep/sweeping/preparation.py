@@ -21,7 +21,13 @@ from scmsweep.reading.raw_rows import RowHash, raw_rows
 from scmsweep.reading.wide.matrix import Data
 from scmsweep.reading.wide.training import PackedDataset
 from scmsweep.storage.provenance import Fingerprint, Provenance, class_counts
-from scmsweep.sweeping.cautions import chosen_columns, poorly_scaled, unequal_groups
+from scmsweep.sweeping.cautions import (
+    binding_one_learner,
+    chosen_columns,
+    poorly_scaled,
+    repeated_test_rows,
+    unequal_groups,
+)
 from scmsweep.sweeping.drawing_rows import draw_rows
 from scmsweep.sweeping.labelling import (
     able_learners,
@@ -130,6 +136,7 @@ def _with_test_table(
         raw = parts[0].followed_by(*parts[1:])
         labels = np.concatenate([classes.codes(b.labels) for b in batches if b.labels is not None])
         both, notices = examples.raw.followed_by(raw), tuple(n for b in batches for n in b.notices)
+        notices = (*notices, *(repeated_test_rows(examples.raw, raw) if len(raw) else ()))
     if not len(raw):
         raise InputError("the test table has no labelled rows. Give another, or none.")
     joined = replace(
@@ -152,7 +159,10 @@ def _remarks(dataset: Dataset, problem: Problem, origin: Provenance, config: Con
         f"Rows{', one of each group' if config.data.group else ''}: {', '.join(split)}; "
         + counted(config.sweep.folds, "fold")
         + {0: "", 1: "; 1 half"}.get(origin.terms.halves, f"; {origin.terms.halves} halves"),
-        *(f"note: {notice}" for notice in (*dataset.notices, *chosen_columns(config))),
+        *(
+            f"note: {notice}"
+            for notice in (*dataset.notices, *chosen_columns(config), *binding_one_learner(config))
+        ),
         *(f"warning: {warning}" for warning in dataset.warnings),
     ]
     if unseen := int((problem.labels == UNSEEN).sum()):

@@ -53,6 +53,9 @@ class Points(Learner[PointsSettings, TableOfPoints]):
     def needs_reference(self) -> bool:
         return True
 
+    def is_constrained(self) -> bool:
+        return bool(self.settings.include) or self.needs_named_positive()
+
     def needs_named_positive(self) -> bool:
         return bool(self.settings.increasing or self.settings.decreasing)
 

@@ -58,7 +58,7 @@ class DecisionTree(Classifier):
         return self.threshold
 
     def with_cutoff(self, cutoff: float) -> Self | None:
-        """The tree with its leaves named anew. None are joined, which would change their scores."""
+        """The tree with its leaves named anew, and joined where they then agree."""
         if len(self.tree.leaves[0].counts) > 2:
             return None
         return self.model_copy(update={"root": _relabelled(self.root, cutoff), "threshold": cutoff})
@@ -93,4 +93,4 @@ def _relabelled(node: Node, cutoff: float) -> Node:
     if isinstance(node, Leaf):
         return Leaf(label=int(node.shares[1] > cutoff), counts=node.counts)
     yes, no = _relabelled(node.yes, cutoff), _relabelled(node.no, cutoff)
-    return Question(condition=node.condition, yes=yes, no=no)
+    return joined(node.condition, yes, no)

@@ -105,8 +105,9 @@ def _sample(records: Iterator[Record], grid: Grid) -> list[Record]:
 
 def _data_rows(records: Iterable[Record], layout: Layout, grid: Grid) -> Iterator[Record]:
     width = len(layout.header)
-    comments = 0
+    comments, blanks, previous = 0, 0, None
     for line, row in records:
+        blanks, previous = blanks + (line - previous - 1 if previous else 0), line
         if len(row) == width:
             yield line, row
         elif not (used := used_width(row)):
@@ -117,6 +118,11 @@ def _data_rows(records: Iterable[Record], layout: Layout, grid: Grid) -> Iterato
             comments += 1
         else:
             raise _ragged(line, row, layout, grid)
+    if blanks and width == 1:
+        grid.notices.append(
+            f"Skipped {counted(blanks, 'blank line')} between the rows, so later rows move up. In "
+            "a table of one column, write a missing value as NA."
+        )
     if comments:
         grid.notices.append(f"Skipped {counted(comments, 'comment line')} starting with #.")
 

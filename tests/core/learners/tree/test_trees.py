@@ -94,16 +94,17 @@ def test_every_row_of_the_table_is_what_the_plain_path_gives(classes):
         assert (said == tree.predict(sample.raw, sample.preprocessing)).all()
 
 
-def test_another_cutoff_keeps_the_scores_and_is_obeyed():
+def test_another_cutoff_is_obeyed_and_joins_the_leaves_that_then_agree():
     trees = learner("tree", v=6)
     prepared = problem(trees, *gridded(1, rows=600))
     tree, rows = winner(trees, prepared).classifier, prepared.raw
     scores = tree.score(rows, None)
     for cutoff in [0.0, *np.unique(scores)]:
         moved = tree.with_cutoff(cutoff)
-        assert (moved.score(rows, None) == scores).all()
+        assert (moved.score(rows, None) > cutoff).tolist() == (scores > cutoff).tolist()
         assert (moved.predict(rows, None) == (scores > moved.cutoff)).all()
         assert moved.cutoff == cutoff
+    assert moved.size == 0
 
 
 def test_where_no_question_helps_the_tree_says_so():
