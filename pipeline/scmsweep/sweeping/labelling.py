@@ -15,7 +15,7 @@ from scmsweep.text.phrases import listed, quoted
 _WHY_POSITIVE = {
     "given": "as given",
     "conventional": "by convention",
-    "rarer": "the rarer one, or the last of two equal",
+    "rarer": "the rarer one",
 }
 
 

@@ -80,6 +80,7 @@ def test_halves_change_nothing_in_the_table_but_its_certificates(run, tmp_path):
     assert not (tmp_path / "run/halves").exists()
 
 
+@pytest.mark.filterwarnings("ignore:.*training")
 @pytest.mark.parametrize("half", [0, 1])
 def test_nothing_of_a_held_out_row_reaches_its_halfs_candidates(tmp_path, half):
     """The labels are unconventional and nearly balanced, and the change flips the rarer class."""
