@@ -33,7 +33,7 @@ for page, examples in json.loads(sys.argv[1]):
         if language == "python":
             exec(compile(text, page, "exec"), names)
             continue
-        for line in text.splitlines():
+        for line in text.replace("\\\n", "").splitlines():
             command, _, file = line.partition(" > ")
             program, *words = shlex.split(command, comments=True)
             assert program == "scmsweep", f"{page}: {line}"

@@ -4,8 +4,9 @@ import math
 from collections.abc import Callable
 
 import numpy as np
-from scipy.special import logsumexp, rel_entr
+from scipy.special import rel_entr
 
+from scmlearn.basics.arrays import FloatArray
 from scmlearn.basics.counting import log_choose
 
 
@@ -15,7 +16,7 @@ def plain_binomial(n: int, k: int, total_nats: float) -> float:
     i = np.arange(k + 1)
     ways = log_choose(n, i)
     return _largest_risk(
-        lambda r: logsumexp(ways + i * math.log(r) + (n - i) * math.log1p(-r)) >= -total_nats
+        lambda r: _log_sum(ways + i * math.log(r) + (n - i) * math.log1p(-r)) >= -total_nats
     )
 
 
@@ -24,9 +25,7 @@ def plain_stable(m: int, size: int, delta: float) -> float:
         return 1.0
     j = np.arange(size, m)
     ways = log_choose(j, size) - log_choose(m, size)
-    return _largest_risk(
-        lambda r: logsumexp(ways - (m - j) * math.log1p(-r)) <= math.log(m / delta)
-    )
+    return _largest_risk(lambda r: _log_sum(ways - (m - j) * math.log1p(-r)) <= math.log(m / delta))
 
 
 def plain_kl(n: int, mean: float, total_nats: float) -> float:
@@ -34,6 +33,11 @@ def plain_kl(n: int, mean: float, total_nats: float) -> float:
     return _largest_risk(
         lambda r: r < mean or n * (rel_entr(mean, r) + rel_entr(1 - mean, 1 - r)) <= total_nats
     )
+
+
+def _log_sum(logs: FloatArray) -> float:
+    """SciPy's `logsumexp` spends twenty times as long on its checks."""
+    return float(logs.max() + np.log(np.exp(logs - logs.max()).sum()))
 
 
 def _largest_risk(is_plausible: Callable[[float], bool | np.bool_]) -> float:
