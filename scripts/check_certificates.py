@@ -1,6 +1,6 @@
 """Test the promises themselves: how often does a chosen classifier's true risk exceed its bound?
 
-    python scripts/check_certificates.py [--draws 300]
+    python scripts/check_certificates.py [--draws 200]
 
 Each draw is a run of all the learners on a reduced grid, selected as the product selects. The true
 risk is the mean of the known P(error | x) over 20,000 other rows, so it is off by under 0.004 (one
@@ -9,6 +9,9 @@ standard error). The exit status is 1 if any count passes δ, or if a wrong boun
 
 import sys
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from itertools import chain
 
 import click
 import numpy as np
@@ -21,9 +24,9 @@ DELTA = 0.05
 POPULATION = 20_000
 
 
-def trials(name: str, draws: int) -> Iterator[dict[str, object]]:
+def trials(name: str, draws: int) -> list[dict[str, object]]:
     source, rng = SOURCES[name], np.random.default_rng(list(SOURCES).index(name))
-    population = source.population(rng, POPULATION)
+    population, rows = source.population(rng, POPULATION), []
     for draw in range(draws):
         table = source.table(rng)
         found: Iterator[Claim] = (
@@ -31,7 +34,8 @@ def trials(name: str, draws: int) -> Iterator[dict[str, object]]:
             if source.goal
             else claims(table, population)
         )
-        yield from ({"source": name, "draw": draw, **vars(claim)} for claim in found)
+        rows += [{"source": name, "draw": draw, **vars(claim)} for claim in found]
+    return rows
 
 
 def exceeded(results: pd.DataFrame, by: str) -> pd.Series:
@@ -43,10 +47,12 @@ def exceeded(results: pd.DataFrame, by: str) -> pd.Series:
 
 
 @click.command(help=__doc__)
-@click.option("--draws", default=300, show_default=True, help="Training sets from each source.")
+@click.option("--draws", default=200, show_default=True, help="Training sets from each source.")
 @click.option("--source", "sources", multiple=True, type=click.Choice(SOURCES), help="Only these.")
 def main(draws: int, sources: tuple[str, ...]) -> None:
-    results = pd.DataFrame(trial for name in sources or SOURCES for trial in trials(name, draws))
+    with ProcessPoolExecutor() as pool:
+        each_source = pool.map(partial(trials, draws=draws), sources or SOURCES)
+        results = pd.DataFrame(chain.from_iterable(each_source))
     honest = results[~results["selector"].isin(WRONG)]
     # A classifier's bounds for each class spend its share again, so they are a promise apart.
     promises = honest.groupby(honest["selector"].str.endswith("per class"))

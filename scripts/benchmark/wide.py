@@ -28,9 +28,9 @@ from scmlearn.basics.arrays import Array, BoolArray, spans
 from scmlearn.data.splits import ALL_ROWS
 from scmlearn.learners.cover.family import CoverSettings
 from scmlearn.learners.wide.greedy import CoverSearch, sorted_tiles
-from scmlearn.learners.wide.packing import pack
 from scmlearn.learners.wide.patterns import Patterns
 from scmlearn.learners.wide.stumps import BitStumps
+from scmlearn.packing import pack
 from scmlearn.search.problem import Examples, Problem, Protocol, prepare
 from scmlearn.search.table import train_block
 

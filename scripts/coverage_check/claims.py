@@ -26,6 +26,8 @@ CONFIG = Config.from_settings(
         "grid": {"p": [1, 4], "v": 4, "l_star": [1, 4], "radius_steps": 2, "max_centers": 200},
         "ivm": {"kernels": "affine(a=10)", "v": 12},
         "scorecard": {"v": 4, "beam": 2},
+        "points": {"v": 4},
+        "tree": {"v": 4, "lookahead": 2},
     }
 )
 SELECTORS = ("certificate", "bound", "bound:hoeffding", "first-rise", "cv", "cv-1se")

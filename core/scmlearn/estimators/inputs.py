@@ -13,7 +13,7 @@ from sklearn.utils.validation import check_array
 from scmlearn.basics.arrays import Column, Words
 from scmlearn.data.bits import BitRows
 from scmlearn.data.rows import RawRows
-from scmlearn.learners.wide.packing import is_sparse, pack
+from scmlearn.packing import is_sparse, pack
 
 LARGEST_VALUE = 1e100
 MOST_UNPACKED_COLUMNS, MOST_CELLS = 100_000, 250_000_000

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from scmlearn.basics.arrays import IntArray, spans
 from scmlearn.data.bits import BitRows, ColumnNames
-from scmlearn.learners.wide.packing import name_hashes
+from scmlearn.packing import name_hashes
 
 FOLDER = "data/bits"
 _PART_BYTES = 2**25

@@ -13,7 +13,7 @@ from scmlearn.data.rows import RawRows
 from scmlearn.forms import Form
 from scmlearn.forms.balls import BallRules
 from scmlearn.forms.rules import Rules
-from scmlearn.learners.wide.packing import pack, read_only
+from scmlearn.packing import pack, read_only
 
 MOST_LISTED = 100  # for each column
 _MOST_SAID = 3

@@ -14,7 +14,7 @@ from scmlearn.basics.arrays import BoolArray, IntArray
 from scmlearn.data.bits import BitRows, Bits
 from scmlearn.data.rows import RawRows
 from scmlearn.data.sample import Sample, Shape
-from scmlearn.learners.wide.packing import read_only
+from scmlearn.packing import read_only
 
 BYTES_PER_COLUMN = 40  # that a search holds beside the bits: lists of columns, and their counts
 

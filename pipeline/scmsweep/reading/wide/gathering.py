@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from scmlearn.data.bits import BitRows, ColumnNames
-from scmlearn.learners.wide.packing import require_distinct
+from scmlearn.packing import require_distinct
 from scmsweep.reading import limits
 from scmsweep.reading.labels_file import read_labels_file
 from scmsweep.reading.names import is_position, name_key

@@ -17,7 +17,7 @@ from typing import Self
 import numpy as np
 
 from scmlearn.data.bits import BitRows, Bits, ColumnNames, words_for
-from scmlearn.learners.wide.packing import name_hashes
+from scmlearn.packing import name_hashes
 from scmsweep.errors import InputError
 from scmsweep.reading import limits
 from scmsweep.reading.formats.packing import Content

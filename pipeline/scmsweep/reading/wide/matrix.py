@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from scmlearn.basics.wording import counted
-from scmlearn.learners.wide.packing import is_sparse
+from scmlearn.packing import is_sparse
 from scmsweep.errors import InputError
 from scmsweep.reading.source import Source
 from scmsweep.text.phrases import quoted

@@ -8,7 +8,7 @@ import pandas as pd
 
 from scmlearn.basics.wording import counted
 from scmlearn.data.bits import BitRows
-from scmlearn.learners.wide.packing import pack
+from scmlearn.packing import pack
 from scmsweep.errors import InputError
 from scmsweep.reading import limits
 from scmsweep.reading.dataset import Dataset, dataset_of, read_dataset

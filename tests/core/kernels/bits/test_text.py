@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from scmlearn.data.rows import name_hash
 from scmlearn.kernels.bits.text import parse_lines
-from scmlearn.learners.wide.packing import listed_names
+from scmlearn.packing import listed_names
 
 
 def literal(line, cases):

@@ -13,8 +13,8 @@ from scmlearn.learners.protocol import Mismatch
 from scmlearn.learners.wide import PACKED_LEARNERS
 from scmlearn.learners.wide.equivalents import MOST_LISTED, Alike
 from scmlearn.learners.wide.growing import grow_tree
-from scmlearn.learners.wide.packing import pack
 from scmlearn.learners.wide.patterns import Patterns
+from scmlearn.packing import pack
 from scmlearn.search.audit import audit
 from scmlearn.search.halves import train_half
 from scmlearn.search.problem import Examples, Protocol, prepare
@@ -156,7 +156,7 @@ def test_equivalents_are_all_the_columns_equal_or_opposite_in_these_rows():
     ],
 )
 def test_every_kind_of_matrix_packs_to_its_values(form, monkeypatch):
-    monkeypatch.setattr("scmlearn.learners.wide.packing._CELLS", 500)
+    monkeypatch.setattr("scmlearn.packing._CELLS", 500)
     x, _ = literal.tangled(0, 131, 120)
     rows = pack(form(x))
     assert np.array_equal(rows.only([f"x{j}" for j in range(120)]).values, x)
