@@ -44,7 +44,7 @@ class Model:
         """For each of its columns of 0s and 1s, the others that split the training rows alike."""
         return [each.model_dump(mode="json") for each in self._predictor.file.equivalent]
 
-    def predict(self, data: Source | ArrayLike, columns: Sequence[str] | None = None) -> Array:
+    def predict(self, data: Source | ArrayLike, *, columns: Sequence[str] | None = None) -> Array:
         """A label for each row of a DataFrame, a file, an array or a sparse matrix.
 
         Columns are matched by name, or in a matrix without `columns` by their place in training.
@@ -54,7 +54,7 @@ class Model:
         return np.take(labels, self._apply(self._predictor.predict, as_data(data, None, columns)))
 
     def decision_function(
-        self, data: Source | ArrayLike, columns: Sequence[str] | None = None
+        self, data: Source | ArrayLike, *, columns: Sequence[str] | None = None
     ) -> FloatArray:
         """Each row's score, which rises with the positive class and is no certified probability.
 
@@ -63,7 +63,7 @@ class Model:
         return self._apply(self._predictor.score, as_data(data, None, columns))
 
     def predict_proba(
-        self, data: Source | ArrayLike, columns: Sequence[str] | None = None
+        self, data: Source | ArrayLike, *, columns: Sequence[str] | None = None
     ) -> FloatArray:
         """The positive class's probability for each row, from a learner that gives one."""
         return self._apply(self._predictor.probability, as_data(data, None, columns))
