@@ -1,4 +1,4 @@
-"""Folders and files that each format version wrote must go on opening, whole."""
+"""Folders and files that format version 1 wrote must go on opening, whole."""
 
 import json
 import re
