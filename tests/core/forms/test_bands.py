@@ -11,7 +11,7 @@ WORDS = ["", "a", "b", "c", "never seen"]
 
 
 def random_condition(rng):
-    test = rng.choice([">", "<=", ">", "<=", "missing", "present", "in", "not in"])
+    test = str(rng.choice([">", "<=", ">", "<=", "missing", "present", "in", "not in"]))
     if test in ("in", "not in"):
         return Condition(column="w", test=test, categories=rng.choice(WORDS[:4], 2).tolist())
     cut, if_missing = rng.choice([1, 2.5, 7]), rng.random() < 0.5

@@ -33,7 +33,7 @@ SCALES = [NumericFeature(name=name, low=-0.1, span=0.7, fill=0.1 + 0.2) for name
 
 def conditions(rng):
     while True:
-        test = rng.choice([">", "<=", ">", "<=", "missing", "present", "in", "not in"])
+        test = str(rng.choice([">", "<=", ">", "<=", "missing", "present", "in", "not in"]))
         if "in" in test.split():
             yield Condition(column=W, test=test, categories=rng.choice(WORDS, 2).tolist())
         else:

@@ -110,6 +110,8 @@ def test_spark_vectors_give_a_column_for_each_entry(read, refusal):
     sparse = {"type": 0, "size": 3, "indices": [2], "values": [9.0]}
     features = read(spark(sparse, None, dense)).features.fillna(-1)
     assert features.to_dict("list") == {"v[0]": [0, -1, 1], "v[1]": [0, -1, 2], "v[2]": [9, -1, 3]}
+    reordered = [dict(sorted(vector.items())) for vector in (sparse, dense, dense)]
+    assert list(read(spark(*reordered)).features["v[2]"]) == [9, 3, 3]
     assert '"v" differ in size' in refusal(spark(dense, dense, sparse | {"size": 4}))
 
 

@@ -10,10 +10,11 @@ from scmsweep.reading.table import Cells
 from scmsweep.text.phrases import quoted
 
 _SPARSE = 0
+_FIELDS = {"type", "size", "indices", "values"}  # a file saved again may have them in another order
 
 
 def is_vector(kind: pa.DataType) -> bool:
-    return bool(pa.types.is_struct(kind)) and kind.names == ["type", "size", "indices", "values"]
+    return bool(pa.types.is_struct(kind)) and set(kind.names) == _FIELDS
 
 
 def size_of(vectors: pa.Array) -> int:
