@@ -4,7 +4,7 @@ import json
 import shutil
 from pathlib import Path
 
-import matplotlib
+import matplotlib.figure  # an old version warns as it loads, which must not count below
 import numpy as np
 import pandas as pd
 import pytest
