@@ -4,7 +4,6 @@ import numpy as np
 
 from scmlearn.basics.arrays import LANES, Array, FloatArray, IntArray
 from scmlearn.kernels import compiled_in_place, helper
-from scmlearn.kernels.cover.counting import ABREAST
 from scmlearn.kernels.cover.distances import (
     L2,
     Space,
@@ -92,39 +91,19 @@ def bin_by_rank(
 @helper
 def rows_below(bins: Array, word: int, step: int) -> int:
     """Which of 32 rows have a bin below `step`, which must itself be a bin."""
-    first, below = word * LANES, 0
-    if first + LANES <= len(bins):
-        return as_bits(load(bins, word) < step)  # type: ignore[no-any-return]
-    for row in range(first, len(bins)):
-        below |= int(bins[row] < step) << (row - first)
-    return below
+    return as_bits(load(bins, word) < step)  # type: ignore[no-any-return]
 
 
-@compiled_in_place
-def transpose(bins: Array, probes: IntArray, by_row: Array, spare: Array) -> None:
-    """Copy the first rows of bins[probe, row] into `Tallies.by_row`, 32 rows of a tile at a time.
-
-    Five perfect shuffles transpose 32 vectors. `spare` has room for twice that many.
-    """
-    words = by_row.shape[1] // (ABREAST * LANES * LANES)
-    for first in range(0, len(probes), ABREAST):
-        target = by_row[first // ABREAST]
-        for word in range(words):
-            for tile in range(first, min(first + ABREAST, len(probes))):
-                for j in range(LANES):
-                    source = bins[max(probes[tile, j], 0)]
-                    if (word + 1) * LANES <= len(source):
-                        store(spare, j, load(source, word))
-                        prefetch(source, word + 4)
-                    else:
-                        for row in range(word * LANES, len(source)):
-                            spare[j, row % LANES] = source[row]
-                for turn in range(5):
-                    old, new = turn % 2 * LANES, (turn + 1) % 2 * LANES
-                    for j in range(LANES // 2):
-                        low, high = interleaved(load(spare, old + j), load(spare, old + j + 16))
-                        store(spare, new + 2 * j, low)
-                        store(spare, new + 2 * j + 1, high)
-                for j in range(LANES):
-                    place = ABREAST * (word * LANES + j) + tile % ABREAST
-                    store(target, place, load(spare, LANES + j))
+@helper
+def transpose(bins: Array, probes: IntArray, word: int, spare: Array) -> None:
+    """Put bins[probes[lane], 32·word + i] in spare[32 + i, lane], by five perfect shuffles."""
+    for j in range(LANES):
+        source = bins[max(probes[j], 0)]
+        store(spare, j, load(source, word))
+        prefetch(source, word + 4)
+    for turn in range(5):
+        old, new = turn % 2 * LANES, (turn + 1) % 2 * LANES
+        for j in range(LANES // 2):
+            low, high = interleaved(load(spare, old + j), load(spare, old + j + 16))
+            store(spare, new + 2 * j, low)
+            store(spare, new + 2 * j + 1, high)

@@ -6,7 +6,7 @@ import numpy as np
 
 from scmlearn.basics.arrays import LANES, Array, BoolArray, FloatArray, IntArray
 from scmlearn.kernels.cover import borders
-from scmlearn.kernels.cover.binning import bin_by_rank, transpose
+from scmlearn.kernels.cover.binning import bin_by_rank
 from scmlearn.kernels.cover.distances import Space, as_blocks, to_all_blocks
 from scmlearn.kernels.cover.tallies import count_all_rows
 from scmlearn.kernels.cover.workspace import as_words, empty_tallies, tiled
@@ -33,8 +33,7 @@ def grow_paths(
     level = min(max(len(y).bit_length() - 5, 1), 7)  # a few rows for each bin, in up to 256 bins
     bins, tiles = _bins(space, centers, 2 << level), tiled(y[None, centers])
     tallies = empty_tallies(bins, y, len(tiles), np.array([level]), level, np.int32)
-    transpose(bins, tiles, tallies.by_row, tallies.spare)
-    count_all_rows(tallies, 2 << level)
+    count_all_rows(tallies, bins, tiles, 2 << level)
     labels = y[centers[tiles[:, 0]]].astype(np.int64)
     offer = borders.Offer(space, bins, centers, tiles, labels, as_words(groups))
     orders = borders.Orders(

@@ -15,7 +15,6 @@ import numpy as np
 from scmlearn.basics.arrays import LANES, Array, FloatArray, IntArray
 from scmlearn.kernels import compiled_in_place, helper, inlined
 from scmlearn.kernels.cover.binning import rows_below
-from scmlearn.kernels.cover.counting import ABREAST
 from scmlearn.kernels.cover.distances import Space, between
 from scmlearn.kernels.cover.lanes import as_bits, filled, load, lowest_bit, store, where
 from scmlearn.kernels.cover.scoring import utility_of
@@ -25,7 +24,6 @@ from scmlearn.kernels.cover.tallies import (
     Route,
     Tallies,
     aim,
-    bins_of,
     bring,
     count_common,
     cover,
@@ -314,9 +312,6 @@ def _keep(offer: Offer, turn: _Turn, row: int, tallies: Tallies, scratch: Scratc
     """Put a positive in the compression set, so that no later ball may pass it."""
     scratch.state[row] = KEPT
     for i in range(len(scratch.limits)):
-        index, last = (
-            load(bins_of(tallies, i), ABREAST * row),
-            filled(scratch.limits, turn.last_bin),
-        )
+        index, last = load(tallies.by_row[row], i), filled(scratch.limits, turn.last_bin)
         depth = filled(last, index) if offer.labels[i] == turn.negative else last - index
         store(scratch.limits, i, min(load(scratch.limits, i), depth))

@@ -1,7 +1,7 @@
 """Count rows into the histograms of 32 probes at a time.
 
-A tile is 32 probes. Its histogram is counts[32·bin + lane], and fits the nearest cache. Its bins
-are by_row[4·row]: four tiles are stored abreast, since memory is fetched in pieces of that size.
+A tile is 32 probes. Its histogram is counts[32·bin + lane], and fits the nearest cache. Tiles are
+taken in order, so a row's bins for a later tile are fetched while this one is counted.
 """
 
 from typing import NamedTuple
@@ -12,51 +12,50 @@ from scmlearn.basics.arrays import Array, IntArray
 from scmlearn.kernels import helper
 from scmlearn.kernels.cover.lanes import count_each, filled, load, prefetch, store
 
-ABREAST = 4  # tiles
+AHEAD = 2  # tiles, which is a cache line
 AT_ONCE = 128  # rows counted at a time: their number must fit in a byte
 FEW_BINS = 72  # below this, comparing rows with each bin was measured to beat scattering them
 
 
 class Batch(NamedTuple):
-    """Rows to count, and how."""
+    """Some rows of one tile, at most AT_ONCE."""
 
+    by_row: Array  # [row, 32·tile + lane]: the finest bins
+    tile: int
     rows: Array
-    ahead: Array  # the rows that will be counted next, which are fetched meanwhile
-    ahead_by_row: Array
     weight: int
-    shift: int  # the bits to drop from a row's bin, after which it is one of `bins`
-    bins: IntArray
 
 
 @helper
-def count_rows(counts: Array, by_row: Array, batch: Batch, spare: Array) -> None:
-    for first in range(0, len(batch.rows), AT_ONCE):
-        now, ahead = batch.rows[first : first + AT_ONCE], batch.ahead[first : first + AT_ONCE]
-        for i in range(len(now)):
-            store(spare, i, load(by_row, ABREAST * now[i]) >> batch.shift)
-        if len(batch.bins) * (len(now) + 8) < FEW_BINS * len(now):
-            for row in ahead:
-                prefetch(batch.ahead_by_row, ABREAST * row)
-            _compare(counts, spare, len(now), batch.weight, batch.bins)
-        else:
-            for i in range(len(now)):
-                if i < len(ahead):
-                    prefetch(batch.ahead_by_row, ABREAST * ahead[i])
-                count_each(counts, spare[i], batch.weight)
+def count_rows(counts: Array, batch: Batch, shift: int, bins: IntArray, spare: Array) -> None:
+    """With `shift` bits dropped, each row's bin is one of `bins`."""
+    by_row, tile, rows, weight = batch
+    if len(bins) * (len(rows) + 8) < FEW_BINS * len(rows):
+        _compare(counts, batch, shift, bins, spare)
+        return
+    for i in range(len(rows)):
+        store(spare, i, load(by_row[rows[i]], tile) >> shift)
+    for i in range(len(rows)):
+        prefetch(by_row[rows[i]], tile + AHEAD)
+        count_each(counts, spare[i], weight)
 
 
 @helper
-def _compare(counts: Array, spare: Array, size: int, weight: int, bins: IntArray) -> None:
+def _compare(counts: Array, batch: Batch, shift: int, bins: IntArray, spare: Array) -> None:
     """Bins go four at a time, so that a row is loaded once for all four."""
+    by_row, tile, rows, weight = batch
     last, sign = len(bins) - 1, filled(counts, weight)
     for first in range(0, len(bins), 4):
         a, b = bins[np.uint64(first)], bins[np.uint64(min(first + 1, last))]
         c, d = bins[np.uint64(min(first + 2, last))], bins[np.uint64(min(first + 3, last))]
         in_a = in_b = in_c = in_d = filled(spare, 0)
-        for i in range(size):
+        for i in range(len(rows)):
+            if first == 0:
+                prefetch(by_row[rows[i]], tile + AHEAD)
+                store(spare, i, load(by_row[rows[i]], tile) & -(1 << shift))
             row = load(spare, i)
-            in_a, in_b = in_a + (row == a), in_b + (row == b)
-            in_c, in_d = in_c + (row == c), in_d + (row == d)
+            in_a, in_b = in_a + (row == a << shift), in_b + (row == b << shift)
+            in_c, in_d = in_c + (row == c << shift), in_d + (row == d << shift)
         # The last bin may be named more than once, so all four are read before any is written.
         to_a, to_b = load(counts, a) + sign * in_a, load(counts, b) + sign * in_b
         to_c, to_d = load(counts, c) + sign * in_c, load(counts, d) + sign * in_d

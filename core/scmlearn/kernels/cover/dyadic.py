@@ -6,6 +6,7 @@ value, so the rule (probe, step) covers a row when (bin < step) == inside[probe]
 - A path for fewer bits is the finer path for the same p, up to the first rule that is too fine.
 - Paths start alike, so each looks for its second rule in a tally that an earlier one left.
 - After that, a tile of the tally is brought up to date only when its ceiling could win.
+- Fine levels, whose bins hold few rows, share one set of segments in place of those tallies.
 """
 
 from typing import NamedTuple
@@ -13,38 +14,21 @@ from typing import NamedTuple
 from scmlearn.basics.arrays import LANES, Array, FloatArray, IntArray
 from scmlearn.kernels import compiled_in_place, helper, inlined
 from scmlearn.kernels.cover.binning import rows_below
-from scmlearn.kernels.cover.cuts import (
-    NO_CHOICE,
-    STRETCH,
-    Choice,
-    Tile,
-    judge,
-    list_cuts,
-    reach,
-    rescore,
-)
+from scmlearn.kernels.cover.cuts import Choice, Search, list_cuts
 from scmlearn.kernels.cover.lanes import load, store
-from scmlearn.kernels.cover.scoring import Scoring, score_needed, scoring_for
-from scmlearn.kernels.cover.tallies import (
-    NOW,
-    START,
-    Route,
-    Tallies,
-    aim,
-    bring,
-    count_common,
-    cover,
-    histogram,
-)
+from scmlearn.kernels.cover.scanning import restart, scan
+from scmlearn.kernels.cover.scoring import Scoring, scoring_for
+from scmlearn.kernels.cover.segments import lay_out
+from scmlearn.kernels.cover.sieve import Sieve, sift
+from scmlearn.kernels.cover.tallies import NOW, ROOT, START, Tallies, aim, count_common, cover
 
 PROBE, STEP, BITS = range(3)
-UNBOUNDED = 1 << 60
 
 
 class Offer(NamedTuple):
     """The rules on offer, and the rows on which they are counted."""
 
-    bins: Array  # [probe, row], with the training rows first
+    bins: Array  # [probe, row], with the training rows first, in whole words
     levels: IntArray  # [grain]: the values of l*, falling
     probes: IntArray  # [tile, lane], and −1 for padding
     usable: Array  # [tile, lane]: 0 for padding, and otherwise 1
@@ -62,7 +46,8 @@ class Scratch(NamedTuple):
     cuts: IntArray  # [grain, covers below, cut, field]
     alive: IntArray  # [word]: the rows that are not covered
     free: Array  # [tile, lane]: 1 for a probe that may still be used
-    ceilings: IntArray  # [tile, stretch]
+    ceilings: IntArray  # [for a first search or else for a later one, tile, stretch]
+    sieve: Sieve
 
 
 class _Turn(NamedTuple):
@@ -89,8 +74,12 @@ def greedy_paths(
     keeps its −1 where a path has stopped. newly_covered[…, v, group] counts what each covers.
     """
     for grain, level in enumerate(offer.levels):
-        list_cuts(tallies.occupied[grain, : tallies.sizes[grain]], level, scratch.cuts[grain])
-    for kind in range(len(offer.negative)):
+        occupied = tallies.occupied[grain, : tallies.sizes[grain]]
+        list_cuts(occupied, level, offer.levels[0] - level, scratch.cuts[grain])
+    for kind, negative in enumerate(offer.negative):
+        if tallies.sizes[0] >= scratch.sieve.fewest_bins:
+            finest = scratch.cuts[0, :, : tallies.sizes[0] - 1]
+            lay_out(scratch.sieve.segments, tallies, finest, offer.inside[kind], negative)
         for j, p in enumerate(penalties):
             for grain, level in enumerate(offer.levels):
                 path = rules[kind, grain, j]
@@ -123,83 +112,55 @@ def _grow(
     for tile in range(len(scratch.free)):
         store(scratch.free, tile, load(offer.usable, tile))
     scoring, scored_positives = Scoring(turn.p, 0, 0, 0, 0), 0
+    sifting = tallies.sizes[turn.grain] >= scratch.sieve.fewest_bins
     for v in range(len(path)):
         if v >= turn.known:
             negatives = count_common(alive, tallies.classes[negative])
             positives = count_common(alive, tallies.classes[1 - negative])
             if not negatives:
                 break
-            route = aim(
-                tallies, alive, turn.grain, NOW if v > max(turn.known, 1) else min(v, START)
-            )
-            if route.afresh:
+            which = NOW if v > max(turn.known, 1) else min(v, START)
+            if which != NOW:
                 scoring = scoring_for(turn.p, positives, negatives, scratch.free)
                 scored_positives = positives
-                _forget_scores(scratch.ceilings, tallies.sizes[turn.grain] - 1)
-            lift = (scored_positives - positives) * scoring.penalty
-            best = _best_rule(offer, turn, route, scoring, lift, tallies, scratch)
+            search = Search(
+                offer.bins,
+                offer.probes,
+                offer.rank,
+                offer.inside[turn.kind],
+                scratch.cuts,
+                scratch.free,
+                alive,
+                negative,
+                turn.grain,
+                offer.levels[turn.grain],
+                scoring,
+                (scored_positives - positives) * scoring.penalty,
+            )
+            best, sifting = _best_rule(search, which, sifting, tallies, scratch)
             if best.probe >= 0:
                 path[v, PROBE], path[v, BITS] = best.probe, best.bits
-                path[v, STEP] = best.step << tallies.shifts[turn.grain]
+                path[v, STEP] = best.step << tallies.shifts[0]
         if path[v, PROBE] < 0:
             break
         _apply(offer, turn.kind, path[v, PROBE], path[v, STEP], scratch, newly_covered[v])
 
 
-@helper
-def _forget_scores(ceilings: IntArray, cuts: int) -> None:
-    stretches = (cuts - 1) // STRETCH + 1
-    for tile in range(len(ceilings)):
-        for stretch in range(stretches):
-            ceilings[tile, stretch] = UNBOUNDED
-        ceilings[tile, stretches] = -UNBOUNDED
-
-
 @inlined
 def _best_rule(
-    offer: Offer,
-    turn: _Turn,
-    route: Route,
-    scoring: Scoring,
-    lift: int,
-    tallies: Tallies,
-    scratch: Scratch,
-) -> Choice:
-    """`lift` is the most that a score has risen by since the scores were last forgotten."""
-    best, leader, negative = NO_CHOICE, 0, offer.negative[turn.kind]
-    needed = score_needed(best.utility, best.bits, scoring)
-    for i in range(len(scratch.free)):
-        leader = i if scratch.ceilings[i, 0] > scratch.ceilings[leader, 0] else leader
-    # The tile with the highest ceiling goes first, since it rules out most of the rest.
-    for place in range(-1, len(scratch.free)):
-        i = leader if place < 0 else place
-        least = needed + _wins_ties(best, offer.rank[offer.probes[i, 0]], scoring)
-        ceilings = scratch.ceilings[i]
-        if place == leader or ceilings[0] + lift < least:
-            continue
-        bring(tallies, route, i)
-        tile = Tile(
-            histogram(tallies, route.target, i, negative),
-            histogram(tallies, route.target, i, 1 - negative),
-            scratch.cuts[turn.grain, offer.inside[turn.kind, i], : tallies.sizes[turn.grain] - 1],
-            scratch.free[i],
-            offer.probes[i],
-        )
-        rescore(tile, reach(ceilings, least - lift), scoring, lift, ceilings)
-        bar = ceilings[0] + lift  # the rules of a tile's very top score go first too
-        while bar >= least:
-            best = judge(tile, reach(ceilings, bar - lift), offer.rank, scoring, bar, best)
-            needed = score_needed(best.utility, best.bits, scoring)
-            least = max(least, needed)
-            bar = least if bar > least else -UNBOUNDED
-    return best
-
-
-@helper
-def _wins_ties(best: Choice, rank: int, scoring: Scoring) -> bool:
-    """Whether `best` beats every rule of the same score whose probe has at least this rank."""
-    settled = best.positives == 0 and (scoring.unit > 1 or best.bits == 0)
-    return best.probe >= 0 and settled and best.rank < rank
+    search: Search, which: int, sifting: bool, tallies: Tallies, scratch: Scratch
+) -> tuple[Choice, bool]:
+    """`which` names the tally for this step. A path that gives up sifting never sifts again."""
+    if sifting and which != ROOT:
+        best, sifting = sift(search, scratch.sieve, tallies, which == START)
+        if sifting:
+            return best, True
+        which = START
+    route = aim(tallies, search.alive, search.grain, which)
+    ceilings = scratch.ceilings[min(which, 1)]
+    if route.afresh:  # a first rule is also a first rule of the finer level
+        restart(ceilings, tallies.sizes[search.grain] - 1, which == ROOT and search.grain > 0)
+    return scan(search, route, tallies, ceilings), sifting
 
 
 @helper

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from scmlearn.basics.arrays import LANES, Array, BoolArray, IntArray
 from scmlearn.kernels import compiled_in_place, helper, inlined
+from scmlearn.kernels.cover.binning import transpose
 from scmlearn.kernels.cover.counting import (
-    ABREAST,
     AT_ONCE,
     FEW_BINS,
     Batch,
@@ -27,7 +27,6 @@ from scmlearn.kernels.cover.lanes import (
     count_each,
     load,
     lowest_bit,
-    prefetch,
     store,
 )
 
@@ -37,10 +36,11 @@ ROOT, START, NOW = range(3)
 NOTHING = -1  # in place of a tally
 OUT, IN = range(2)
 COPY_COST = 12  # of one bin, in comparisons of a row with a bin
+PIECE = 1024  # rows, whose bins stay in the cache from one tile to the next
 
 
 class Tallies(NamedTuple):
-    by_row: Array  # [tile // 4, 32·(4·row + tile % 4) + lane]: the training rows' finest bins
+    by_row: Array  # [row, 32·tile + lane]: the training rows' finest bins
     shifts: IntArray  # [grain]: the bits to drop from those
     classes: IntArray  # [class, word]: the training rows
     occupied: IntArray  # [grain, position]: the first bin, the last, and those that hold a row
@@ -50,9 +50,8 @@ class Tallies(NamedTuple):
     held: IntArray  # [tally, word]: the rows that it counts, once its moves are made
     moves: Array  # [OUT or IN, class, position]: rows, for the tally that was last aimed
     listed: IntArray  # [OUT or IN, class]: how many moves there are
-    made: IntArray  # [team, OUT or IN, class]: how many of them it has had
-    begun: BoolArray  # [team]: whether its tiles have been copied from the source
-    team_bits: int  # 2^team_bits neighbouring tiles are a team, and are moved together
+    made: IntArray  # [tile, OUT or IN, class]: how many of them it has had
+    begun: BoolArray  # [tile]: whether it has been copied from the source
     spare: Array
 
 
@@ -91,7 +90,7 @@ def aim(tallies: Tallies, alive: IntArray, grain: int, which: int) -> Route:
     afresh = which != NOW or source == NOTHING
     if afresh:  # otherwise the moves that some tiles still lack are kept
         tallies.listed[:], tallies.made[:], tallies.begun[:] = 0, 0, False
-    _list_moves(tallies.held, source, alive, tallies.classes, tallies.moves, tallies.listed)
+    list_moves(tallies.held, source, alive, tallies.classes, tallies.moves, tallies.listed)
     for word in range(len(alive)):
         tallies.held[target, word] = alive[word]
         if which == START:
@@ -119,7 +118,7 @@ def _nearest(
 
 
 @helper
-def _list_moves(
+def list_moves(
     held: IntArray, source: int, alive: IntArray, classes: IntArray, moves: Array, listed: IntArray
 ) -> None:
     for way in range(2):
@@ -143,42 +142,39 @@ def histogram(tallies: Tallies, tally: int, tile: int, label: int) -> Array:
 
 @helper
 def bring(tallies: Tallies, route: Route, tile: int) -> None:
-    """Bring a tile of a tally, and the rest of its team, to the rows that it is aimed at."""
-    team, bins = tile >> tallies.team_bits, _occupied(tallies, route.grain)
-    leader = team << tallies.team_bits
-    tiles = range(leader, min(leader + (1 << tallies.team_bits), len(tallies.counts)))
-    for label in range(2):
-        if not tallies.begun[team] and route.source != route.target:
-            for i in tiles:
-                _begin(tallies, route, i, label)
-        for way in range(2):
-            made, listed = tallies.made[team, way, label], tallies.listed[way, label]
-            rows, tallies.made[team, way, label] = tallies.moves[way, label, made:listed], listed
-            _move(tallies, route, tiles, label, rows, 1 if way == IN else -1)
-        if not tallies.begun[team] and route.target % 2 == START:
-            for i in tiles:
-                counts = histogram(tallies, route.target, i, label)
-                copy(counts, bins, histogram(tallies, -1, i, label))
-    tallies.begun[team] = True
+    """Bring a tile of a tally to the rows that it is aimed at.
+
+    If it lacks more rows than the cache holds, all the tiles take turns with each piece of them.
+    """
+    lacking = 1
+    for way in range(2):
+        for label in range(2):
+            lacking = max(lacking, tallies.listed[way, label] - tallies.made[tile, way, label])
+    tiles = range(len(tallies.counts)) if lacking > PIECE else range(tile, tile + 1)
+    for _ in range(0, lacking, PIECE):
+        for i in tiles:
+            _move_piece(tallies, route, i)
+    if route.target % 2 == START:
+        for label in range(2):
+            counts = histogram(tallies, route.target, tile, label)
+            copy(counts, _occupied(tallies, route.grain), histogram(tallies, -1, tile, label))
 
 
 @inlined
-def _move(
-    tallies: Tallies, route: Route, tiles: range, label: int, rows: Array, weight: int
-) -> None:
-    """A team's tiles take turns with each piece of the rows, while it is in the cache."""
+def _move_piece(tallies: Tallies, route: Route, tile: int) -> None:
     shift, bins = tallies.shifts[route.grain], _occupied(tallies, route.grain)
-    first, length = 0, AT_ONCE << tallies.team_bits
-    while first < len(rows):
-        # After the last piece comes the first again, for the next tile on other cache lines.
-        now, last = rows[first : first + length], first + length >= len(rows)
-        ahead = rows[0 if last else first + length :]
-        for i in tiles:
-            following = min(i + last * max(len(tiles), 2), len(tallies.counts) - 1)
-            batch = Batch(now, ahead, bins_of(tallies, following), weight, shift, bins)
-            counts = histogram(tallies, route.target, i, label)
-            count_rows(counts, bins_of(tallies, i), batch, tallies.spare)
-        first += length
+    for label in range(2):
+        counts = histogram(tallies, route.target, tile, label)
+        if not tallies.begun[tile] and route.source != route.target:
+            _begin(tallies, route, tile, label)
+        for way in range(2):
+            made = tallies.made[tile, way, label]
+            tallies.made[tile, way, label] = end = min(made + PIECE, tallies.listed[way, label])
+            for first in range(made, end, AT_ONCE):
+                rows = tallies.moves[way, label, first : min(first + AT_ONCE, end)]
+                batch = Batch(tallies.by_row, tile, rows, 1 if way == IN else -1)
+                count_rows(counts, batch, shift, bins, tallies.spare)
+    tallies.begun[tile] = True
 
 
 @inlined
@@ -198,22 +194,25 @@ def _occupied(tallies: Tallies, grain: int) -> IntArray:
 
 
 @compiled_in_place
-def count_all_rows(tallies: Tallies, bins: int) -> None:
-    """Fill the first tally, of this many bins, empty the others, and list the occupied bins."""
-    counts, classes, spare = tallies.counts, tallies.classes, tallies.spare
-    for tile in range(len(counts)):
-        by_row = bins_of(tallies, tile)
-        for index in range(bins):
-            store(counts[tile, 0], index, 0)
-            store(counts[tile, 1], index, 0)
-        for first in range(0, tallies.moves.shape[2], AT_ONCE):
-            size = min(tallies.moves.shape[2] - first, AT_ONCE)
-            for i in range(size):
-                store(spare, i, load(by_row, ABREAST * (first + i)) >> tallies.shifts[0])
-            for i in range(size):
-                prefetch(by_row, ABREAST * (first + AT_ONCE + i))
-                label = classes[1, (first + i) // LANES] >> i % LANES & 1
-                count_each(counts[tile, label], spare[i], 1)
+def count_all_rows(tallies: Tallies, by_probe: Array, probes: IntArray, bins: int) -> None:
+    """Take in by_probe[probes[tile, lane], row], whose rows are in whole words.
+
+    Fill the first tally, of this many bins, empty the others, and list the occupied bins.
+    """
+    counts, m, spare = tallies.counts, tallies.moves.shape[2], tallies.spare
+    for first in range(0, m, PIECE):
+        for tile in range(len(counts)):
+            for index in range(0 if first else bins):
+                store(counts[tile, 0], index, 0)
+                store(counts[tile, 1], index, 0)
+            for start in range(first, min(first + PIECE, m), LANES):
+                transpose(by_probe, probes[tile], start // LANES, spare)
+                for i in range(LANES):
+                    store(spare, i, load(spare, LANES + i) >> tallies.shifts[0])
+                for i in range(min(m - start, LANES)):
+                    store(tallies.by_row[start + i], tile, load(spare, LANES + i))
+                    label = tallies.classes[1, start // LANES] >> i & 1
+                    count_each(counts[tile, label], spare[i], 1)
     tallies.held[:], tallies.sizes[:], tallies.occupied[:, 0] = 0, 1, 0
     tallies.held[ROOT] = -1
     for index in range(1, bins):
@@ -223,11 +222,6 @@ def count_all_rows(tallies: Tallies, bins: int) -> None:
                 if coarse > occupied[tallies.sizes[grain] - 1]:
                     occupied[tallies.sizes[grain]] = coarse
                     tallies.sizes[grain] += 1
-
-
-@inlined
-def bins_of(tallies: Tallies, tile: int) -> Array:
-    return tallies.by_row[tile // ABREAST, tile % ABREAST * LANES :]
 
 
 @helper

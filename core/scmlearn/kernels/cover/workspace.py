@@ -5,12 +5,15 @@ from typing import Any
 import numpy as np
 
 from scmlearn.basics.arrays import LANES, Array, BoolArray, IntArray
-from scmlearn.kernels.cover.counting import ABREAST, AT_ONCE
+from scmlearn.kernels.cover.counting import AT_ONCE
+from scmlearn.kernels.cover.segments import SEGMENTS, Segments
+from scmlearn.kernels.cover.sieve import Sieve
 from scmlearn.kernels.cover.tallies import Tallies
 
 CACHE_LINE = 64
-# With more rows, those that one tile fetches have left the cache before its neighbour wants them.
-MOST_ROWS_IN_CACHE = 30_000
+# Sifting was measured to beat scanning only with many probes, and many bins of few rows.
+FEWEST_TILES_TO_SIFT, FEWEST_BINS_TO_SIFT, MOST_ROWS_IN_A_BIN = 24, 26, 80
+MOST_HOPEFUL = 5  # probes of a tile
 
 
 def tiled(inside: BoolArray) -> IntArray:
@@ -34,12 +37,13 @@ def empty_tallies(
     m, training = len(y), np.pad([~y, y], [(0, 0), (0, bins.shape[1] - len(y))])
     classes, sizes = as_words(training), 2 << np.append(levels.repeat(2), levels[0])
     return Tallies(
-        by_row=_aligned((-(-tiles // ABREAST), (m + -m % LANES) * ABREAST * LANES), bins.dtype),
+        # An odd number of cache lines keeps the rows from sharing the same few sets of the cache.
+        by_row=_aligned((m, (tiles + (2 - tiles) % 4) * LANES), bins.dtype),
         shifts=finest - levels,
         classes=classes,
         occupied=np.empty((len(levels), sizes[0]), np.int64),
         sizes=np.empty(len(levels), np.int64),
-        # The spare bin keeps the tiles from sharing the same few sets of the cache.
+        # The spare bin does the same for the tiles.
         counts=_aligned((tiles, 2, (sizes.sum() + 1) * LANES), np.dtype(count_type)),
         starts=(np.cumsum(sizes) - sizes) * LANES,
         held=np.empty((len(sizes), classes.shape[1]), np.int64),
@@ -47,8 +51,31 @@ def empty_tallies(
         listed=np.empty((2, 2), np.int64),
         made=np.empty((tiles, 2, 2), np.int64),
         begun=np.empty(tiles, np.bool_),
-        team_bits=ABREAST.bit_length() - 1 if m > MOST_ROWS_IN_CACHE else 0,
         spare=_aligned((AT_ONCE, LANES), bins.dtype),
+    )
+
+
+def empty_sieve(tallies: Tallies, steps: int) -> Sieve:
+    """For the same probes, rows and levels as the tallies, of which the finest has these steps."""
+    tiles, m, count_type = len(tallies.counts), len(tallies.by_row), tallies.counts.dtype
+    key_type = np.dtype(f"i{tallies.by_row.itemsize}")
+    segments = Segments(
+        firsts=_aligned((tiles, SEGMENTS + 1, LANES), count_type),
+        steps=_aligned((tiles, 2, SEGMENTS, LANES), key_type),
+        counts=_aligned((2, tiles, 2, SEGMENTS, LANES), count_type),
+        held=np.empty((2, tallies.held.shape[1]), np.int64),
+        below=_aligned((2, steps + 1, LANES), count_type),
+        keys=_aligned((AT_ONCE, LANES), key_type),
+    )
+    fewest_bins = max(FEWEST_BINS_TO_SIFT, m // MOST_ROWS_IN_A_BIN)
+    return Sieve(
+        segments,
+        fewest_bins=fewest_bins if tiles >= FEWEST_TILES_TO_SIFT else steps + 1,
+        most_hopeful=MOST_HOPEFUL * tiles,
+        ceilings=_aligned((tiles, LANES), count_type),
+        waiting=_aligned((tiles, LANES), count_type),
+        found=np.empty(-(-m // LANES), np.int64),
+        between=np.zeros((2, steps), np.int64),
     )
 
 

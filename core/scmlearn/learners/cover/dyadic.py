@@ -22,8 +22,13 @@ def finest_steps(settings: CoverSettings) -> int:
     return 2 << max(settings.l_star)
 
 
-def empty_bins(shape: tuple[int, ...], settings: CoverSettings) -> Array:
-    return np.empty(shape, np.uint8 if finest_steps(settings) <= 256 else np.uint16)
+def bin_type(settings: CoverSettings) -> np.dtype[np.unsignedinteger]:
+    return np.dtype(np.uint8 if finest_steps(settings) <= 256 else np.uint16)
+
+
+def empty_bins(probes: tuple[int, ...], rows: int, settings: CoverSettings) -> Array:
+    """bins[*probes, row], with the rows in whole words."""
+    return np.empty((*probes, rows + -rows % LANES), bin_type(settings))
 
 
 def numerator(step: IntArray, bits: IntArray, settings: CoverSettings) -> IntArray:
@@ -51,13 +56,14 @@ class Paths:
 
 
 def grow_paths(probes: Probes, sample: Sample, block: Grid, settings: CoverSettings) -> Paths:
-    from scmlearn.kernels.cover.binning import transpose
-    from scmlearn.kernels.cover.cuts import STRETCH
     from scmlearn.kernels.cover.dyadic import Offer, Scratch, greedy_paths
+    from scmlearn.kernels.cover.scanning import STRETCH
     from scmlearn.kernels.cover.tallies import count_all_rows
-    from scmlearn.kernels.cover.workspace import as_words, empty_tallies, tiled
+    from scmlearn.kernels.cover.workspace import as_words, empty_sieve, empty_tallies, tiled
 
-    levels, penalties = np.array(sorted(block["l_star"], reverse=True)), np.array(block["p"], float)
+    # A high penalty's first rule covers few rows, so falling penalties move the fewest.
+    levels = np.array(sorted(block["l_star"], reverse=True))
+    penalties = np.array(sorted(block["p"], reverse=True), float)
     tiles, y, steps = tiled(probes.inside), sample.y[: sample.m], 2 << levels[0]
     count_type = np.int16 if sample.shape.m <= MOST_ROWS_IN_16_BITS else np.int32
     tallies = empty_tallies(probes.bins[0], y, len(tiles), levels, max(settings.l_star), count_type)
@@ -77,18 +83,19 @@ def grow_paths(probes: Probes, sample: Sample, block: Grid, settings: CoverSetti
         cuts=np.empty((len(levels), 2, steps, 3), np.int64),
         alive=np.empty_like(offer.groups[0]),
         free=np.empty(tiles.shape, count_type),
-        ceilings=np.empty((len(tiles), steps // STRETCH + 2), np.int64),
+        ceilings=np.empty((2, len(tiles), steps // STRETCH + 2), np.int64),
+        sieve=empty_sieve(tallies, steps),
     )
     axes = (len(probes.bins), len(block["kind"]), len(levels), len(penalties), settings.v)
     rules, newly_covered = np.full((*axes, 3), -1, np.int32), np.zeros((*axes, GROUPS), np.int32)
     for j, bins in enumerate(probes.bins if len(tiles) else []):
-        transpose(bins, tiles, tallies.by_row, tallies.spare)
-        count_all_rows(tallies, steps)
+        count_all_rows(tallies, bins, tiles, steps)
         greedy_paths(
             offer._replace(bins=bins), penalties, tallies, scratch, rules[j], newly_covered[j]
         )
-    as_listed = [list(levels).index(level) for level in block["l_star"]]
-    return Paths(*(each.swapaxes(0, 1)[:, :, as_listed] for each in (rules, newly_covered)))
+    by_level = [[list(levels).index(level)] for level in block["l_star"]]
+    by_p = [list(penalties).index(p) for p in block["p"]]
+    return Paths(*(each.swapaxes(0, 1)[:, :, by_level, by_p] for each in (rules, newly_covered)))
 
 
 def path_seconds(probes: int, shape: Shape, settings: CoverSettings) -> float:
@@ -101,7 +108,7 @@ def path_seconds(probes: int, shape: Shape, settings: CoverSettings) -> float:
 
 def search_memory(probes: int, shape: Shape, settings: CoverSettings) -> int:
     """Bytes for the transposed bins, and for the tallies."""
-    bin_bytes = empty_bins((), settings).itemsize
+    bin_bytes = bin_type(settings).itemsize
     bins = finest_steps(settings) + sum(4 << level for level in settings.l_star)
     return (probes + 4 * LANES) * (bin_bytes * shape.m + 2 * 4 * bins)
 

@@ -1,12 +1,12 @@
 """The Set Covering Machine whose radii are coded by bits (Laviolette et al., Section 3.2)."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, ClassVar
 
 import numpy as np
 
-from scmlearn.basics.arrays import LANES, BoolArray, Column, IntArray
+from scmlearn.basics.arrays import BoolArray, Column, FloatArray, IntArray
 from scmlearn.certificates.priors import dyadic_nats, subset_nats
 from scmlearn.data.distances import cube_diameter
 from scmlearn.data.preprocessing import Scaling
@@ -77,7 +77,7 @@ class Scm2(Learner[CoverSettings, Balls]):
 
         paths = len(s.kind) * len(s.l_star) * len(s.p)
         one_scale = seconds(1, len(s.kind), paths)
-        memory = dyadic.empty_bins((), s).itemsize * centers * shape.rows
+        memory = dyadic.bin_type(s).itemsize * centers * shape.rows
         room = dyadic.longest_block(shared + per_scale, shape) - shared
         together = min(
             min(max(BLOCK_SECONDS, 32 * shared), room) // one_scale,
@@ -99,20 +99,28 @@ class Scm2(Learner[CoverSettings, Balls]):
         return blocks
 
     def train(self, sample: Sample, block: Grid) -> Trained:
+        (metric,), centers = block["metric"], balls.candidate_centers(sample, self.settings)
+        scales = np.array(self._scales(sample, metric))[np.array(block["R"]) - 1]
+        paths = list(self._grow(sample, block, centers, scales))
+        rules = np.concatenate([each.rules for each in paths], axis=1)
+        newly_covered = np.concatenate([each.newly_covered for each in paths], axis=1)
+        columns = {"R": scales[block.along("R")], **self._rule_columns(rules, sample.ids[centers])}
+        return self._tabulate(rules, newly_covered, sample.y[centers], sample, block, columns)
+
+    def _grow(
+        self, sample: Sample, block: Grid, centers: IntArray, scales: FloatArray
+    ) -> Iterator[dyadic.Paths]:
         from scmlearn.kernels.cover.binning import bin_by_radius
         from scmlearn.kernels.cover.distances import space_of
 
-        s, (metric,) = self.settings, block["metric"]
-        scales = np.array(self._scales(sample, metric))[np.array(block["R"]) - 1]
-        centers = balls.candidate_centers(sample, s)
-        space = space_of(sample.x, sample.preprocessing.categorical, metric)
-        bins = dyadic.empty_bins((len(scales), len(centers), len(space.blocks) * LANES), s)
-        bin_by_radius(space, centers, scales, dyadic.finest_steps(s), bins)
+        s, at_once = self.settings, min(_scales_at_once(sample.shape), len(scales))
+        space = space_of(sample.x, sample.preprocessing.categorical, block["metric"][0])
         inside = np.array([to_cover(sample.y[centers], kind) for kind in block["kind"]])
-        paths = dyadic.grow_paths(dyadic.Probes(bins, inside, centers, centers), sample, block, s)
-        rules, newly_covered = paths.rules, paths.newly_covered
-        columns = {"R": scales[block.along("R")], **self._rule_columns(rules, sample.ids[centers])}
-        return self._tabulate(rules, newly_covered, sample.y[centers], sample, block, columns)
+        room = dyadic.empty_bins((at_once, len(centers)), len(sample.x), s)
+        for some in np.array_split(scales, math.ceil(len(scales) / at_once)):
+            bins = room[: len(some)]
+            bin_by_radius(space, centers, some, dyadic.finest_steps(s), bins)
+            yield dyadic.grow_paths(dyadic.Probes(bins, inside, centers, centers), sample, block, s)
 
     def _scales(self, sample: Sample, metric: str) -> list[float]:
         largest = self.settings.radius_max or cube_diameter(sample.x.shape[1], metric)
@@ -178,6 +186,11 @@ class Scm2(Learner[CoverSettings, Balls]):
             rules.append(_ball(builder, ball.center, claimed.R, ball.numerator, ball.bits))
             nats += float(dyadic_nats(ball.bits))
         return builder.classifier(rules, claimed.R), nats
+
+
+def _scales_at_once(shape: Shape) -> int:
+    """With few columns, measuring distances again costs less than new memory for more bins."""
+    return 2 + shape.columns // 4
 
 
 def _ball(builder: BallBuilder, center: int, scale: float, numerator: int, bits: int) -> Ball:

@@ -137,7 +137,7 @@ class Stumps(Learner[CoverSettings, StumpCover]):
         from scmlearn.kernels.cover.binning import fill_bins
 
         coordinates, steps = sample.preprocessing.coordinates(), dyadic.finest_steps(self.settings)
-        bins = dyadic.empty_bins((2 * len(coordinates), len(sample.x)), self.settings)
+        bins = dyadic.empty_bins((2 * len(coordinates),), len(sample.x), self.settings)
         for place, binned in zip(coordinates, bins[::2], strict=True):
             values = sample.x[:, place.column].copy()
             if place.category is not None:

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from scmlearn.basics.wording import ClassNames
-from scmlearn.kernels.cover import workspace
 from scmlearn.learners.cover import dyadic, scm1
 from scmlearn.learners.cover.balls import candidate_centers
 from scmlearn.search.audit import audit
@@ -87,15 +86,6 @@ def test_wide_counts_give_the_same_table_as_narrow_ones(name, monkeypatch):
     narrow = table(trainer, prepared)
     monkeypatch.setattr(dyadic, "MOST_ROWS_IN_16_BITS", 0)
     assert table(trainer, prepared).equals(narrow)
-
-
-@every_cover
-def test_tiles_moved_in_teams_give_the_same_table_as_tiles_moved_alone(name, monkeypatch):
-    trainer = learner(name, **GRID | {"l_star": [7, 2]}, radius_max=2, max_centers=290)
-    prepared = problem(trainer, *gridded(1, rows=2600, levels=50))
-    alone = table(trainer, prepared)
-    monkeypatch.setattr(workspace, "MOST_ROWS_IN_CACHE", 0)
-    assert table(trainer, prepared).equals(alone)
 
 
 @every_cover
