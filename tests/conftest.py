@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 
@@ -13,17 +14,22 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 COMPILE = """
-import sys
+import json, sys
 from scmlearn.search.compiling import compile_kernels
 from tests.core.problems import gridded, learner, problem
-for trainer in map(learner, sys.argv[1:]):
-    compile_kernels(trainer, problem(trainer, *gridded(0), scaling="reference", halves=1))
+for name, rows, settings in json.loads(sys.argv[1]):
+    trainer = learner(name, **settings)
+    compile_kernels(trainer, problem(trainer, *gridded(0, rows), scaling="reference", halves=1))
 """
 
 
 def pytest_xdist_setupnodes(config):
     """Fill the kernels' cache first, so that the test processes do not each compile them all."""
-    pairs = [["scm2", "ivm", "scm1", "tree"], ["points", "scorecard"]]
-    commands = [[sys.executable, "-c", COMPILE, *names] for names in pairs]
+    wide_counts, wide_bins = ("scm2", 9000, {}), ("scm2", 40, {"l_star": [9]})
+    shares = [
+        [(name, 40, {}) for name in ("scm2", "ivm", "scm1", "tree")],
+        [("points", 40, {}), ("scorecard", 40, {}), wide_counts, wide_bins],
+    ]
+    commands = [[sys.executable, "-c", COMPILE, json.dumps(share)] for share in shares]
     for process in [subprocess.Popen(command, cwd=config.rootpath) for command in commands]:
         process.wait()

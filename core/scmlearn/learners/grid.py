@@ -46,6 +46,14 @@ class Grid:
         for piece in itertools.product(*pieces):
             yield {axis: (s.start, s.stop) for axis, s in zip(lengths, piece, strict=True)}
 
+    def halve(self, cuts: Cuts, *axes: str) -> list[Cuts]:
+        """Cut a block in two, along the first of these axes that it has two values of."""
+        for axis in axes:
+            start, stop = cuts.get(axis, (0, len(self[axis])))
+            if (middle := (start + stop) // 2) > start:
+                return [{**cuts, axis: (start, middle)}, {**cuts, axis: (middle, stop)}]
+        return [cuts]
+
     def within(self, cuts: Cuts) -> "Grid":
         return Grid({a: values[slice(*cuts.get(a, (None,)))] for a, values in self.axes.items()})
 

@@ -112,6 +112,10 @@ class Learner(ABC, Generic[SettingsT, ClassifierT]):
     @abstractmethod
     def blocks(self, shape: Shape) -> list[Block]: ...
 
+    def halved(self, block: Block, shape: Shape) -> list[Block]:
+        """The block in two parts that can run side by side, if it can be cut."""
+        return [block]
+
     @abstractmethod
     def train(self, sample: Sample, block: Grid) -> Trained:
         """Train a block of the grid on the sample's first m rows, and count errors on them all."""

@@ -1,6 +1,6 @@
 """Cut a sweep into tasks. The plan depends on the configuration and the data's shape alone."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from scmlearn.data.sample import Shape
 from scmlearn.data.splits import ALL_ROWS
@@ -16,6 +16,10 @@ WORKER_BYTES = 300 * 2**20  # Python with numba and Arrow loaded
 BYTES_PER_TABLE_ROW = 800
 SECONDS_PER_TABLE_ROW = 2e-6  # for its bounds and its encoding
 SECONDS_PER_TASK = 0.005
+SCALING_SECONDS_PER_ROW = 5e-7
+LONG_SECONDS, LONG_SECONDS_IN_LATE_FOLDS = 1.3, 0.85
+LATE_FOLDS = 0.4  # their share of all the folds
+MOST_LEFT_BY_A_CUT, MOST_REPEATED_SECONDS = 0.9, 0.8
 
 
 def plan(learners: Sequence[AnyLearner], problem: Problem) -> tuple[Task, ...]:
@@ -25,16 +29,45 @@ def plan(learners: Sequence[AnyLearner], problem: Problem) -> tuple[Task, ...]:
     _require_at_most(rows, MOST_TABLE_ROWS, "classifiers")
     blocks = [learner.blocks(shape) for learner in learners]
     _require_at_most(sum(map(len, blocks)) * (folds + 1), MOST_TASKS, "tasks")
-    tasks = []
-    for learner, grid, its_blocks in zip(learners, grids, blocks, strict=True):
-        for number, block in enumerate(its_blocks):
-            whole = _task(learner.name, number, block, grid, shape)
-            seconds = whole.seconds * (1 - 1 / max(folds, 2))
-            tasks += [
-                whole,
-                *(whole.model_copy(update={"fold": f, "seconds": seconds}) for f in range(folds)),
-            ]
+    tasks = [
+        task
+        for learner, its_blocks in zip(learners, blocks, strict=True)
+        for task in _table_tasks(learner, its_blocks, shape, folds)
+    ]
+    _require_at_most(len(tasks), MOST_TASKS, "tasks")  # again, now that the long ones are cut
     return (*tasks, *(task for learner in learners for task in _half_tasks(learner, problem)))
+
+
+def _table_tasks(
+    learner: AnyLearner, blocks: Sequence[Block], shape: Shape, folds: int
+) -> Iterator[Task]:
+    """The last folds get shorter tasks. Those are sent last, and even out the cores' ends."""
+    grid, share = learner.grid(shape), 1 - 1 / max(folds, 2)
+    late = round(folds * (1 - LATE_FOLDS))
+    for some_folds, its_share, longest in (
+        ([ALL_ROWS], 1.0, LONG_SECONDS),
+        (range(late), share, LONG_SECONDS),
+        (range(late, folds), share, LONG_SECONDS_IN_LATE_FOLDS),
+    ):
+        parts = _shortened(learner, blocks, shape, longest / its_share)
+        for number, block in enumerate(parts):
+            whole = _task(learner.name, number, block, grid, shape)
+            for fold in some_folds:
+                yield whole.model_copy(update={"fold": fold, "seconds": whole.seconds * its_share})
+
+
+def _shortened(
+    learner: AnyLearner, blocks: Sequence[Block], shape: Shape, longest: float
+) -> Iterator[Block]:
+    """A long task leaves a cluster's other cores idle, but a laptop pays for what halves repeat."""
+    for block in blocks:
+        parts = learner.halved(block, shape) if block.seconds > longest else [block]
+        seconds = [part.seconds for part in parts]
+        repeated = sum(seconds) - block.seconds + SCALING_SECONDS_PER_ROW * shape.rows
+        if max(seconds) < MOST_LEFT_BY_A_CUT * block.seconds and repeated < MOST_REPEATED_SECONDS:
+            yield from _shortened(learner, parts, shape, longest)
+        else:
+            yield block
 
 
 def _half_tasks(learner: AnyLearner, problem: Problem) -> list[Task]:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from scmlearn.basics.arrays import LANES, Array, BoolArray, FloatArray, IntArray
+from scmlearn.basics.memory import recycled
 from scmlearn.kernels.cover import borders
 from scmlearn.kernels.cover.binning import bin_by_rank
 from scmlearn.kernels.cover.distances import Space, as_blocks, to_all_blocks
@@ -65,6 +66,6 @@ def _bins(space: Space, centers: IntArray, steps: int) -> Array:
     to_all_blocks(few, centers, distances)
     rising, tenth = np.sort(distances), ROWS_FOR_SPREAD // 10
     middle, spread = rising[:, ROWS_FOR_SPREAD // 2].copy(), rising[:, -tenth] - rising[:, tenth]
-    bins = np.empty((len(centers), len(space.blocks) * LANES), np.uint8)
+    bins = recycled("bins", (len(centers), len(space.blocks) * LANES), np.uint8)
     bin_by_rank(space, centers, middle, np.where(spread > 1e-100, spread, 1.0), steps, bins)
     return bins

@@ -1,16 +1,14 @@
 """The memory that the cover kernels work in. It is made once for a block of the grid."""
 
-from typing import Any
-
 import numpy as np
 
 from scmlearn.basics.arrays import LANES, Array, BoolArray, IntArray
+from scmlearn.basics.memory import aligned, recycled
 from scmlearn.kernels.cover.counting import AT_ONCE
 from scmlearn.kernels.cover.segments import SEGMENTS, Segments
 from scmlearn.kernels.cover.sieve import Sieve
 from scmlearn.kernels.cover.tallies import Tallies
 
-CACHE_LINE = 64
 # Sifting was measured to beat scanning only with many probes, and many bins of few rows.
 FEWEST_TILES_TO_SIFT, FEWEST_BINS_TO_SIFT, MOST_ROWS_IN_A_BIN = 24, 26, 80
 MOST_HOPEFUL = 5  # probes of a tile
@@ -38,20 +36,20 @@ def empty_tallies(
     classes, sizes = as_words(training), 2 << np.append(levels.repeat(2), levels[0])
     return Tallies(
         # An odd number of cache lines keeps the rows from sharing the same few sets of the cache.
-        by_row=_aligned((m, (tiles + (2 - tiles) % 4) * LANES), bins.dtype),
+        by_row=recycled("by row", (m, (tiles + (2 - tiles) % 4) * LANES), bins.dtype),
         shifts=finest - levels,
         classes=classes,
         occupied=np.empty((len(levels), sizes[0]), np.int64),
         sizes=np.empty(len(levels), np.int64),
         # The spare bin does the same for the tiles.
-        counts=_aligned((tiles, 2, (sizes.sum() + 1) * LANES), np.dtype(count_type)),
+        counts=aligned((tiles, 2, (sizes.sum() + 1) * LANES), count_type),
         starts=(np.cumsum(sizes) - sizes) * LANES,
         held=np.empty((len(sizes), classes.shape[1]), np.int64),
         moves=np.empty((2, 2, m), np.uint32),
         listed=np.empty((2, 2), np.int64),
         made=np.empty((tiles, 2, 2), np.int64),
         begun=np.empty(tiles, np.bool_),
-        spare=_aligned((AT_ONCE, LANES), bins.dtype),
+        spare=aligned((AT_ONCE, LANES), bins.dtype),
     )
 
 
@@ -60,27 +58,20 @@ def empty_sieve(tallies: Tallies, steps: int) -> Sieve:
     tiles, m, count_type = len(tallies.counts), len(tallies.by_row), tallies.counts.dtype
     key_type = np.dtype(f"i{tallies.by_row.itemsize}")
     segments = Segments(
-        firsts=_aligned((tiles, SEGMENTS + 1, LANES), count_type),
-        steps=_aligned((tiles, 2, SEGMENTS, LANES), key_type),
-        counts=_aligned((2, tiles, 2, SEGMENTS, LANES), count_type),
+        firsts=aligned((tiles, SEGMENTS + 1, LANES), count_type),
+        steps=aligned((tiles, 2, SEGMENTS, LANES), key_type),
+        counts=aligned((2, tiles, 2, SEGMENTS, LANES), count_type),
         held=np.empty((2, tallies.held.shape[1]), np.int64),
-        below=_aligned((2, steps + 1, LANES), count_type),
-        keys=_aligned((AT_ONCE, LANES), key_type),
+        below=aligned((2, steps + 1, LANES), count_type),
+        keys=aligned((AT_ONCE, LANES), key_type),
     )
     fewest_bins = max(FEWEST_BINS_TO_SIFT, m // MOST_ROWS_IN_A_BIN)
     return Sieve(
         segments,
         fewest_bins=fewest_bins if tiles >= FEWEST_TILES_TO_SIFT else steps + 1,
         most_hopeful=MOST_HOPEFUL * tiles,
-        ceilings=_aligned((tiles, LANES), count_type),
-        waiting=_aligned((tiles, LANES), count_type),
+        ceilings=aligned((tiles, LANES), count_type),
+        waiting=aligned((tiles, LANES), count_type),
         found=np.empty(-(-m // LANES), np.int64),
         between=np.zeros((2, steps), np.int64),
     )
-
-
-def _aligned(shape: tuple[int, ...], dtype: np.dtype[Any]) -> Array:
-    """An array that starts on a cache line, so that no vector straddles two."""
-    size = np.prod(shape) * dtype.itemsize
-    memory = np.empty(size + CACHE_LINE, np.uint8)
-    return memory[-memory.ctypes.data % CACHE_LINE :][:size].view(dtype).reshape(shape)

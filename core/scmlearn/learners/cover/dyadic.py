@@ -1,11 +1,11 @@
 """Rules that cut at (2j − 1) / 2^(l+1): arrays for the kernel that `scm2` and `stumps` share."""
 
-import math
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from scmlearn.basics.arrays import LANES, Array, BoolArray, IntArray
+from scmlearn.basics.memory import recycled
 from scmlearn.data.sample import Sample, Shape
 from scmlearn.learners.cover.family import CoverSettings
 from scmlearn.learners.grid import Grid
@@ -15,7 +15,6 @@ PROBE, STEP, BITS = range(3)
 GROUPS = 7  # those of `Sample.groups`, and the centres that become errors
 # Up to here, 16 bits hold a count times 4, which keeps the default penalties' scores exact.
 MOST_ROWS_IN_16_BITS = 8191
-LONG_BLOCK_SECONDS, MOST_REPEATED_SECONDS = 1.3, 0.85
 
 
 def finest_steps(settings: CoverSettings) -> int:
@@ -28,7 +27,7 @@ def bin_type(settings: CoverSettings) -> np.dtype[np.unsignedinteger]:
 
 def empty_bins(probes: tuple[int, ...], rows: int, settings: CoverSettings) -> Array:
     """bins[*probes, row], with the rows in whole words."""
-    return np.empty((*probes, rows + -rows % LANES), bin_type(settings))
+    return recycled("bins", (*probes, rows + -rows % LANES), bin_type(settings))
 
 
 def numerator(step: IntArray, bits: IntArray, settings: CoverSettings) -> IntArray:
@@ -111,12 +110,3 @@ def search_memory(probes: int, shape: Shape, settings: CoverSettings) -> int:
     bin_bytes = bin_type(settings).itemsize
     bins = finest_steps(settings) + sum(4 << level for level in settings.l_star)
     return (probes + 4 * LANES) * (bin_bytes * shape.m + 2 * 4 * bins)
-
-
-def longest_block(repeated: float, shape: Shape) -> float:
-    """The seconds beyond which a block is cut, if each part repeats this much work.
-
-    Long blocks leave a cluster's cores idle at the end. But a small machine pays for each repeat.
-    """
-    scaling = 5e-7 * shape.rows
-    return LONG_BLOCK_SECONDS if repeated + scaling < MOST_REPEATED_SECONDS else math.inf

@@ -12,10 +12,10 @@ import numpy as np
 from scmlearn.basics.arrays import Array, BoolArray, FloatArray, IntArray
 from scmlearn.certificates.priors import subset_nats
 from scmlearn.data.sample import Part, Sample, Shape
-from scmlearn.learners.cover import balls, dyadic
+from scmlearn.learners.cover import balls
 from scmlearn.learners.cover.balls import Ball, BallBuilder, Balls
 from scmlearn.learners.cover.family import CoverSettings, cover_errors
-from scmlearn.learners.grid import Block, Grid
+from scmlearn.learners.grid import Block, Cuts, Grid
 from scmlearn.learners.protocol import Learner, Mismatch, Row, Trained
 
 SORTED_AT_LEAST = 2**26
@@ -39,19 +39,23 @@ class Scm1(Learner[CoverSettings, Balls]):
         return Grid({"kind": s.kind, "metric": s.metric, "p": s.p, "v": s.sizes})
 
     def blocks(self, shape: Shape) -> list[Block]:
-        s, grid = self.settings, self.grid(shape)
+        return [self._block(cuts, shape) for cuts in self.grid(shape).cut(metric=1)]
+
+    def halved(self, block: Block, shape: Shape) -> list[Block]:
+        return [
+            self._block(cuts, shape) for cuts in self.grid(shape).halve(block.cuts, "kind", "p")
+        ]
+
+    def _block(self, cuts: Cuts, shape: Shape) -> Block:
+        s, block = self.settings, self.grid(shape).within(cuts)
         centers = min(shape.m, s.max_centers)
         shared = balls.distance_seconds(shape, s) + 2e-9 * centers * shape.rows
         per_rule = 1.5e-5 + 5e-8 * centers + 2e-9 * shape.rows
-        per_kind = len(s.p) * (3e-10 * centers * shape.m + s.v * per_rule)
+        per_path = 3.5e-10 * centers * shape.m + s.v * per_rule
         # Bins in two layouts, the sorted rows, and for each of 256 bins its tallies and its place.
-        memory = centers * (shape.rows + shape.m + 256 * 32) + 4 * _room_for_orders(
-            centers, shape.m
-        )
-        too_long = shared + len(s.kind) * per_kind > dyadic.longest_block(shared, shape)
-        kinds = 1 if too_long else len(s.kind)
-        seconds = shared + kinds * per_kind
-        return [Block(cuts, seconds, memory) for cuts in grid.cut(kind=kinds, metric=1)]
+        memory = centers * (shape.rows + shape.m + 256 * 32)
+        memory += 4 * _room_for_orders(centers, shape.m)
+        return Block(cuts, shared + len(block["kind"]) * len(block["p"]) * per_path, memory)
 
     def train(self, sample: Sample, block: Grid) -> Trained:
         rules, newly_covered = self._grow(sample, block)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Any, ClassVar
 
 import numpy as np
@@ -15,12 +16,13 @@ from scmlearn.data.sample import Sample, Shape
 from scmlearn.learners.cover import balls, dyadic
 from scmlearn.learners.cover.balls import Ball, BallBuilder, Balls
 from scmlearn.learners.cover.family import CoverSettings, cover_errors, require_in_grid, to_cover
-from scmlearn.learners.grid import Block, Grid
+from scmlearn.learners.grid import Block, Cuts, Grid
 from scmlearn.learners.protocol import Learner, Mismatch, Row, Trained
 
 BLOCK_SECONDS = 0.5
 BLOCK_BYTES = 640 * 2**20
 BLOCK_CELLS = 100_000
+FULL_REACH = 0.22  # of the largest R: in the unit cube, about where balls begin to hold most rows
 
 
 class Scm2(Learner[CoverSettings, Balls]):
@@ -49,13 +51,12 @@ class Scm2(Learner[CoverSettings, Balls]):
 
     def grid(self, shape: Shape) -> Grid:
         # R depends on the metric, so this axis holds j; `train` fills the column with R itself.
-        steps = tuple(range(1, self.settings.radius_steps + 1))
         s = self.settings
         return Grid(
             {
                 "kind": s.kind,
                 "metric": s.metric,
-                "R": steps,
+                "R": _from_one_to(s.radius_steps),
                 "l_star": s.l_star,
                 "p": s.p,
                 "v": s.sizes,
@@ -68,35 +69,39 @@ class Scm2(Learner[CoverSettings, Balls]):
     def blocks(self, shape: Shape) -> list[Block]:
         """Values of R that share a block share its distances, and so do the kinds."""
         s, grid = self.settings, self.grid(shape)
-        centers = min(shape.m, s.max_centers)
-        shared, per_scale = balls.distance_seconds(shape, s), 6e-10 * centers * shape.rows
-        per_path = dyadic.path_seconds(centers, shape, s)
-
-        def seconds(scales: int, kinds: int, paths: int) -> float:
-            return scales * (per_scale + kinds * 4e-10 * centers * shape.m) + paths * per_path
-
-        paths = len(s.kind) * len(s.l_star) * len(s.p)
-        one_scale = seconds(1, len(s.kind), paths)
-        memory = dyadic.bin_type(s).itemsize * centers * shape.rows
-        room = dyadic.longest_block(shared + per_scale, shape) - shared
-        together = min(
-            min(max(BLOCK_SECONDS, 32 * shared), room) // one_scale,
-            BLOCK_BYTES // memory,
-            BLOCK_CELLS // (paths * s.v),
+        last = self._block({"R": (s.radius_steps - 1, s.radius_steps)}, shape).seconds
+        shared, cells = (
+            balls.distance_seconds(shape, s),
+            grid.size // len(s.metric) // s.radius_steps,
         )
-        pieces = math.ceil(s.radius_steps / max(together, 1))
-        blocks = []
-        for cuts in grid.cut(
-            kind=1 if one_scale > room else len(s.kind),
-            metric=1,
-            R=math.ceil(s.radius_steps / pieces),
-            p=BLOCK_CELLS * len(s.p) // (paths * s.v),
-        ):
-            block = grid.within(cuts)
-            needed = len(block["R"]) * memory + dyadic.search_memory(centers, shape, s)
-            spent = shared + seconds(len(block["R"]), len(block["kind"]), block.size // s.v)
-            blocks.append(Block(cuts, spent, needed))
-        return blocks
+        together = min(
+            max(BLOCK_SECONDS, 32 * shared) // (last - shared),
+            BLOCK_BYTES // self._bytes_per_scale(shape),
+            BLOCK_CELLS // cells,
+        )
+        scales = math.ceil(s.radius_steps / math.ceil(s.radius_steps / max(together, 1)))
+        pieces = grid.cut(metric=1, R=scales, p=BLOCK_CELLS * len(s.p) // cells)
+        return [self._block(cuts, shape) for cuts in pieces]
+
+    def halved(self, block: Block, shape: Shape) -> list[Block]:
+        halves = self.grid(shape).halve(block.cuts, "R", "kind", "p")
+        return [self._block(cuts, shape) for cuts in halves]
+
+    def _block(self, cuts: Cuts, shape: Shape) -> Block:
+        s, block = self.settings, self.grid(shape).within(cuts)
+        centers, scales = min(shape.m, s.max_centers), len(block["R"])
+        at_once = min(_scales_at_once(shape), scales)
+        binning = math.ceil(scales / at_once) * balls.distance_seconds(shape, s)
+        binning += scales * centers * (6e-10 * shape.rows + 4e-10 * shape.m)
+        # Balls of a small R hold few rows, so their paths move few.
+        reach = np.minimum(np.array(block["R"]) / (FULL_REACH * s.radius_steps), 1) ** 1.5
+        paths = len(block["kind"]) * len(block["l_star"]) * len(block["p"]) * float(reach.sum())
+        memory = at_once * self._bytes_per_scale(shape) + dyadic.search_memory(centers, shape, s)
+        return Block(cuts, binning + paths * dyadic.path_seconds(centers, shape, s), memory)
+
+    def _bytes_per_scale(self, shape: Shape) -> int:
+        centers = min(shape.m, self.settings.max_centers)
+        return dyadic.bin_type(self.settings).itemsize * centers * shape.rows
 
     def train(self, sample: Sample, block: Grid) -> Trained:
         (metric,), centers = block["metric"], balls.candidate_centers(sample, self.settings)
@@ -186,6 +191,11 @@ class Scm2(Learner[CoverSettings, Balls]):
             rules.append(_ball(builder, ball.center, claimed.R, ball.numerator, ball.bits))
             nats += float(dyadic_nats(ball.bits))
         return builder.classifier(rules, claimed.R), nats
+
+
+@lru_cache(maxsize=4)  # a plan asks for the grid once for each of thousands of blocks
+def _from_one_to(last: int) -> tuple[int, ...]:
+    return tuple(range(1, last + 1))
 
 
 def _scales_at_once(shape: Shape) -> int:

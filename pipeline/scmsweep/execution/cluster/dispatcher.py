@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import ray
@@ -29,7 +29,8 @@ class Dispatcher:
         self, report: Callable[[Report], None], *, one_machine: bool = False, **options: Any
     ) -> None:
         self._report, self._one_machine = report, one_machine
-        self._task = ray.remote(num_cpus=1, max_retries=RETRIES, **options)(run_job)
+        task = ray.remote(num_cpus=1, max_retries=RETRIES, **options)(run_job)
+        self._task_of = cache(lambda memory: task.options(memory=memory))
         self._shared: dict[int, Any] = {}
         self._running: dict[int, object] = {}  # Ray drops a result that no one refers to
         self._own_node = ray.get_runtime_context().get_node_id()
@@ -49,7 +50,7 @@ class Dispatcher:
             case Release(key):
                 del self._shared[key]
             case Submit(number, work, key, memory):
-                reference = self._task.options(memory=memory).remote(work, self._shared[key])
+                reference = self._task_of(memory).remote(work, self._shared[key])
                 self._running[number] = reference
                 # `ray.wait` would go through all the tasks in flight for each one that ends.
                 reference.future().add_done_callback(partial(self._finish, number))

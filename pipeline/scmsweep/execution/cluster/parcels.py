@@ -9,9 +9,11 @@ from typing import Any, Self
 
 import cloudpickle
 
+from scmlearn.basics.memory import recycling
 from scmsweep.execution.jobs import error_text
 
 _ALIGNMENT = 64  # bytes, as the widest vector instructions like it
+_kept: dict[str, mmap.mmap] = {}  # by a worker, which runs one job at a time
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,7 @@ class FiledParcel:
 def run_job(work: bytes, shared: Parcel | FiledParcel) -> bytes | str:
     """What a worker runs. An error returns as text, which no one has to unpickle."""
     try:
-        return bytes(pickle.loads(work)(shared.open()))
+        with recycling(_kept):
+            return bytes(pickle.loads(work)(shared.open()))
     except Exception as error:
         return error_text(error)
