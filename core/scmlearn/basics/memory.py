@@ -14,6 +14,8 @@ from scmlearn.basics.arrays import Array
 CACHE_LINE = 64
 RECYCLED_BYTES = range(2**25, 2**30)  # the allocator itself reuses smaller pieces
 
+# conda-forge builds Python against headers too old to name it. 8 is from Linux's mman-common.h.
+_MADV_FREE = getattr(mmap, "MADV_FREE", 8)
 _kept: ContextVar[dict[str, mmap.mmap] | None] = ContextVar("kept", default=None)
 
 
@@ -49,6 +51,6 @@ def recycling(kept: dict[str, mmap.mmap]) -> Iterator[None]:
         _kept.reset(token)
         try:
             for memory in kept.values():
-                memory.madvise(mmap.MADV_FREE)
-        except (AttributeError, OSError):
+                memory.madvise(_MADV_FREE)
+        except OSError:
             kept.clear()

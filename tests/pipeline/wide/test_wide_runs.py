@@ -10,6 +10,7 @@ import pytest
 import scipy.sparse
 
 import scmsweep
+from scmsweep.api import as_data
 from scmsweep.execution.cluster.parcels import Parcel
 from scmsweep.sweeping.sweep import Sweep
 from tests.pipeline.wide.genomes import (
@@ -111,7 +112,7 @@ def test_a_damaged_run_resumes_in_threads_to_the_same_table(swept, tmp_path, mon
 
 def test_workers_use_the_bits_in_place():
     settings = {"sweep": {"folds": 0}}
-    problem = Sweep.from_settings(settings, scmsweep.api.as_data(X, Y)).prepared.problem
+    problem = Sweep.from_settings(settings, as_data(X, Y)).prepared.problem
     arrived = Parcel.of(problem).open().sample().raw
     assert np.shares_memory(arrived.words, problem.raw.words)
     assert np.shares_memory(arrived.columns.text, problem.raw.columns.text)
