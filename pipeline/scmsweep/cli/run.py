@@ -79,7 +79,7 @@ def _show_plan(sweep: "Sweep", folder: "Folder", placement: "Placement", as_json
         for name, figures in learners.items()
         for rows, tasks, seconds, memory in [figures.values()]
     ]
-    headers = ["learner", "table rows", "tasks", "CPU time", "memory of a task"]
+    headers = ["learner", "classifiers", "tasks", "CPU time", "memory of a task"]
     table = tabulate(rows, headers, disable_numparse=True, colalign=["left", *["right"] * 4])
     show([*table.splitlines(), "", sweep.outline(left, folder, placement)])
 

@@ -1,4 +1,5 @@
 import click
+from click.core import ParameterSource
 
 from scmsweep.cli import options
 from scmsweep.cli.output import note, show, show_json
@@ -38,6 +39,9 @@ def command(
     run = open_run(folder)
     selection = run.select(by, learner=learner, per_class=per_class, partial=partial)
     note(selection.notices)
+    source = click.get_current_context().get_parameter_source("by")
+    if source is ParameterSource.DEFAULT and (first := summary.usual_selectors(run)[0]) != by:
+        note([f"this is the choice by {by}. For the one that `run` showed, add `--by {first}`."])
     if model_file is not None:
         selection.model.save(model_file)
         note([summary.saved(model_file, len(selection.model._predictor.classifier.compression))])

@@ -41,8 +41,8 @@ def _lines(status: "Status") -> list[str]:
         return [*lines, "It is complete."]
     if status.tasks_per_second is not None and status.seconds_left is not None:
         lines.append(
-            f"At the recent rate of {status.tasks_per_second:.3g} tasks a second, about "
-            f"{duration(status.seconds_left)} is left."
+            f"The recent rate is {status.tasks_per_second:.3g} tasks a second. Allowing for the "
+            f"tasks' sizes, about {duration(status.seconds_left)} is left."
         )
     if status.seconds_since_last_shard is not None:
         lines.append(f"The last task finished {duration(status.seconds_since_last_shard)} ago.")

@@ -41,9 +41,10 @@ def _explained(fault: ErrorDetails, model: type[BaseModel], place: str) -> str:
     reason = fault["msg"].removeprefix("Value error, ").replace("Input should", "it must")
     if fault["type"] == "model_type":
         reason = "it must be a table of keys"
+    reason += "" if reason.endswith((".", "?")) else "."
     if not parts and fault["type"] == "value_error":
-        return f"{key}: {reason}." if key else f"{reason}."
+        return f"{key}: {reason}" if key else reason
     given = repr(fault["input"])
     if "\n" in given:
         given = f"a {type(fault['input']).__name__}"
-    return f"{key} cannot be {given if len(given) <= 60 else given[:59] + '…'}: {reason}."
+    return f"{key} cannot be {given if len(given) <= 60 else given[:59] + '…'}: {reason}"

@@ -21,12 +21,16 @@ _BRIEF_LINES, _BRIEF_WIDTH = 18, 110
 _SHORT_NAMES = {"l_star": "l*"}
 
 
-def usual_selections(run: Run) -> list[Selection]:
+def usual_selectors(run: Run) -> list[str]:
     """The one that a run leads with, then by bound, and then by CV if the run has folds."""
     terms, folds = run._store.manifest.terms, run._store.config.sweep.folds
     wanted = {"certificate": terms.certified or terms.halves, "bound": True, "cv": folds}
-    selections = [run.select(by) for by, applies in wanted.items() if applies]
-    return selections if terms.goal is None else [run.select("goal"), *selections]
+    selectors = [by for by, applies in wanted.items() if applies]
+    return selectors if terms.goal is None else ["goal", *selectors]
+
+
+def usual_selections(run: Run) -> list[Selection]:
+    return [run.select(by) for by in usual_selectors(run)]
 
 
 def winners_table(selections: Sequence[Selection], store: RunStore) -> list[str]:

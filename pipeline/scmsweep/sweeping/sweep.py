@@ -157,7 +157,7 @@ class Sweep:
 
         if placement.address is not None:
             return
-        notice = "Compiling the kernels. This happens once, and takes about a minute."
+        notice = "Compiling the kernels. That takes up to a minute, and they are then kept."
         with announce_compiling(lambda: console.say(notice)):
             for learner in self.config.learners:
                 # A learner that raises here does so again in its tasks, which report it.

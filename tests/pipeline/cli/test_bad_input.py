@@ -59,7 +59,7 @@ def test_a_bad_table(content, label, words, tmp_path):
         ("ivm.kernels=poly", "is no kernel"),
         ("sweep.delta=1", "sweep.delta cannot be 1"),
         ("sweep.folds=1", "2 or more"),
-        ("sweep.learners=scm3", 'no learner "scm3"'),
+        ("sweep.learners=scm3", 'no learner "scm3". Did you mean "scm2"?\n'),
         ("data.test_fraction=1.5", "data.test_fraction cannot be 1.5"),
         ("data.test_rows=60", "holds out 60 rows of 60"),
         ("data.reference_rows=100", "0 rows are left to train on"),
