@@ -34,7 +34,7 @@ Estimators = Mapping[str, Any]  # the user's scikit-learn classifiers, by name
 
 def _known_baseline(name: str) -> str:
     if name not in BASELINES:
-        raise ValueError(unknown("baseline", name, BASELINES).rstrip("."))
+        raise ValueError(unknown("baseline", name, BASELINES))
     return name
 
 

@@ -63,7 +63,7 @@ class DataConfig(ReadOptions):
 
 def _known_learner(name: str) -> str:
     if name not in LEARNERS:
-        raise ValueError(unknown("learner", name, LEARNERS).rstrip("."))
+        raise ValueError(unknown("learner", name, LEARNERS))
     return name
 
 
