@@ -8,8 +8,7 @@ from numpy.typing import ArrayLike
 
 from scmsweep.configuration.settings import merged, nested, read_sweep_file
 from scmsweep.execution.jobs import Placement
-from scmsweep.reading import Source
-from scmsweep.reading.wide.matrix import Matrix, as_data
+from scmsweep.reading import Matrix, Source, as_data
 from scmsweep.results.run import Run
 from scmsweep.storage.folder import Location
 from scmsweep.sweeping.sweep import Sweep

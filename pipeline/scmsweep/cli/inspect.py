@@ -10,7 +10,7 @@ from scmsweep.cli.output import note, show, show_json
 from scmsweep.text.escaping import for_terminal
 
 if TYPE_CHECKING:
-    from scmsweep.reading.inspection import Inspection
+    from scmsweep.reading import Inspection
 
 
 @click.command("inspect", short_help="Show how a table is read: rows, classes and features.")
@@ -27,7 +27,7 @@ def command(
     as_json: bool,
 ) -> None:
     """Read FILE as `run` would, and show what becomes of each column."""
-    from scmsweep.reading.inspection import inspect_table
+    from scmsweep.reading import inspect_table
 
     settings = options.gather_settings(
         assignments=assignments, label=label, positive=positive, drop=drop

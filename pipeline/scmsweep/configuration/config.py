@@ -17,8 +17,7 @@ from scmlearn.search.problem import DEFAULT_HALVES, Protocol
 from scmsweep.configuration.checking import checked, unknown
 from scmsweep.configuration.settings import Settings, merged
 from scmsweep.errors import InputError
-from scmsweep.reading import builtin
-from scmsweep.reading.options import ReadOptions, Texts
+from scmsweep.reading import ReadOptions, Texts, builtin
 
 PATH_KEYS = {"path", "test", "labels"}
 

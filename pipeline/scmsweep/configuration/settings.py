@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from scmsweep.errors import InputError
-from scmsweep.reading.formats.encodings import encoding_of
+from scmsweep.reading import encoding_of
 
 Settings = dict[str, Any]
 MOST_SWEEP_FILE_BYTES = 4 * 2**20

@@ -11,8 +11,7 @@ from scmlearn.basics.arrays import Array, FloatArray
 from scmlearn.data.rows import RawRows
 from scmsweep.models.export import export
 from scmsweep.models.predictor import Predictor
-from scmsweep.reading import Source
-from scmsweep.reading.wide.matrix import Data, as_data
+from scmsweep.reading import Data, Source, as_data
 from scmsweep.storage.documents import dump_document
 from scmsweep.storage.folder import Location, save_file
 from scmsweep.text.escaping import for_terminal

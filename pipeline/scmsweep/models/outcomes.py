@@ -13,9 +13,7 @@ from scmlearn.data.sample import UNSEEN
 from scmsweep.errors import InputError
 from scmsweep.models.predictor import Predictor
 from scmsweep.models.sketch import Hashes, row_hashes
-from scmsweep.reading import ReadOptions, Schema, Source
-from scmsweep.reading.names import is_position, name_key
-from scmsweep.reading.raw_rows import RowHash
+from scmsweep.reading import ReadOptions, RowHash, Schema, Source, is_position, name_key
 from scmsweep.text.phrases import listed_names
 
 

@@ -18,9 +18,7 @@ from scmlearn.search.fitted import Fitted
 from scmsweep.errors import InputError
 from scmsweep.models.model_file import ModelFile, columns_used, damaged, read_model_file
 from scmsweep.models.new_rows import Differences
-from scmsweep.reading import Batch, ReadOptions, read_batches
-from scmsweep.reading.raw_rows import raw_rows
-from scmsweep.reading.wide.matrix import Data
+from scmsweep.reading import Batch, Data, ReadOptions, as_raw_rows, read_batches
 from scmsweep.storage.folder import Location
 from scmsweep.storage.provenance import Provenance
 
@@ -105,7 +103,7 @@ class Predictor:
         differences = Differences(self.features, self.file.seen)
         for batch, following in pairwise(chain(batches, [None])):
             assert batch is not None
-            raw = raw_rows(batch.features)
+            raw = as_raw_rows(batch.features)
             differences.add(raw)
             if following is None:
                 batch = replace(batch, notices=(*batch.notices, *differences.notices()))

@@ -19,9 +19,7 @@ from scmsweep.models.model_file import HalfCertificate, ModelFile, damaged, read
 from scmsweep.models.outcomes import labels_hint
 from scmsweep.models.trust import LAYOUT, taken_on_trust
 from scmsweep.models.wide import with_own_columns
-from scmsweep.reading import Source
-from scmsweep.reading.classes import class_key
-from scmsweep.reading.wide.lines import feature_lines
+from scmsweep.reading import Source, class_key, feature_lines
 from scmsweep.storage.folder import Location
 from scmsweep.storage.provenance import Provenance
 from scmsweep.sweeping.preparation import Prepared, prepare_rows

@@ -9,18 +9,18 @@ import pandas as pd
 import pyarrow as pa
 
 from scmlearn.basics.wording import counted
-from scmsweep.reading.cases import open_cases
-from scmsweep.reading.cells import as_categories, as_text
-from scmsweep.reading.decimal_marks import decide_marks
-from scmsweep.reading.features import Values
+from scmsweep.reading.cases.opening import open_cases
+from scmsweep.reading.cells.decimal_marks import decide_marks
+from scmsweep.reading.cells.numbers import Numerals
+from scmsweep.reading.cells.text import as_categories, as_text
+from scmsweep.reading.columns.features import Values
+from scmsweep.reading.columns.matching import feature_indices, label_index, names_in
+from scmsweep.reading.columns.names import Names, is_position, name_key
 from scmsweep.reading.formats.header import Expectation
-from scmsweep.reading.labels import read_labels
-from scmsweep.reading.matching import feature_indices, label_index, names_in
-from scmsweep.reading.names import Names, is_position, name_key
-from scmsweep.reading.numbers import Numerals
+from scmsweep.reading.formats.source import Source, open_table
+from scmsweep.reading.labels.column import read_labels
 from scmsweep.reading.options import DecimalMark, ReadOptions
 from scmsweep.reading.schema import Schema
-from scmsweep.reading.source import Source, open_table
 from scmsweep.reading.table import TEXT, Chunk, Column, Table
 from scmsweep.reading.wide.matrix import Data
 from scmsweep.reading.wide.needed import narrowed

@@ -1,19 +1,21 @@
 """A labelled table, read whole for training."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from scmlearn.basics.wording import counted
+from scmlearn.data.bits import BitRows
 from scmsweep.errors import InputError
-from scmsweep.reading.cells import counts_of
+from scmsweep.reading.cells.text import counts_of
+from scmsweep.reading.formats.source import Source
 from scmsweep.reading.options import ReadOptions
 from scmsweep.reading.schema import Schema
-from scmsweep.reading.source import Source
 from scmsweep.reading.survey import Survey, survey
+from scmsweep.reading.warnings import review
 from scmsweep.text.phrases import listed, listed_counts, quoted, setting
 
 _MOST_MESSAGES = 10
@@ -35,6 +37,12 @@ class Dataset:
     # were found last, which concern single columns and are the surest, come first.
     corrections: tuple[str, ...] = ()
 
+    packable: bool = False  # whether it has only 0s and 1s, and is of a kind that may be packed
+
+    @property
+    def two_valued(self) -> bool:
+        return self.packable or all(column.nunique() <= 2 for _, column in self.features.items())
+
     def summary(self) -> list[str]:
         """How the table was read, in two lines that are safe to print."""
         kinds = Counter(self.schema.features.values())
@@ -46,20 +54,37 @@ class Dataset:
         ]
 
 
+@dataclass(frozen=True)
+class PackedDataset(Dataset):
+    """`features` and the schema list no column, since all of them are in `bits`."""
+
+    bits: BitRows = field(kw_only=True)
+
+    def summary(self) -> list[str]:
+        return [
+            f"{self.description}: {counted(len(self.rows), 'row')}, "
+            f"{counted(self.bits.width, 'feature')} of 0 and 1, packed as bits",
+            f"Label {quoted(self.schema.label)}: {listed_counts(self.classes)}",
+        ]
+
+
 def read_dataset(source: Source, options: ReadOptions) -> Dataset:
+    """The table as a frame, however wide it is."""
     found = survey(source, options, for_training=True)
     if not found.features.values:
         raise _no_features(found)
-    return dataset_of(found, options)
+    return dataset_of(found)
 
 
-def dataset_of(found: Survey, options: ReadOptions) -> Dataset:
+def dataset_of(found: Survey) -> Dataset:
     table, labelling, features = found.table, found.labelling, found.features
+    options = found.options
     assert labelling is not None
+    notices, warnings = review(found)
     schema = Schema(
-        label=labelling.name,
+        label=labelling.column.name,
         features=features.kinds,
-        columns=tuple(found.columns),
+        columns=tuple(column.name for column in found.columns),
         positional=not table.has_header,
         separator=table.separator,
         encoding=options.encoding,
@@ -80,8 +105,8 @@ def dataset_of(found: Survey, options: ReadOptions) -> Dataset:
         groups=found.groups,
         classes=counts_of(labelling.labels),
         schema=schema,
-        notices=_first_few(table.notices, "notice"),
-        warnings=_first_few(found.warnings, "warning"),
+        notices=_first_few(notices, "notice"),
+        warnings=_first_few(warnings, "warning"),
         description=table.origin.name + (f" ({found.form})" if table.format else ""),
         corrections=tuple(reversed(table.corrections))[:_MOST_MESSAGES],
     )

@@ -5,14 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from scmsweep.reading.cells import counts_of
-from scmsweep.reading.classes import Classes, choose_classes
-from scmsweep.reading.features import Values
-from scmsweep.reading.leaving_out import Reason
+from scmsweep.reading.cells.text import counts_of
+from scmsweep.reading.columns.features import Values
+from scmsweep.reading.columns.leaving_out import Reason
+from scmsweep.reading.formats.source import Source
+from scmsweep.reading.labels.classes import Classes, choose_classes
 from scmsweep.reading.options import Format, ReadOptions
 from scmsweep.reading.schema import Kind
-from scmsweep.reading.source import Source
 from scmsweep.reading.survey import survey
+from scmsweep.reading.warnings import review
 from scmsweep.reading.wide.inspecting import abridged
 from scmsweep.text.phrases import listed, shortened
 
@@ -44,17 +45,17 @@ def inspect_table(source: Source, options: ReadOptions) -> Inspection:
     found = survey(source, options, for_training=False)
     counts = {} if found.labelling is None else counts_of(found.labelling.labels)
     classes: Classes | None = None
-    usable = found.labelling is not None and found.labelling.usable
-    if usable and (len(counts) == 2 or options.positive is not None):
+    if found.labels is not None and (len(counts) == 2 or options.positive is not None):
         classes = choose_classes(counts, options.positive)
     features = found.features.values
+    notices, warnings = review(found)
     return Inspection(
         format=found.table.format,
         form=found.form,
         rows=len(found.rows),
         input_rows=found.input_rows,
         groups=None if found.groups is None else int(found.groups.max()) + 1,
-        label=None if found.labelling is None else found.labelling.name,
+        label=None if found.labelling is None else found.labelling.column.name,
         classes=counts,
         positive=None if classes is None else classes.positive,
         positive_reason=None if classes is None else classes.reason,
@@ -62,8 +63,8 @@ def inspect_table(source: Source, options: ReadOptions) -> Inspection:
         missing={name: _missing(values) for name, values in features.items()},
         values={name: _sketch(values) for name, values in features.items()},
         left_out=found.features.left_out,
-        notices=found.table.notices,
-        warnings=found.warnings,
+        notices=notices,
+        warnings=warnings,
         unlisted_features=unlisted,
     )
 

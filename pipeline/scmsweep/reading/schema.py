@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from scmsweep.reading.notation import SECONDS, UNITS
+from scmsweep.reading.cells.notation import SECONDS, UNITS
 from scmsweep.reading.options import DecimalMark, Encoding, Separator
 
 Kind = Literal["numeric", "categorical"]

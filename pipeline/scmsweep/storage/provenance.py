@@ -11,8 +11,7 @@ from scmlearn.basics.wording import ClassNames
 from scmlearn.certificates.budget import Terms
 from scmlearn.certificates.promise import Guess, Promise
 from scmlearn.data.preprocessing import Preprocessing
-from scmsweep.reading.classes import AnyClasses
-from scmsweep.reading.schema import Schema
+from scmsweep.reading import AnyClasses, Schema
 
 LabelValue = bool | int | float | str
 

@@ -6,9 +6,7 @@ import pandas as pd
 from scmlearn.learners import LEARNERS
 from scmsweep.configuration.config import Config
 from scmsweep.errors import InputError
-from scmsweep.reading import Source
-from scmsweep.reading.classes import AnyClasses, Classes
-from scmsweep.reading.wide.matrix import Matrix
+from scmsweep.reading import AnyClasses, Classes, Matrix, Source
 from scmsweep.storage.provenance import LabelValue
 from scmsweep.text.phrases import listed, quoted
 

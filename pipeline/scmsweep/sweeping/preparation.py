@@ -15,12 +15,27 @@ from scmlearn.data.splits import Role, one_per_group
 from scmlearn.search.problem import Examples, Problem, prepare
 from scmsweep.configuration.config import Config
 from scmsweep.errors import InputError
-from scmsweep.reading import Classes, Dataset, read_batches
-from scmsweep.reading.classes import AnyClasses, class_order, list_classes
-from scmsweep.reading.raw_rows import RowHash, raw_rows
-from scmsweep.reading.wide.matrix import Data
-from scmsweep.reading.wide.training import PackedDataset
+from scmsweep.reading import (
+    AnyClasses,
+    Classes,
+    Data,
+    Dataset,
+    PackedDataset,
+    RowHash,
+    as_raw_rows,
+    class_order,
+    list_classes,
+    read_batches,
+    read_for_training,
+)
 from scmsweep.storage.provenance import Fingerprint, Provenance, class_counts
+from scmsweep.sweeping.bit_tables import (
+    bits_hash,
+    packing_for,
+    read_test_bits,
+    settled_by,
+    with_test_bits,
+)
 from scmsweep.sweeping.cautions import (
     binding_one_learner,
     chosen_columns,
@@ -35,7 +50,6 @@ from scmsweep.sweeping.labelling import (
     positive_remark,
     require_fit_for_goal,
 )
-from scmsweep.sweeping.packing import bits_hash, read_for_training, read_test_bits, with_test_bits
 from scmsweep.text.console import Console
 
 
@@ -51,7 +65,8 @@ class Prepared:
 def prepare_rows(
     config: Config, data: Data, test: Data | None = None, console: Console | None = None
 ) -> Prepared:
-    dataset, config = read_for_training(config, data, console or Console(quiet=True))
+    packing = packing_for(config, console or Console(quiet=True))
+    dataset, config = settled_by(read_for_training(data, config.data, packing), config)
     used: IntArray = np.arange(len(dataset.rows))
     if dataset.groups is not None:
         used = one_per_group(dataset.groups, config.sweep.seed)
@@ -113,7 +128,7 @@ def prepare_rows(
 
 
 def _raw_rows(dataset: Dataset) -> RawRows:
-    return dataset.bits if isinstance(dataset, PackedDataset) else raw_rows(dataset.features)
+    return dataset.bits if isinstance(dataset, PackedDataset) else as_raw_rows(dataset.features)
 
 
 def _hash(raw: RawRows, labels: IntArray) -> str:
@@ -132,7 +147,7 @@ def _with_test_table(
         both: RawRows = with_test_bits(examples.raw, table.bits, config.protocol.columns_from_rows)
     else:
         batches = list(read_batches(test, dataset.schema, labelled=True, options=config.data))
-        parts = [raw_rows(batch.features) for batch in batches]
+        parts = [as_raw_rows(batch.features) for batch in batches]
         raw = parts[0].followed_by(*parts[1:])
         labels = np.concatenate([classes.codes(b.labels) for b in batches if b.labels is not None])
         both, notices = examples.raw.followed_by(raw), tuple(n for b in batches for n in b.notices)

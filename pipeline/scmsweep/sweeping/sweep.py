@@ -25,8 +25,7 @@ from scmsweep.errors import InputError
 from scmsweep.execution import resources
 from scmsweep.execution.driver import execute
 from scmsweep.execution.jobs import Job, Placement
-from scmsweep.reading import builtin
-from scmsweep.reading.wide.matrix import Data, Matrix
+from scmsweep.reading import Data, Matrix, builtin
 from scmsweep.storage.documents import digest
 from scmsweep.storage.folder import Folder, Location, StorageError
 from scmsweep.storage.log import Log

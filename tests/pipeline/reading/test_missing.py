@@ -9,7 +9,7 @@ import pytest
 from scmsweep.configuration.settings import parse_assignments
 from scmsweep.errors import InputError
 from scmsweep.reading import ReadOptions, read_batches
-from scmsweep.reading.missing_codes import missing_codes
+from scmsweep.reading.warnings.missing_codes import missing_codes
 
 AGES = list(range(18, 91))
 

@@ -4,9 +4,8 @@ import numpy as np
 import pytest
 
 from scmsweep.errors import InputError
-from scmsweep.reading import ReadOptions
+from scmsweep.reading import Packing, ReadOptions, read_for_training
 from scmsweep.reading.wide.gathering import gathered_from
-from scmsweep.reading.wide.training import TrainingReader
 from tests.pipeline.wide.genomes import genomes, label_lines, lines_of, saved
 from tests.support import cli
 
@@ -18,13 +17,13 @@ LABEL = "\t".join(["drug", *Y])
 @pytest.fixture(autouse=True)
 def small_limits(monkeypatch):
     """So that lines straddle the blocks, and the ordinary reader cannot step in."""
-    monkeypatch.setattr("scmsweep.reading.formats.packing._BLOCK_BYTES", 1000)
+    monkeypatch.setattr("scmsweep.reading.formats.compression._BLOCK_BYTES", 1000)
     monkeypatch.setattr("scmsweep.reading.limits.MAX_COLUMNS", 100)
 
 
 def read(path, **options):
     options = ReadOptions(features_in_rows=True, **options)
-    return TrainingReader(options, None, 0).read(path).dataset
+    return read_for_training(path, options, Packing(from_features=0))
 
 
 def quoted(line):

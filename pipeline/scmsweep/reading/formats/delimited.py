@@ -13,12 +13,12 @@ from itertools import islice
 
 from scmsweep.errors import InputError
 from scmsweep.reading import limits
+from scmsweep.reading.cells.notation import looks_numeric
+from scmsweep.reading.columns.names import name_key
 from scmsweep.reading.formats.grid import Grid, table_from
 from scmsweep.reading.formats.header import Expectation
 from scmsweep.reading.formats.records import Record
 from scmsweep.reading.formats.text_file import TextFile
-from scmsweep.reading.names import name_key
-from scmsweep.reading.notation import looks_numeric
 from scmsweep.reading.options import ReadOptions
 from scmsweep.reading.table import Origin, Table
 from scmsweep.text.phrases import quoted, setting

@@ -14,12 +14,12 @@ from typing import Any
 
 from scmsweep.errors import InputError
 from scmsweep.reading import limits
+from scmsweep.reading.columns.names import name_key
 from scmsweep.reading.formats.damage import damage_explained
 from scmsweep.reading.formats.grid import Grid, table_from
 from scmsweep.reading.formats.header import Expectation, used_width
 from scmsweep.reading.formats.records import Record, spelt
 from scmsweep.reading.formats.xlsx_scan import ESCAPES_DECODED, scan_xlsx
-from scmsweep.reading.names import name_key
 from scmsweep.reading.options import DecimalMark, ReadOptions
 from scmsweep.reading.table import Origin, Table
 from scmsweep.text.phrases import listed_names, quoted, setting

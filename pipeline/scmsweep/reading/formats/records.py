@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from scmsweep.reading import limits
-from scmsweep.reading.durations import spelt_duration
+from scmsweep.reading.cells.durations import spelt_duration
 from scmsweep.reading.options import DecimalMark
 from scmsweep.reading.table import TEXT, Cells, Chunk, Origin, rows_per_chunk
 

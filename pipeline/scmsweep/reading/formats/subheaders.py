@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 
 from scmlearn.basics.wording import counted
 from scmsweep.errors import InputError
-from scmsweep.reading.cells import means_no_number
+from scmsweep.reading.cells.notation import looks_numeric
+from scmsweep.reading.cells.text import means_no_number
+from scmsweep.reading.columns.names import name_key
 from scmsweep.reading.formats.header import Expectation
 from scmsweep.reading.formats.records import Record
-from scmsweep.reading.names import name_key
-from scmsweep.reading.notation import looks_numeric
 from scmsweep.reading.table import Declaration, Origin
 from scmsweep.text.phrases import quoted, setting
 

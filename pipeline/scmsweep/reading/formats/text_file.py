@@ -10,8 +10,8 @@ from functools import partial
 
 from scmsweep.errors import InputError
 from scmsweep.reading import limits
+from scmsweep.reading.formats.compression import Content
 from scmsweep.reading.formats.encodings import WESTERN, encoding_of, is_wide
-from scmsweep.reading.formats.packing import Content
 from scmsweep.reading.table import Origin
 from scmsweep.text.phrases import setting
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from scmlearn.data.bits import BitRows, ColumnNames
 from scmlearn.packing import require_distinct
 from scmsweep.reading import limits
-from scmsweep.reading.labels_file import read_labels_file
-from scmsweep.reading.names import is_position, name_key
+from scmsweep.reading.columns.names import is_position, name_key
+from scmsweep.reading.formats.source import Source
+from scmsweep.reading.labels.second_file import read_labels_file
 from scmsweep.reading.options import ReadOptions
-from scmsweep.reading.source import Source
 from scmsweep.reading.wide.lines import (
     FeatureLines,
     OtherLine,

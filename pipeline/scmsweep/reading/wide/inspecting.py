@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from scmsweep.reading.formats.source import Source
 from scmsweep.reading.options import ReadOptions
-from scmsweep.reading.source import Source
 from scmsweep.reading.wide.gathering import gathered_from
 from scmsweep.reading.wide.lines import OtherLine
 

@@ -20,7 +20,7 @@ from scmlearn.data.bits import BitRows, Bits, ColumnNames, words_for
 from scmlearn.packing import name_hashes
 from scmsweep.errors import InputError
 from scmsweep.reading import limits
-from scmsweep.reading.formats.packing import Content
+from scmsweep.reading.formats.compression import Content
 from scmsweep.reading.formats.records import chunks_of
 from scmsweep.reading.options import ReadOptions
 from scmsweep.reading.table import Origin, Table

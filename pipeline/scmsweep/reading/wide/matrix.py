@@ -11,7 +11,7 @@ import pandas as pd
 from scmlearn.basics.wording import counted
 from scmlearn.packing import is_sparse
 from scmsweep.errors import InputError
-from scmsweep.reading.source import Source
+from scmsweep.reading.formats.source import Source
 from scmsweep.text.phrases import quoted
 
 PLACE = "the matrix"

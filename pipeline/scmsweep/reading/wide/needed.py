@@ -10,11 +10,11 @@ from scmlearn.basics.wording import counted
 from scmlearn.data.bits import BitRows
 from scmlearn.data.rows import name_hash
 from scmsweep.errors import InputError
+from scmsweep.reading.columns.names import name_key
 from scmsweep.reading.formats.frames import open_frame
-from scmsweep.reading.names import name_key
+from scmsweep.reading.formats.source import Source
 from scmsweep.reading.options import ReadOptions
 from scmsweep.reading.schema import Schema
-from scmsweep.reading.source import Source
 from scmsweep.reading.table import Table
 from scmsweep.reading.wide.lines import FeatureLines, OtherLine, feature_lines
 from scmsweep.reading.wide.matrix import PLACE, Data, Matrix, as_data

@@ -7,7 +7,7 @@ import numpy as np
 from scmlearn.data.bits import BitRows, ColumnNames, words_for
 from scmlearn.data.rows import name_hash
 from scmlearn.packing import listed_names
-from scmsweep.reading.names import is_position, name_key
+from scmsweep.reading.columns.names import is_position, name_key
 from scmsweep.reading.wide.lines import FeatureLines, OtherLine, PlainLines, Unreadable
 from scmsweep.reading.wide.sizes import check_packed_size
 from scmsweep.text.phrases import quoted

@@ -23,8 +23,8 @@ from scmsweep.reading.formats import (
     parquet,
     statistical,
 )
+from scmsweep.reading.formats.compression import Content
 from scmsweep.reading.formats.header import Expectation
-from scmsweep.reading.formats.packing import Content
 from scmsweep.reading.formats.text_file import open_text
 from scmsweep.reading.options import Format, ReadOptions
 from scmsweep.reading.table import Table

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import pyarrow.compute as pc
 
 from scmsweep.errors import InputError
-from scmsweep.reading.cells import as_text
-from scmsweep.reading.labels import read_labels
-from scmsweep.reading.leaving_out import Reason, are_row_names
-from scmsweep.reading.names import Names, is_position, name_key
+from scmsweep.reading.cells.text import as_text
+from scmsweep.reading.columns.leaving_out import Reason, are_row_names
+from scmsweep.reading.columns.names import Names, is_position, name_key
+from scmsweep.reading.labels.column import read_labels
 from scmsweep.reading.options import ReadOptions
 from scmsweep.reading.schema import Kind
 from scmsweep.reading.table import Column, Table

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from scmsweep.reading.cases.turning import turned
 from scmsweep.reading.formats.header import Expectation
-from scmsweep.reading.labels_file import read_labels_file, with_labels
+from scmsweep.reading.formats.source import Source, open_table
+from scmsweep.reading.labels.second_file import read_labels_file, with_labels
 from scmsweep.reading.options import ReadOptions
-from scmsweep.reading.source import Source, open_table
 from scmsweep.reading.table import Table
-from scmsweep.reading.turning import turned
 
 
 @contextmanager

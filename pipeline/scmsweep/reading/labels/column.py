@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from scmlearn.basics.wording import counted
-from scmsweep.reading.cells import (
+from scmsweep.reading.cells.text import (
     categorical,
     counts_of,
     is_missing,
@@ -14,7 +14,7 @@ from scmsweep.reading.cells import (
     named,
     recoded,
 )
-from scmsweep.reading.classes import ClassKey, class_key, class_order
+from scmsweep.reading.labels.classes import ClassKey, class_key, class_order
 from scmsweep.reading.table import Column
 from scmsweep.text.phrases import quoted
 

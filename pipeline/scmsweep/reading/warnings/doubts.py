@@ -6,31 +6,83 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
-from scmsweep.reading.cells import counts_of, is_declared_missing, is_missing, matches
+from scmsweep.reading.cells.notation import SECONDS
+from scmsweep.reading.cells.numbers import Numerals
+from scmsweep.reading.cells.text import (
+    counts_of,
+    is_declared_missing,
+    is_missing,
+    matches,
+    means_no_number,
+)
+from scmsweep.reading.columns.leaving_out import Reason, is_named_identifier
+from scmsweep.reading.columns.names import name_key
 from scmsweep.reading.formats.records import spelt
-from scmsweep.reading.names import name_key
-from scmsweep.reading.numbers import Numerals
+from scmsweep.reading.survey import Survey
 from scmsweep.reading.table import TEXT, Column
 from scmsweep.text.phrases import listed, listed_names, quoted, setting
 
+_LEFT_OUT_AS: dict[Reason, str] = {
+    "identifier": "like an identifier",
+    "free text": "free text",
+    "date": "a date or time",
+    "empty": "empty",
+    "dropped": "marked so in the file",
+}
 _NUMBER_WITH_UNIT = (
     r"^(?:[<>~$€£¥] ?[-+]?[0-9][0-9.,]*|[-+]?[0-9][0-9.,]* ?[\pL°%$€£¥][\pL/²³]{0,7})$"
 )
 
 
-def about_numbers(numerals: Numerals) -> Iterator[str]:
+def about_left_out(found: Survey) -> Iterator[str]:
+    left_out, options = found.features.left_out, found.options
+    # That the cases' names are no feature goes without saying.
+    cases = found.columns[0].name if options.features_in_rows or options.labels else None
+    names = [c.column.name for c in found.candidates if c.column.name in left_out]
+    if names := [name for name in names if name != cases]:
+        reasons = [f"{quoted(name)} ({_LEFT_OUT_AS[left_out[name]]})" for name in names]
+        example = setting("keep", [min(names, key=is_named_identifier)])
+        yield f"Left out {listed(reasons)}. To use a column anyway: {example}."
+
+
+def about_columns(found: Survey) -> Iterator[str]:
+    features = found.features
+    for candidate in found.candidates:
+        column = candidate.column
+        text = features.texts.get(column.name)
+        values = features.values.get(column.name)
+        if isinstance(values, np.ndarray):
+            yield from _about_numbers(column, values)
+            yield from _about_value_labels(column)
+        elif text is not None and candidate.kind is None and text.unfit != "date":
+            yield from _about_text(column, text.values, used=text.unfit is None)
+
+
+def about_units(found: Survey) -> Iterator[str]:
+    units = found.features.units
+    if durations := [name for name, unit in units.items() if unit == SECONDS]:
+        yield f"Read the durations in {listed_names(durations)} as seconds."
+    if signed := [name for name, unit in units.items() if unit != SECONDS]:
+        yield f"Read the numbers in {listed_names(signed)} without their currency or percent sign."
+
+
+def _about_numbers(column: Column, values: NDArray[np.float64]) -> Iterator[str]:
     """Words such as "none" are read as missing, though they may stand for zero."""
-    column = numerals.column
     if column.cells.type != TEXT:
         return
-    absent = pc.unique(pc.utf8_trim_whitespace(column.cells.filter(~numerals.present)))
-    words = [word for word in absent.to_pylist() if word and not is_missing(word, column.missing)]
+    absent = pc.unique(pc.utf8_trim_whitespace(column.cells.filter(np.isnan(values))))
+    words = [
+        word
+        for word in absent.to_pylist()
+        if word and means_no_number(word) and not is_missing(word, column.missing)
+    ]
     if words:
         yield f"Among the numbers in {quoted(column.name)}, {listed_names(words)} means missing."
 
 
-def about_value_labels(column: Column) -> Iterator[str]:
+def _about_value_labels(column: Column) -> Iterator[str]:
     """A numeric column's few labelled codes are often answers such as "refused"."""
     labels = column.declared.value_labels
     used = (
@@ -48,7 +100,7 @@ def about_value_labels(column: Column) -> Iterator[str]:
         )
 
 
-def about_text(column: Column, values: pd.Categorical, used: bool) -> Iterator[str]:
+def _about_text(column: Column, values: pd.Categorical, used: bool) -> Iterator[str]:
     counts = {text: count for text, count in counts_of(values).items() if text}
     name, texts = quoted(column.name), list(counts)
     text = pa.array(texts, TEXT)

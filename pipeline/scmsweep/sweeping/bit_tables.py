@@ -14,9 +14,13 @@ from scmlearn.data.bits import WORD, BitRows
 from scmlearn.learners.wide import PACKED_LEARNERS
 from scmsweep.configuration.config import Config
 from scmsweep.errors import InputError
-from scmsweep.reading import Dataset
-from scmsweep.reading.wide.matrix import Data
-from scmsweep.reading.wide.training import PackedDataset, TrainingReader
+from scmsweep.reading import (
+    Data,
+    Dataset,
+    PackedDataset,
+    Packing,
+    read_for_training,
+)
 from scmsweep.text.console import Console, duration
 from scmsweep.text.phrases import listed_names, setting
 
@@ -24,17 +28,27 @@ PACKED_FROM = 101  # features, with the default learners
 _SECONDS_BETWEEN_LINES = 5
 
 
-def read_for_training(config: Config, data: Data, console: Console) -> tuple[Dataset, Config]:
+def packing_for(config: Config, console: Console) -> Packing:
+    """A table is packed unasked only if that costs the user none of the learners they named."""
+    if set(config.sweep.learners) <= set(PACKED_LEARNERS):
+        features: float = 0
+    else:
+        features = math.inf if "learners" in config.sweep.model_fields_set else PACKED_FROM
+    return Packing(config.data.packed, features, _teller(console))
+
+
+def settled_by(dataset: Dataset, config: Config) -> tuple[Dataset, Config]:
     """The table, and the settings with what it decides: they then read it alike for ever."""
     chosen = config.sweep.learners
     able = [name for name in chosen if name in PACKED_LEARNERS]
-    named = "learners" in config.sweep.model_fields_set
-    packs_from = 0 if len(able) == len(chosen) else math.inf if named else PACKED_FROM
-    table = TrainingReader(config.data, config.data.packed, packs_from, _teller(console)).read(data)
-    dataset, packed = table.dataset, isinstance(table.dataset, PackedDataset)
-    if table.packable:
+    packed = isinstance(dataset, PackedDataset)
+    if dataset.packable:
         config = config.with_data(packed=packed)
-    if config.data.columns_from_rows is None and config.data.features_in_rows and table.two_valued:
+    if (
+        config.data.columns_from_rows is None
+        and config.data.features_in_rows
+        and dataset.two_valued
+    ):
         config = config.with_data(columns_from_rows=True)
     if config.data.columns_from_rows:
         schema = dataset.schema.model_copy(update={"columns_from_rows": True})
@@ -66,7 +80,7 @@ def _teller(console: Console) -> Callable[[int], None]:
 
 def read_test_bits(config: Config, test: Data, label: str) -> PackedDataset:
     options = config.data.model_copy(update={"label": label, "group": None, "positive": None})
-    dataset = TrainingReader(options, packed=True, packs_from=0).read(test).dataset
+    dataset = read_for_training(test, options, Packing(asked=True))
     assert isinstance(dataset, PackedDataset)
     return dataset
 

@@ -1,24 +1,17 @@
-"""Refuse a label whose values are no classes, and warn of classes that may be slips."""
+"""Refuse a label whose values are no classes."""
 
-from collections.abc import Iterator
-
-import numpy as np
 import pandas as pd
 
-from scmlearn.basics.wording import counted
 from scmsweep.errors import InputError
 from scmsweep.reading import limits
-from scmsweep.reading.cells import counts_of
-from scmsweep.reading.classes import find_class
-from scmsweep.reading.leaving_out import FEW_VALUES
-from scmsweep.reading.names import name_key
-from scmsweep.reading.notation import looks_numeric
+from scmsweep.reading.cells.notation import looks_numeric
+from scmsweep.reading.cells.text import counts_of
+from scmsweep.reading.columns.leaving_out import FEW_VALUES
+from scmsweep.reading.labels.classes import find_class
 from scmsweep.reading.table import Column
-from scmsweep.text.phrases import listed, listed_counts, quoted, setting
+from scmsweep.text.phrases import listed_counts, quoted, setting
 
 _FEW_FRACTIONS = 10  # ratings from 0.5 to 5 are classes
-_RARE_ROWS = 10
-_RARE_SHARE = 0.001
 
 
 def check_classes(
@@ -47,31 +40,6 @@ def check_classes(
             f"{listed_counts(commonest)}. Choose another with --label, group its values into "
             "classes, or tell one from the rest with --positive VALUE. "
             + (f"The limit is {limits.MAX_CLASSES} classes." if too_many else as_classes)
-        )
-
-
-def rare_classes(labels: pd.Categorical, column: Column, positive: str | None) -> Iterator[str]:
-    counts = counts_of(labels)
-    if len(counts) <= 2 or positive is not None:
-        return
-    first_spelling: dict[str, str] = {}
-    for name in counts:
-        if (other := first_spelling.setdefault(name_key(name).strip(".'\""), name)) != name:
-            yield (
-                f"The labels {quoted(other)} and {quoted(name)} count as two classes. "
-                "If they are one, spell them alike."
-            )
-    fewest = max(_RARE_ROWS, _RARE_SHARE * len(labels))
-    _, first_rows = np.unique(labels.codes, return_index=True)
-    rare = [
-        f"{quoted(name)} ({counted(rows, 'row')}, first in {column.origin.unit} {line})"
-        for (name, rows), line in zip(counts.items(), column.lines[first_rows], strict=True)
-        if rows < fewest
-    ]
-    if rare:
-        yield (
-            f"The label has {counted(len(rare), 'rare value')}: {listed(rare)}. Each counts as a "
-            "class, which a model will seldom predict. If one is a typing error, correct it."
         )
 
 

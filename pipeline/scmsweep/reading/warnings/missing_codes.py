@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from scmlearn.basics.wording import counted
 from scmsweep.reading.formats.records import spelt
 from scmsweep.reading.options import EVERY_COLUMN, ReadOptions
+from scmsweep.reading.survey import Survey
 from scmsweep.text.escaping import for_terminal
 from scmsweep.text.phrases import listed, quoted
 
@@ -36,9 +37,17 @@ def missing_codes(values: NDArray[np.float64]) -> dict[float, int]:
     return {float(distinct[index]): int(counts[index]) for index in found}
 
 
-def about_codes(codes: Mapping[str, dict[float, int]], options: ReadOptions) -> Iterator[str]:
-    if not codes:
-        return
+def about_features(found: Survey) -> Iterator[str]:
+    codes = {
+        name: rows_of
+        for name, values in found.features.values.items()
+        if isinstance(values, np.ndarray) and (rows_of := missing_codes(values))
+    }
+    if codes:
+        yield _advice(codes, found.options)
+
+
+def _advice(codes: Mapping[str, dict[float, int]], options: ReadOptions) -> str:
     found = [
         f"{spelt(code)} in {quoted(name)} ({counted(rows, 'row')})"
         for name, rows_of in codes.items()
@@ -54,7 +63,7 @@ def about_codes(codes: Mapping[str, dict[float, int]], options: ReadOptions) -> 
         if pair[1]
     ]
     advice = for_terminal(shlex.quote(f"{{{', '.join(pairs)}}}"))
-    yield (
+    return (
         f"Far from the other values, and perhaps a code for missing: {listed(found)}. "
         f"If so, use --set data.missing={advice}."
     )

@@ -5,12 +5,12 @@ import numpy as np
 from scmlearn.basics.wording import counted
 from scmsweep.errors import InputError
 from scmsweep.reading import limits
-from scmsweep.reading.cases import open_cases
-from scmsweep.reading.cells import as_text, joined, matches
+from scmsweep.reading.cases.opening import open_cases
+from scmsweep.reading.cells.text import as_text, joined, matches
+from scmsweep.reading.columns.names import is_position, name_key, unique_names
 from scmsweep.reading.formats.header import Expectation
-from scmsweep.reading.names import is_position, name_key, unique_names
+from scmsweep.reading.formats.source import Source
 from scmsweep.reading.options import ReadOptions
-from scmsweep.reading.source import Source
 from scmsweep.reading.table import Cells, Column, Table
 
 

@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 from scmlearn.basics.wording import counted
 from scmsweep.errors import InputError
 from scmsweep.reading import limits
-from scmsweep.reading.cells import as_text, named
-from scmsweep.reading.classes import class_key
+from scmsweep.reading.cells.text import as_text, named
+from scmsweep.reading.columns.names import Names, is_position, name_key
 from scmsweep.reading.formats.header import Expectation
 from scmsweep.reading.formats.records import text_array
-from scmsweep.reading.names import Names, is_position, name_key
+from scmsweep.reading.formats.source import open_table
+from scmsweep.reading.labels.classes import class_key
 from scmsweep.reading.options import ReadOptions
-from scmsweep.reading.source import open_table
 from scmsweep.reading.table import Chunk, Column, Declaration, Table
 from scmsweep.text.phrases import listed_names, quoted
 

@@ -1,7 +1,7 @@
 """Warn of a column from which the label can all but be read off."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -9,8 +9,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from scmsweep.reading.classes import class_key
-from scmsweep.reading.features import Values
+from scmsweep.reading.columns.features import Values
+from scmsweep.reading.labels.classes import class_key
+from scmsweep.reading.survey import Survey
 from scmsweep.text.phrases import listed, quoted, setting
 
 Codes = NDArray[np.intp]
@@ -28,10 +29,11 @@ class _Rule:
     thresholds: tuple[float, ...] = ()
 
 
-def label_leaks(
-    features: Mapping[str, Values], labels: pd.Categorical, positive: str | None
-) -> Iterator[str]:
+def label_leaks(found: Survey) -> Iterator[str]:
     """Columns whose few values, or whose bands between thresholds, each hold one class."""
+    features, labels, positive = found.features.values, found.labels, found.options.positive
+    if labels is None:
+        return
     classes = labels.codes.astype(np.intp)
     if positive is not None:
         chosen = [class_key(name) == class_key(positive) for name in labels.categories]

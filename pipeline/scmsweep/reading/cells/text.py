@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from scmsweep.reading.durations import NO_DAYS
+from scmsweep.reading.cells.durations import NO_DAYS
 from scmsweep.reading.table import TEXT, Cells, Column
 
 # In lower case. These are missing in any column.

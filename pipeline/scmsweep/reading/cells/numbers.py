@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 from scmlearn.basics.wording import counted
 from scmsweep.errors import InputError
 from scmsweep.reading import limits
-from scmsweep.reading.cells import NO_NUMBER, as_text, matches
-from scmsweep.reading.durations import are_durations, in_seconds
-from scmsweep.reading.notation import AMBIGUOUS, GROUP_MARKS, INFINITE, NUMBER, SECONDS, UNITS
+from scmsweep.reading.cells.durations import are_durations, in_seconds
+from scmsweep.reading.cells.notation import AMBIGUOUS, GROUP_MARKS, INFINITE, NUMBER, SECONDS, UNITS
+from scmsweep.reading.cells.text import NO_NUMBER, as_text, matches
 from scmsweep.reading.options import DecimalMark
 from scmsweep.reading.table import TEXT, Cells, Column
 from scmsweep.text.phrases import quoted, setting

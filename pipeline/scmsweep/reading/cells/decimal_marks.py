@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from scmsweep.errors import InputError
-from scmsweep.reading.cells import matches
-from scmsweep.reading.numbers import Numerals
+from scmsweep.reading.cells.numbers import Numerals
+from scmsweep.reading.cells.text import matches
 from scmsweep.reading.options import DecimalMark
 from scmsweep.reading.schema import Schema
 from scmsweep.reading.table import Table

@@ -7,7 +7,7 @@ import numpy as np
 
 from scmsweep.errors import InputError
 from scmsweep.reading import limits
-from scmsweep.reading.cells import as_text, joined
+from scmsweep.reading.cells.text import as_text, joined
 from scmsweep.reading.formats.records import text_array
 from scmsweep.reading.table import Cells, Chunk, Declaration, Origin, Table
 

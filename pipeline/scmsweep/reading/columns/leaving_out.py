@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from scmsweep.reading.cells import as_text, matches
+from scmsweep.reading.cells.text import as_text, matches
 from scmsweep.reading.table import TEXT, Cells
 
 Reason = Literal["identifier", "free text", "date", "empty", "dropped", "group"]

@@ -8,15 +8,14 @@ import pandas as pd
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from scmsweep.reading import doubts, leaving_out
-from scmsweep.reading.cells import as_categories, counts_of, literal_categories, matches
-from scmsweep.reading.decimal_marks import decide_marks
-from scmsweep.reading.leaving_out import Reason
-from scmsweep.reading.missing_codes import about_codes, missing_codes
-from scmsweep.reading.notation import SECONDS
-from scmsweep.reading.numbers import Numerals, with_evident_unit
+from scmsweep.reading.cells.decimal_marks import decide_marks
+from scmsweep.reading.cells.notation import SECONDS
+from scmsweep.reading.cells.numbers import Numerals, with_evident_unit
+from scmsweep.reading.cells.text import as_categories, counts_of, literal_categories, matches
+from scmsweep.reading.columns import leaving_out
+from scmsweep.reading.columns.leaving_out import Reason
+from scmsweep.reading.columns.roles import Candidate
 from scmsweep.reading.options import DecimalMark, ReadOptions
-from scmsweep.reading.roles import Candidate
 from scmsweep.reading.schema import Kind
 from scmsweep.reading.table import TEXT, Column, Table
 from scmsweep.text.phrases import listed_names, quoted
@@ -26,6 +25,12 @@ Values = NDArray[np.float64] | pd.Categorical
 _DIGIT = "[0-9０-９]"
 
 
+@dataclass(frozen=True)
+class TextColumn:
+    values: pd.Categorical
+    unfit: Reason | None  # why it would be left out, unless the user keeps it
+
+
 @dataclass
 class Features:
     values: dict[str, Values] = field(default_factory=dict)
@@ -33,7 +38,7 @@ class Features:
     decimal: dict[str, DecimalMark] = field(default_factory=dict)
     units: dict[str, str] = field(default_factory=dict)
     literal: dict[str, tuple[str, ...]] = field(default_factory=dict)
-    codes: dict[str, dict[float, int]] = field(default_factory=dict)  # perhaps for missing
+    texts: dict[str, TextColumn] = field(default_factory=dict)  # left out or not
 
     @property
     def kinds(self) -> dict[str, Kind]:
@@ -58,17 +63,11 @@ def infer_features(candidates: Sequence[Candidate], table: Table, options: ReadO
             features.left_out[name] = _reason_for_unfit(candidate, candidate.unfit, table)
         elif name in numeric:
             numerals, mark = numeric.pop(name), marks.get(name, ".")
-            _add_numbers(features, candidate, numerals, mark, table, sole=len(candidates) == 1)
+            _add_numbers(features, candidate, numerals, mark, sole=len(candidates) == 1)
         else:
             _add_categories(features, candidate, table)
-    table.notices.extend(about_codes(features.codes, options))
     if durations := [name for name, unit in features.units.items() if unit == SECONDS]:
-        table.notices.append(f"Read the durations in {listed_names(durations)} as seconds.")
         table.corrections.append(f"the durations in {listed_names(durations)} are numbers")
-    if signed := [name for name, unit in features.units.items() if unit != SECONDS]:
-        table.notices.append(
-            f"Read the numbers in {listed_names(signed)} without their currency or percent sign."
-        )
     return features
 
 
@@ -77,7 +76,6 @@ def _add_numbers(
     candidate: Candidate,
     numerals: Numerals,
     mark: DecimalMark,
-    table: Table,
     sole: bool,
 ) -> None:
     name, values = candidate.column.name, numerals.values(mark, declarable=True)
@@ -91,18 +89,13 @@ def _add_numbers(
         features.decimal[name] = ","
     if numerals.unit:
         features.units[name] = numerals.unit
-    if codes := missing_codes(values):
-        features.codes[name] = codes
-    table.notices.extend(doubts.about_numbers(numerals))
-    table.notices.extend(doubts.about_value_labels(candidate.column))
 
 
 def _add_categories(features: Features, candidate: Candidate, table: Table) -> None:
     column, literal = candidate.column, literal_categories(candidate.column)
     values = as_categories(column, literal)
     reason = leaving_out.reason_for_text(column.name, _filled_counts(values))
-    if candidate.kind is None and reason != "date":
-        table.notices.extend(doubts.about_text(column, values, reason is None))
+    features.texts[column.name] = TextColumn(values, reason)
     if reason and not candidate.kept:
         features.left_out[column.name] = reason
         return

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 from scmlearn.basics.wording import counted
 from scmsweep.errors import InputError
+from scmsweep.reading.cases.whole_table import is_blank
+from scmsweep.reading.columns.names import Names, unique_names
 from scmsweep.reading.formats import libsvm
-from scmsweep.reading.names import Names, unique_names
 from scmsweep.reading.options import ReadOptions
 from scmsweep.reading.schema import Schema
 from scmsweep.reading.table import Chunk, Table
-from scmsweep.reading.whole_table import is_blank
 from scmsweep.text.phrases import listed_names, quoted, setting
 
 

@@ -1,0 +1,114 @@
+"""Read a training table of 0s and 1s into bits: from lines of text, a matrix or a frame."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import pandas as pd
+
+from scmlearn.data.bits import BitRows
+from scmlearn.packing import pack
+from scmsweep.errors import InputError
+from scmsweep.reading import limits
+from scmsweep.reading.dataset import Dataset, PackedDataset, dataset_of, read_dataset
+from scmsweep.reading.formats.frames import open_frame
+from scmsweep.reading.formats.source import Source
+from scmsweep.reading.options import ReadOptions
+from scmsweep.reading.survey import survey
+from scmsweep.reading.table import Table
+from scmsweep.reading.wide.gathering import gathered_from
+from scmsweep.reading.wide.matrix import PLACE, Data, Matrix
+from scmsweep.reading.wide.sizes import check_packed_size, fits_unpacked
+
+
+@dataclass(frozen=True)
+class Packing:
+    """When a table of 0s and 1s is to be held as bits."""
+
+    asked: bool | None = None  # what the user says
+    from_features: float = math.inf  # if the user does not say, and the table fits unpacked
+    progress: Callable[[int], None] = lambda features: None
+
+    def suits(self, rows: int, features: int) -> bool:
+        if self.asked is not None:
+            return self.asked
+        return features >= self.from_features or not fits_unpacked(rows, features)
+
+
+def lines_as_bits(source: Source, options: ReadOptions, packing: Packing) -> PackedDataset | None:
+    """None unless the source is text with a feature of 0s and 1s on each line, to be packed."""
+    found = None if packing.asked is False else gathered_from(source, options, packing.progress)
+    if found is None or not packing.suits(len(found.bits), found.bits.width):
+        return None
+    return _labelled(found.bits, found.lines.as_table(found.aside), found.options)
+
+
+def frame_as_bits(dataset: Dataset, packing: Packing) -> Dataset:
+    """A table that was read in the usual way, packed afterwards if it can and should be."""
+    frame, kinds = dataset.features, set(dataset.schema.features.values())
+    bits = pack(frame.to_numpy(), frame.columns) if kinds == {"numeric"} else None
+    if bits is None and packing.asked:
+        raise InputError(
+            f"{dataset.description}: data.packed needs every feature to be 0 or 1, with none "
+            "missing. Drop the others, or do without it."
+        )
+    if bits is not None and packing.suits(*frame.shape):
+        return _with_bits(dataset, bits)
+    return replace(dataset, packable=bits is not None)
+
+
+def read_matrix(matrix: Matrix, options: ReadOptions, packing: Packing) -> Dataset:
+    rows, features = matrix.values.shape
+    if matrix.labels is None:
+        raise InputError("with a matrix as the data, give its labels as an array: label=y.")
+    if options.features_in_rows or options.labels:
+        raise InputError(
+            "data.features_in_rows and data.labels are for files. Give a matrix with a row for "
+            "each case, such as X.T, and its labels as label=y."
+        )
+    options = options.model_copy(update={"label": str(matrix.labels.name)})
+    plain = options.model_copy(update={"keep": (), "numeric": ()})
+    about_columns = options.drop or options.group or options.categorical or options.missing
+    if packing.suits(rows, features) and not about_columns:
+        check_packed_size(rows, features, PLACE)
+        try:
+            bits = pack(matrix.values, matrix.columns)
+        except ValueError as error:
+            raise InputError(f"{PLACE}: {error}.") from None
+        if bits is not None:
+            return _labelled(bits, open_frame(matrix.labels.to_frame(), options, PLACE), plain)
+    if not fits_unpacked(rows, features):
+        raise InputError(
+            f"{PLACE} has {rows:,} rows of {features:,} columns. Past "
+            f"{limits.MAX_COLUMNS - 1:,} columns or {limits.MAX_CELLS:,} cells it must be "
+            "packed, so every value must be 0 or 1, as in `X > 0`, and no setting may name a "
+            "column."
+        )
+    return frame_as_bits(read_dataset(open_frame(matrix.frame(), options, PLACE), options), packing)
+
+
+def matrix_if_large(data: Data, options: ReadOptions) -> Data:
+    """A frame that is too large for the usual way, if it is numbers beside a named label."""
+    if not isinstance(data, pd.DataFrame) or fits_unpacked(len(data), data.shape[1] - 1):
+        return data
+    label = str(options.label)
+    if options.features_in_rows or list(data.columns).count(label) != 1:
+        return data
+    features = data.drop(columns=[label])
+    if any(kind.kind not in "biuf" for kind in set(features.dtypes)):
+        return data
+    return Matrix.of(features.to_numpy(), data[label], list(features.columns))
+
+
+def _labelled(bits: BitRows, table: Table, options: ReadOptions) -> PackedDataset:
+    """The table has the labels and any groups, which are read as in any other table."""
+    dataset = dataset_of(survey(table, options, for_training=True))
+    return _with_bits(dataset, bits.take(dataset.rows))
+
+
+def _with_bits(dataset: Dataset, bits: BitRows) -> PackedDataset:
+    update: dict[str, Any] = {"features": {}, "columns": (), "packed_columns": bits.width}
+    schema = dataset.schema.model_copy(update=update)
+    emptied = replace(dataset, features=dataset.features[[]], schema=schema, packable=True)
+    return PackedDataset(**vars(emptied), bits=bits)
