@@ -16,9 +16,10 @@ from itertools import chain
 import click
 import numpy as np
 import pandas as pd
+from tabulate import tabulate
+
 from coverage_check.claims import WRONG, Claim, claims, goal_claims
 from coverage_check.sources import SOURCES
-from tabulate import tabulate
 
 DELTA = 0.05
 POPULATION = 20_000

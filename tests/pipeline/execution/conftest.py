@@ -1,6 +1,6 @@
 import pytest
 
-from scripts import trial_hosts
+from tests import hosts
 from tests.pipeline.execution.drivers import SETTINGS, shards
 from tests.support import patients, run_without_ray
 
@@ -27,5 +27,5 @@ def tasks(undisturbed):
 
 @pytest.fixture(scope="session")
 def namespaces():
-    if reason := trial_hosts.obstacle():
+    if reason := hosts.obstacle():
         pytest.skip(reason)

@@ -8,7 +8,7 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from scripts.trial_hosts import Cluster
+from tests.hosts import Cluster
 from tests.pipeline.execution.drivers import (
     PROMPT,
     Driver,
@@ -93,7 +93,7 @@ def work(rows):
 
 
 def test_submitted_job_uses_its_cluster_with_authentication_off_and_copies_no_rows(namespaces):
-    """The variables are those that the jobs server sets. scripts/trial_platforms.py runs one."""
+    """The variables are those that the jobs server sets. `scripts/trial platforms` runs one."""
     with Cluster(variables={"RAY_AUTH_MODE": "disabled"}) as cluster:
         cluster.start_head(cpus=1)
         variables = {

@@ -5,10 +5,7 @@ import sys
 
 import numpy as np
 import pytest
-import ray
 
-from scmsweep.errors import SweepError
-from scmsweep.execution.cluster import hooks
 from scmsweep.execution.cluster.parcels import Parcel
 from scmsweep.execution.driver import WRITERS
 from tests.pipeline.execution.drivers import PATIENCE, Driver
@@ -51,6 +48,7 @@ print(json.dumps([len(ahead), peak, max(ahead), Shared.sent, list(declared)]))
 """
 
 
+@pytest.mark.ray
 def test_few_jobs_are_in_flight_rows_go_once_writes_overlap_and_no_result_is_kept(tmp_path):
     with Driver(tmp_path, program=[sys.executable, "-c", PROGRAM]) as driver:
         stored, memory, ahead, times_sent, declared = json.loads(driver.ends_with(0).stdout)
@@ -70,9 +68,3 @@ def test_filed_arrays_are_mapped_and_not_copied(tmp_path):
         file.seek(content.index(arrays["rows"].tobytes()))
         file.write(np.int64(99).tobytes())
     assert opened["rows"][0, 0] == 99
-
-
-def test_ray_that_has_moved_a_private_name_is_refused(monkeypatch):
-    monkeypatch.delattr(ray._private.node.Node, "start_api_server")
-    with pytest.raises(SweepError, match=r"no longer has Node\.start_api_server"):
-        hooks.leave_out_dashboard_and_monitors()

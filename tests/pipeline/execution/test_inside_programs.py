@@ -3,9 +3,10 @@
 import sys
 
 import psutil
+import pytest
 from jupyter_client.manager import KernelManager
 
-from scripts.trial_hosts import Host
+from tests.hosts import Host
 from tests.pipeline.execution.drivers import PATIENCE, SETTINGS, Driver, assert_same_table
 
 HOST_PROGRAM = """
@@ -32,6 +33,7 @@ threading.Thread(target=watch).start()
 """
 
 
+@pytest.mark.ray
 def test_notebook_that_imported_ray_runs_sweeps_from_two_threads_and_is_left_as_it_was(
     data, undisturbed, tmp_path
 ):

@@ -10,7 +10,7 @@ import time
 
 import pytest
 
-from scripts.trial_hosts import Host
+from tests.hosts import Host
 from tests.pipeline.execution.drivers import (
     PROMPT,
     SETTINGS,
@@ -60,6 +60,7 @@ def test_local_run_stays_on_loopback_and_leaves_nothing_behind(
     assert_same_table(tmp_path / "run", undisturbed)
 
 
+@pytest.mark.ray
 def test_run_that_loses_a_worker_and_then_its_driver_thrice_equals_undisturbed_run(
     data, undisturbed, tasks, tmp_path
 ):
@@ -87,6 +88,7 @@ def test_run_that_loses_a_worker_and_then_its_driver_thrice_equals_undisturbed_r
     assert len(logs) == 4 and "resuming with" in logs[-1] and logs[-1].endswith("finished\n")
 
 
+@pytest.mark.ray
 def test_driver_interrupted_while_ray_starts_leaves_no_process(data, tmp_path):
     with Driver(*run_flags(data, tmp_path / "run"), "--cpus", 2) as driver:
         driver.until(lambda: any(p.name() == "gcs_server" for p in driver.processes()))
@@ -94,6 +96,7 @@ def test_driver_interrupted_while_ray_starts_leaves_no_process(data, tmp_path):
         interrupt(driver, random.choice([signal.SIGINT, signal.SIGTERM]))
 
 
+@pytest.mark.ray
 def test_private_ray_wants_its_token_and_its_death_is_reported(data, tmp_path):
     out, release = tmp_path / "run", tmp_path / "go"
     flags, lax = [*run_flags(data, out), "--cpus", 2], {"RAY_AUTH_MODE": "disabled", **PROMPT}
@@ -200,7 +203,7 @@ LEARNERS["ivm"] = Flawed
 """)
 
 
-@pytest.mark.parametrize("cpus", [1, 2])
+@pytest.mark.parametrize("cpus", [1, pytest.param(2, marks=pytest.mark.ray)])
 def test_task_that_always_raises_is_named_and_stops_no_other(
     cpus, data, undisturbed, tasks, tmp_path
 ):

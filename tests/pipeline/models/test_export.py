@@ -19,7 +19,7 @@ from scmsweep.models.export import Excel, Input, JavaScript, Python, Sql, Writer
 from scmsweep.reading.raw_rows import raw_rows
 from scmsweep.results.collector import Collector
 from scmsweep.results.run import decode
-from scripts.spreadsheet_trial import SETTINGS, awkward_table, hard_rows
+from tests.pipeline.models.awkward_rows import SETTINGS, awkward_table, hard_rows
 from tests.pipeline.models.engines import in_duckdb, in_node, in_python, in_sqlite
 from tests.support import cli, run_without_ray
 

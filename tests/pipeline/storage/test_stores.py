@@ -1,4 +1,4 @@
-"""Stores that fail, played by servers on loopback. scripts/trial_stores.py waits the real times."""
+"""Stores that fail, played by servers on loopback. `scripts/trial stores` waits the real times."""
 
 import socket
 import threading

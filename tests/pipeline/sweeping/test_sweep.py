@@ -26,6 +26,7 @@ def sweep(*arguments, cwd):
     return done
 
 
+@pytest.mark.ray
 def test_one_core_and_two_give_the_same_table(patients_csv, finished_run, tmp_path):
     flags = ["--data", patients_csv, "--label", "outcome", "--set", "data.test_rows=60"]
     for cpus in (1, 2):
@@ -39,6 +40,7 @@ def test_one_core_and_two_give_the_same_table(patients_csv, finished_run, tmp_pa
     assert 'positive is "diabetic", the rarer one' in done.stderr
 
 
+@pytest.mark.ray
 def test_the_whole_default_grid_on_pima(tmp_path):
     flags = ["--data", shared_data("uci/pima.csv"), "--label", "label", "--learners", "scm2,scm1"]
     found = json.loads(sweep(*flags, "--json", cwd=tmp_path).stdout)

@@ -1,10 +1,4 @@
-"""Measure sweeps of wide tables of 0s and 1s. Leave the machine otherwise idle.
-
-python scripts/benchmark/wide.py causes
-python scripts/benchmark/wide.py pyscm PYTHON
-python scripts/benchmark/wide.py step
-python scripts/benchmark/wide.py growth [COLUMNS]…
-"""
+"""Sweeps of wide tables of 0s and 1s."""
 
 import gzip
 import json
@@ -24,6 +18,7 @@ import psutil
 import scipy.sparse
 
 import scmsweep
+from benchmarks.sections import Bench, Figure, needed, section
 from scmlearn.basics.arrays import Array, BoolArray, spans
 from scmlearn.data.splits import ALL_ROWS
 from scmlearn.learners.cover.family import CoverSettings
@@ -57,15 +52,6 @@ rows = np.load(sys.argv[1])
 run = scmsweep.run(data=rows["x"], label=rows["y"], out=sys.argv[2], quiet=True)
 run.select("certificate").model
 """
-
-
-@click.group(help=__doc__)
-def main() -> None:
-    pass
-
-
-def show(name: str, value: object) -> None:
-    print(f"| {name} | {value} |", flush=True)
 
 
 def planted(rows: int, seed: int) -> tuple[BoolArray, BoolArray]:
@@ -147,11 +133,10 @@ def least_seconds(work: Callable[[], object], repeats: int = 3) -> float:
     return min(each())
 
 
-@main.command()
-@click.option("--seeds", default=3)
-def causes(seeds: int) -> None:
+@section("wide-causes")
+def causes(_: Bench) -> Iterator[Figure]:
     """Find two causes and their twins among 1,000,000 sparse columns of 600 rows."""
-    for seed in range(seeds):
+    for seed in range(3):
         x, y = sparse_table(600, 1_000_000, seed)
         with tempfile.TemporaryDirectory() as folder:
             started, path = time.perf_counter(), Path(folder, "model.json")
@@ -160,7 +145,7 @@ def causes(seeds: int) -> None:
             model.save(path)
             seconds, listed = time.perf_counter() - started, json.loads(path.read_text())
             named = {n for rule in listed["equivalent"] for n in (rule["column"], *rule["same"])}
-            show(
+            yield (
                 f"600 × 1,000,000, seed {seed}",
                 f"{model.learner} of size {model.size}, "
                 f"{len(named & {f'x{i}' for i in range(2 * TWINS)})} of {2 * TWINS} columns named, "
@@ -169,10 +154,10 @@ def causes(seeds: int) -> None:
             )
 
 
-@main.command()
-@click.argument("python")
-def pyscm(python: str) -> None:
-    """Train one grid on 500 × 200,000 here and in the PYTHON that has pyscm-ml."""
+@section("wide-pyscm")
+def pyscm(bench: Bench) -> Iterator[Figure]:
+    """One grid on 500 × 200,000 bits, against --pyscm."""
+    python = needed(bench.pyscm, "--pyscm")
     sparse, y = sparse_table(500, 200_000, 0)
     x, learner, rows = sparse.toarray("C").view(np.uint8), BitStumps(GRID), np.arange(500)
 
@@ -182,26 +167,26 @@ def pyscm(python: str) -> None:
         return prepare(Examples(bits, y.astype(int), rows < 0, rows), [learner], Protocol())
 
     ours = least_seconds(lambda: train_block(learner, packed(), ALL_ROWS, {}))
-    show("500 × 200,000: packing, 2 kinds × 4 p × 10 v, and bounds", f"{ours:.3f} s")
+    yield "500 × 200,000: packing, 2 kinds × 4 p × 10 v, and bounds", f"{ours:.3f} s"
     with tempfile.TemporaryDirectory() as folder:
         np.savez(saved := Path(folder, "rows.npz"), x=x, y=y)
         theirs = float(
             subprocess.check_output([python, "-c", _PYSCM, saved, GRID.model_dump_json()])
         )
-        show("… pyscm", f"{theirs:.1f} s, or {theirs / ours:.0f} times as long")
+        yield "… pyscm", f"{theirs:.1f} s, or {theirs / ours:.0f} times as long"
         seconds = whole_command("-c", _RUN, saved, Path(folder, "run"))[0]
-        show("… a whole default sweep, from Python's start to the model", f"{seconds:.1f} s")
+        yield "… a whole default sweep, from Python's start to the model", f"{seconds:.1f} s"
 
 
-@main.command()
-def step() -> None:
+@section("wide-step")
+def step(_: Bench) -> Iterator[Figure]:
     """Time a greedy step on 1,000 × 1,000,000 against a plain pass over the same memory."""
     x, y = sparse_table(1000, 1_000_000, 0)
     bits = pack(x)
     assert bits is not None
     patterns = Patterns(bits, np.arange(bits.width))
     plain = least_seconds(lambda: np.bitwise_or.reduce(bits.words.ravel()), 10)
-    show("A plain pass over 1,000 × 1,000,000 bits", f"{1000 * plain:.1f} ms")
+    yield "A plain pass over 1,000 × 1,000,000 bits", f"{1000 * plain:.1f} ms"
     tiles, p = sorted_tiles(patterns, y), np.array(CoverSettings().p)
     blind = tiles._replace(most=tiles.most * 0 + len(y), fewest=tiles.fewest * 0)
     # Each path has other rows left, so that none shares a count.
@@ -210,28 +195,20 @@ def step() -> None:
         search = CoverSearch(patterns, used, np.tile(y, (len(p), 1)), np.ones(len(p), int), p)
         for paths in (1, len(p)):
             seconds = least_seconds(lambda: search.step(np.arange(paths), left[:paths]), 5)  # noqa: B023
-            show(f"… a step of {paths} {name}", f"{1000 * seconds:.1f} ms, {seconds / plain:.2f}×")
+            yield f"… a step of {paths} {name}", f"{1000 * seconds:.1f} ms, {seconds / plain:.2f}×"
 
 
-@main.command()
-@click.argument("widths", nargs=-1, type=int)
-def growth(widths: tuple[int, ...]) -> None:
-    """Sweep gzipped presence matrices of 1,000 cases with the default settings."""
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        whole_command(
-            "-m", "scmsweep", "run", *write_kmers(folder, 1000, 1000), "--out", folder / "0"
+@section("wide-growth")
+def growth(bench: Bench) -> Iterator[Figure]:
+    """Gzipped presence matrices of 1,000 cases by --size columns, or by one and ten million."""
+    folder, run = bench.folder, ("-m", "scmsweep", "run")
+    whole_command(*run, *write_kmers(folder, 1000, 1000), "--out", folder / "0")
+    for columns in [bench.size] if bench.size else [1_000_000, 10_000_000]:
+        flags = [*write_kmers(folder, 1000, columns), "--out", folder / str(columns), "--json"]
+        seconds, peak, said = whole_command(*run, *flags)
+        best = json.loads(said)["selections"]["certificate"]["best"]
+        yield (
+            f"1,000 × {columns:,}, from gzip",
+            f"{seconds:.1f} s and {peak / 2**30:.2f} GiB, for {125 * columns / 2**30:.2f} GiB "
+            f"of bits; size {best['size']}, certificate {best['certificate']:.1%}",
         )
-        for columns in widths or (1_000_000, 10_000_000):
-            flags = [*write_kmers(folder, 1000, columns), "--out", folder / str(columns), "--json"]
-            seconds, peak, said = whole_command("-m", "scmsweep", "run", *flags)
-            best = json.loads(said)["selections"]["certificate"]["best"]
-            show(
-                f"1,000 × {columns:,}, from gzip",
-                f"{seconds:.1f} s and {peak / 2**30:.2f} GiB, for {125 * columns / 2**30:.2f} GiB "
-                f"of bits; size {best['size']}, certificate {best['certificate']:.1%}",
-            )
-
-
-if __name__ == "__main__":
-    main()

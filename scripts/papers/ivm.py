@@ -4,6 +4,7 @@ The paper gives its Bayes errors but not its Gaussians. Here the two classes are
 with unit variances, one correlation, and opposite means on the first axis that give those errors.
 """
 
+import json
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -182,6 +183,20 @@ def three_panels(experiment: Experiment, trial: Trial) -> Figure:
     return figure
 
 
+def drawn_numbers(experiment: Experiment, trial: Trial) -> dict[str, object]:
+    """What the figure shows. The points are in the order taken, with w and its error after each."""
+    arrays = {
+        "mean": experiment.mean,
+        "covariance": experiment.root @ experiment.root.T,
+        "optimal_weights": experiment.optimal_weights,
+        "x": trial.x[trial.order],
+        "y": np.where(trial.y[trial.order], 1, -1),
+        "weights": trial.weights,
+        "errors": experiment.generalisation_error(trial.weights),
+    }
+    return {name: values.tolist() for name, values in arrays.items()}
+
+
 def _panel(axes: Axes, experiment: Experiment, trial: Trial, d: int) -> None:
     x, y = trial.x[trial.order[:d]], trial.y[trial.order[:d]]
     axes.plot(*x[y].T, "o", color=BLUE, fillstyle="none", markersize=4)
@@ -218,7 +233,7 @@ def _panel(axes: Axes, experiment: Experiment, trial: Trial, d: int) -> None:
     default="comparisons/ivm-paper",
     show_default=True,
     type=click.Path(file_okay=False, path_type=Path),
-    help="The folder for the two figures, which show the first draw.",
+    help="The folder for the two figures, which show the first draw, and their numbers.",
 )
 def main(draws: int, correlation: float, out: Path) -> None:
     try:
@@ -231,6 +246,7 @@ def main(draws: int, correlation: float, out: Path) -> None:
         trials = [run_trial(experiment, seed) for seed in seeds]
         file = out / f"ivm-{experiment.name}.png"
         three_panels(experiment, trials[0]).savefig(file, dpi=90, bbox_inches="tight")
+        file.with_suffix(".json").write_text(json.dumps(drawn_numbers(experiment, trials[0])))
         click.echo(f"\n{spread(experiment, trials)}")
         click.echo(f"Wrote {file}", err=True)
 

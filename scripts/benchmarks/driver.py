@@ -1,21 +1,18 @@
-#!/usr/bin/env python
-"""Measure what limits a large cluster: the rate of the one driver that feeds it.
+"""What limits a large cluster: the one driver that feeds it."""
 
-scripts/trial_driver.py rate      tasks a second, for tasks that take no time
-scripts/trial_driver.py memory    the copies that are made of 1.3 GB of rows (Linux only)
-"""
-
-import sys
-import tempfile
 import threading
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import psutil
 
+from benchmarks.sections import Bench, Figure, section
 from scmsweep.execution.cluster import flow
 from scmsweep.execution.driver import execute
 from scmsweep.execution.jobs import Job, Placement
@@ -27,15 +24,19 @@ CORES_FED = 250
 ROWS_BYTES = 1_300_000_000
 
 
-def rate() -> None:
-    """As many tasks are in flight as on a large cluster. Two local workers do them."""
-    flow.IN_FLIGHT_PER_CPU = CORES_FED
+@section("driver-rate")
+def rate(bench: Bench) -> Iterator[Figure]:
+    """Tasks a second, for tasks that take no time."""
     for store, delay in (("a disk", 0.0), ("a disk, and 50 ms more for each write", 0.05)):
-        with tempfile.TemporaryDirectory() as name:
-            print(f"{_tasks_per_second(Folder(name), delay):.0f} tasks a second into {store}")
+        found = tasks_per_second(bench.folder / str(delay), delay)
+        yield f"Tasks a second into {store}", f"{found:.0f}"
 
 
-def _tasks_per_second(folder: Folder, delay: float) -> float:
+@mock.patch.object(flow, "IN_FLIGHT_PER_CPU", CORES_FED)
+def tasks_per_second(path: Path, delay: float) -> float:
+    """As many tasks are in flight as on a large cluster. Two local workers do them."""
+    path.mkdir()
+    folder = Folder(path)
     times = []
 
     def store(number: int, result: bytes) -> None:
@@ -51,7 +52,9 @@ def _tasks_per_second(folder: Folder, delay: float) -> float:
     return (TASKS - 1) / (times[-1] - times[0])
 
 
-def memory() -> None:
+@section("driver-memory")
+def memory(bench: Bench) -> Iterator[Figure]:
+    """The copies that are made of 1.3 GB of rows."""
     rows, peak, done = np.ones(ROWS_BYTES // 8, np.uint64), 0, threading.Event()
 
     def watch() -> None:
@@ -70,9 +73,9 @@ def memory() -> None:
     started = time.monotonic()
     execute([job] * 4, Placement(cpus=2), Console(quiet=True))
     done.set()
-    print(
-        f"{peak / 1e9:.2f} GB at most in all processes, for {ROWS_BYTES / 1e9:.2f} GB of rows that "
-        f"two workers read in full, in {time.monotonic() - started:.0f} s"
+    yield (
+        f"All processes, while two workers read {ROWS_BYTES / 1e9:.2f} GB of rows",
+        f"{peak / 1e9:.2f} GB at most, in {time.monotonic() - started:.0f} s",
     )
 
 
@@ -83,8 +86,3 @@ def _memory_of_family() -> int:
         with suppress(psutil.Error):
             total += process.memory_full_info().pss
     return total
-
-
-if __name__ == "__main__":
-    trials = {"rate": rate, "memory": memory}
-    trials.get("".join(sys.argv[1:]), lambda: sys.exit(__doc__))()

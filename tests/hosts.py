@@ -1,4 +1,4 @@
-"""Hosts for cluster trials on one Linux machine. They need root, util-linux and iproute2.
+"""Hosts for clusters on one Linux machine. They need root, util-linux and iproute2.
 
 Each has its own network, processes and /run. They can reach each other and nothing else, because
 `ray start` tries to report to the internet whatever it is told.

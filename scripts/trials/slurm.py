@@ -1,23 +1,20 @@
-#!/usr/bin/env python
 """Submit conf/slurm.sbatch to a Slurm of two nodes, whose /etc/hosts are as Debian writes them.
 
 The nodes are namespaces with no route out, and each has a /tmp of its own. It needs root, and
-Debian's slurmctld, slurmd, slurm-client and munge. Arguments name the trials to run.
+Debian's slurmctld, slurmd, slurm-client and munge.
 """
 
 import os
 import secrets
 import shlex
-import shutil
 import subprocess
 import sys
-import tempfile
 import time
 from pathlib import Path
 
-from cluster_trial import ROOT, compare_with_local_run
-from trial_hosts import Host
-from trial_running import TrialError, expect, run_trials
+from tests.hosts import Host
+from trials.cluster import compare_with_local_run
+from trials.running import ROOT, TrialError, expect, trial
 
 ADDRESSES = {"node1": "10.77.0.1", "node2": "10.77.0.2"}
 CONFIGURATION = f"""
@@ -108,6 +105,7 @@ def _start_node(node: Host, name: str, key: bytes) -> None:
     node.require("sh", "-ec", "; ".join(steps))
 
 
+@trial("slurmd")
 def cancelled_and_submitted_again(folder: Path) -> None:
     with Slurm(folder) as slurm:
         job = slurm.submit()
@@ -118,18 +116,13 @@ def cancelled_and_submitted_again(folder: Path) -> None:
     compare_with_local_run(slurm.run, FLAGS)
 
 
+@trial("slurmd")
 def no_environment_exported(folder: Path) -> None:
     with Slurm(folder) as slurm:
         slurm.finish(slurm.submit("--export=NONE"), slurm.nodes)
 
 
+@trial("slurmd")
 def all_memory_of_one_node(folder: Path) -> None:
     with Slurm(folder) as slurm:
         slurm.finish(slurm.submit("--mem=0", "--nodes=1"), [slurm.first])
-
-
-if __name__ == "__main__":
-    if not shutil.which("slurmd"):
-        sys.exit("error: Slurm is not installed.")
-    tempfile.tempdir = "/var/tmp"  # which the nodes share
-    run_trials(cancelled_and_submitted_again, no_environment_exported, all_memory_of_one_node)

@@ -16,7 +16,6 @@ import numpy as np
 import pandas as pd
 import psutil
 
-Figure = tuple[str, str]
 SCMSWEEP = [sys.executable, "-m", "scmsweep"]
 
 

@@ -1,13 +1,14 @@
 """Whole sweeps on a private Ray: how they scale with cores, rows and columns."""
 
 import heapq
-import sys
 from collections.abc import Generator, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
-from measuring import SCMSWEEP, Cost, Figure, cost, scmsweep_of, settings_flags, table_flags
 
+from benchmarks.driver import tasks_per_second
+from benchmarks.measuring import SCMSWEEP, Cost, cost, scmsweep_of, settings_flags, table_flags
+from benchmarks.sections import Bench, Figure, section
 from scmsweep.execution.resources import in_gib
 from scmsweep.storage.folder import Folder
 from scmsweep.storage.run_store import RunStore
@@ -28,7 +29,10 @@ def sweep(flags: Sequence[str], out: Path, cpus: int = 2) -> tuple[Cost, Figure]
     return spent, ("… `--dry-run`'s time and memory ÷ these", ratios)
 
 
-def workers(folder: Path) -> Iterator[Figure]:
+@section("workers", usual=True)
+def workers(bench: Bench) -> Iterator[Figure]:
+    """Two workers against one."""
+    folder = bench.folder
     flags = table_flags(folder, ROWS_FOR_A_MINUTE, 10)
     rounds = [
         [sweep(flags, folder / f"{turn}-{cpus}", cpus)[0].seconds for cpus in (1, 2)]
@@ -38,7 +42,10 @@ def workers(folder: Path) -> Iterator[Figure]:
     yield "… against one worker", ", ".join(f"{one / two:.2f}×" for one, two in rounds)
 
 
-def overhead(folder: Path) -> Iterator[Figure]:
+@section("overhead", usual=True)
+def overhead(bench: Bench) -> Iterator[Figure]:
+    """The share of a sweep that is not training."""
+    folder = bench.folder
     whole = sweep(table_flags(folder, ROWS_FOR_A_MINUTE, 10), folder / "run")[0].seconds
     store = RunStore.open(Folder(folder / "run"))
     tasks, ends = store.manifest.tasks, store.inventory().done
@@ -69,8 +76,10 @@ def default_sweep(rows: int, columns: int, folder: Path) -> Generator[Figure, No
     return spent
 
 
-def beside_release(release: Path | None, folder: Path) -> Iterator[Figure]:
-    """Each version runs its own default sweep. They take turns."""
+@section("default", usual=True)
+def beside_release(bench: Bench) -> Iterator[Figure]:
+    """The default sweep, in turns with that of --release."""
+    folder, release = bench.folder, bench.release
     versions = [SCMSWEEP, *([scmsweep_of(release)] if release else [])]
     for rows, turns in ((400, 3), (20_000, 1)):
         flags = table_flags(folder, rows, 10)
@@ -87,14 +96,29 @@ def beside_release(release: Path | None, folder: Path) -> Iterator[Figure]:
             yield "… the release's, and ours ÷ that", f"{seconds:.1f} s, {ours / seconds:.2f}"
 
 
-def cores(folder: Path) -> Generator[Figure, None, Cost]:
+@section("wide", usual=True)
+def wide(bench: Bench) -> Iterator[Figure]:
+    """The default sweep on 5,000 columns of numbers."""
+    yield from default_sweep(500, 5000, bench.folder)
+
+
+@section("cores", usual=True)
+def cores(bench: Bench) -> Iterator[Figure]:
+    """How well a sweep of 100,000 rows would fill a cluster."""
+    yield from _for_a_cluster(bench.folder)
+
+
+def _for_a_cluster(folder: Path) -> Generator[Figure, None, Cost]:
     spent = yield from default_sweep(ROWS_FOR_A_CLUSTER, 10, folder)
     yield from _cores_filled(folder / f"{ROWS_FOR_A_CLUSTER}-run")
     return spent
 
 
-def million(folder: Path) -> Iterator[Figure]:
-    small = yield from cores(folder)
+@section("million")
+def million(bench: Bench) -> Iterator[Figure]:
+    """The default sweep on a million rows, in about twelve minutes."""
+    folder = bench.folder
+    small = yield from _for_a_cluster(folder)
     large = yield from default_sweep(10 * ROWS_FOR_A_CLUSTER, 10, folder)
     ratios = f"{large.seconds / small.seconds:.1f}×, {large.total / small.total:.1f}×"
     yield "Ten times the rows: time, memory", ratios
@@ -105,8 +129,7 @@ def _cores_filled(run: Path) -> Iterator[Figure]:
     store = RunStore.open(Folder(run))
     tasks = sorted(store.manifest.tasks, key=lambda task: -task.seconds)
     seconds = [shard.cpu_seconds for task in tasks if (shard := store.shard(task))]
-    trial = Path(__file__).parents[1] / "trial_driver.py"
-    rate = float(cost([sys.executable, trial, "rate"]).stdout.split()[0])
+    rate = tasks_per_second(run.with_name("rate"), delay=0.0)
     spread = f"{len(seconds)}, {np.mean(seconds):.2f} s, {max(seconds):.1f} s"
     yield "… tasks: number, mean, longest", spread
     yield "… tasks that the driver handles in a second", f"{rate:.0f}"

@@ -1,7 +1,6 @@
-#!/usr/bin/env python
 """Sweep into object stores that misbehave, in a namespace with no route out.
 
-It needs root, and `azurite-blob` (npm install azurite) on PATH. Arguments name the trials to run.
+It needs root, and `azurite-blob` (npm install azurite) on PATH.
 The failing and silent stores are small servers that only fail or stay silent.
 """
 
@@ -14,8 +13,8 @@ import time
 from pathlib import Path
 from urllib.parse import urlencode
 
-from trial_hosts import SCMSWEEP, Host, Word
-from trial_running import SMALL, SWEEP, TrialError, expect, run_trials
+from tests.hosts import SCMSWEEP, Host, Word
+from trials.running import SMALL, SWEEP, TrialError, expect, trial
 
 PORT = 10000
 GCS = f"gs://anonymous@runs/a?endpoint_override=127.0.0.1:{PORT}&scheme=http"
@@ -66,6 +65,7 @@ def signature(key: bytes) -> str:
     return urlencode({k: v for k, v in fields.items() if v} | {"sig": base64.b64encode(signed)})
 
 
+@trial("azurite-blob")
 def killed_on_azure(_: Path) -> None:
     key = secrets.token_bytes(32)
     uri = f"{AZURE}&{signature(key)}"
@@ -88,21 +88,21 @@ def given_up(server: str, uri: str, seconds: int) -> None:
         expect(done, 1, "run the same command again")
 
 
+@trial()
 def failing_gcs(_: Path) -> None:
     given_up(FAILING, GCS, 45)
 
 
+@trial()
 def silent_gcs(_: Path) -> None:
     given_up(SILENT, GCS, 75)
 
 
+@trial()
 def silent_azure(_: Path) -> None:
     given_up(SILENT, f"{AZURE}&{signature(b'key')}", 75)
 
 
+@trial()
 def silent_s3(_: Path) -> None:
     given_up(SILENT, S3, 120)
-
-
-if __name__ == "__main__":
-    run_trials(killed_on_azure, failing_gcs, silent_gcs, silent_azure, silent_s3)

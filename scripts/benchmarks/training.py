@@ -8,8 +8,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
-from measuring import SCMSWEEP, Figure, median_seconds, noisy_table, settings_flags
 
+from benchmarks.measuring import SCMSWEEP, median_seconds, noisy_table, settings_flags
+from benchmarks.sections import Bench, Figure, section
 from scmlearn.basics.arrays import Array
 from scmlearn.data.splits import Role
 from scmsweep.results.run import open_run
@@ -60,9 +61,11 @@ def all_tasks(sweep: Sweep, folder: Path) -> Callable[[], None]:
     return work
 
 
-def scm2(yardstick: Path | None, folder: Path) -> Iterator[Figure]:
+@section("scm2", usual=True)
+def scm2(bench: Bench) -> Iterator[Figure]:
+    """Training `scm2` on one core, against --yardstick."""
     for rows, repeats in ((400, 15), (2000, 3)):
-        yield from _scm2(rows, repeats, yardstick, folder / str(rows))
+        yield from _scm2(rows, repeats, bench.yardstick, bench.folder / str(rows))
 
 
 def _scm2(rows: int, repeats: int, yardstick: Path | None, folder: Path) -> Iterator[Figure]:
@@ -95,8 +98,10 @@ def _scm2(rows: int, repeats: int, yardstick: Path | None, folder: Path) -> Iter
     yield "… with bounds and Parquet, against the yardstick", f"{slow[0] / stored:.1f}×"
 
 
-def command(yardstick: Path | None, folder: Path) -> Iterator[Figure]:
-    """By the clock: a whole command of `scm2`, less one whose grid has a single cell."""
+@section("command", usual=True)
+def command(bench: Bench) -> Iterator[Figure]:
+    """A whole command of `scm2`, less one whose grid has a single cell."""
+    folder, yardstick = bench.folder, bench.yardstick
     rows, largest, table = 2000, 8**0.5, noisy_table(2500, 8)
     table[:rows].to_csv(folder / "train.csv", index=False)
     table[rows:].to_csv(folder / "test.csv", index=False)
@@ -132,7 +137,10 @@ def _plain_sweep(yardstick: Path, x: Array, y: Array) -> tuple[Callable[..., Arr
     return plain, scales
 
 
-def stumps(python: str | None, folder: Path) -> Iterator[Figure]:
+@section("stumps", usual=True)
+def stumps(bench: Bench) -> Iterator[Figure]:
+    """Training `stumps` on one core, against --pyscm."""
+    folder, python = bench.folder, bench.pyscm
     for rows, columns in ((400, 8), (5000, 30)):
         settings = {"data": {"label": "label"}, "sweep": {"learners": "stumps", "halves": 0}}
         sweep = Sweep.from_settings(settings, noisy_table(rows, columns))

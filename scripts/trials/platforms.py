@@ -1,7 +1,6 @@
-#!/usr/bin/env python
 """Sweep as on a Mac, in containers, as a Ray job and from threads, with no route out.
 
-It needs root, and `ray[default]` for the jobs server. Arguments name the trials to run.
+It needs root, and `ray[default]` for the jobs server.
 The Mac and the containers are simulated: each trial says how.
 """
 
@@ -10,8 +9,8 @@ import os
 import sys
 from pathlib import Path
 
-from trial_hosts import RAY, Cluster, Host
-from trial_running import SWEEP, TrialError, expect, run_trials
+from tests.hosts import RAY, Cluster, Host
+from trials.running import SWEEP, TrialError, expect, trial
 
 # Python runs this in each process as it starts.
 AS_ON_A_MAC = """
@@ -44,6 +43,7 @@ def pretend(host: Host, *, gib: int = 256, cpu_quota: int | None = None) -> None
         host.path("/sys/fs/cgroup/cpu.max").write_text(f"{cpu_quota * 100_000} 100000\n")
 
 
+@trial()
 def mac(folder: Path) -> None:
     """Ray sizes its object store by its rules for macOS, on a machine that shows 64 GiB."""
     (folder / "sitecustomize.py").write_text(AS_ON_A_MAC)
@@ -53,6 +53,7 @@ def mac(folder: Path) -> None:
         expect(host.run(*SWEEP, "--out", folder / "run", "--cpus", 2))
 
 
+@trial()
 def small_shared_memory(folder: Path) -> None:
     """/dev/shm has Docker's 64 MB, on a machine that shows 256 GiB."""
     with Host() as host:
@@ -61,6 +62,7 @@ def small_shared_memory(folder: Path) -> None:
         expect(host.run(*SWEEP, "--out", folder / "run", "--cpus", 2))
 
 
+@trial()
 def cpu_quota(folder: Path) -> None:
     """The control group's file shows a quota of one core."""
     with Host() as host:
@@ -68,6 +70,7 @@ def cpu_quota(folder: Path) -> None:
         expect(host.run(*SWEEP, "--out", folder / "run"), saying="on 1 core")
 
 
+@trial()
 def authentication_off(folder: Path) -> None:
     """The client has a token, and is not told that the cluster wants none."""
     with Cluster(variables={"RAY_AUTH_MODE": "disabled"}) as cluster:
@@ -76,6 +79,7 @@ def authentication_off(folder: Path) -> None:
         expect(cluster.head.run("env", "--unset=RAY_AUTH_MODE", *SWEEP, *place))
 
 
+@trial()
 def submitted_job(folder: Path) -> None:
     """`ray job submit` with code of its own, to a head with no CPU and one worker."""
     for name in ("work", "extra"):
@@ -97,11 +101,8 @@ def submitted_job(folder: Path) -> None:
             raise TrialError(f"the worker never got {missing}")
 
 
+@trial()
 def threads(folder: Path) -> None:
     """Four sweeps at once from one program."""
     with Host() as host:
         expect(host.run("timeout", "--signal=KILL", 120, sys.executable, "-c", THREADS, folder))
-
-
-if __name__ == "__main__":
-    run_trials(mac, small_shared_memory, cpu_quota, authentication_off, submitted_job, threads)

@@ -18,7 +18,7 @@ from scmsweep.comparison.methods import ALL_DATASETS, BEST, with_methods
 from scmsweep.configuration.settings import merged, nested, parse_assignments
 from scmsweep.text.escaping import for_terminal
 
-SWEEP_FILE = Path(__file__).parent.parent / "conf" / "table1.toml"
+SWEEP_FILE = Path(__file__).parents[2] / "conf" / "table1.toml"
 METHODS = {
     "svm-cv": "SVM",
     "scm1/cv": "SCM1-cv",

@@ -1,21 +1,20 @@
 """Time a whole path of `points` beside one 10-item fit of FasterRisk, on the same rows.
 
-    python scripts/benchmark/points.py --fasterrisk PYTHON FILE.csv…
-
-PYTHON is that of a separate environment with `fasterrisk`. Each file has two classes, in a column
-named `label`. Both train on a third of the rows, at most 1,333, and are tested on as many more.
+Each file has two classes, in a column named `label`. Both train on a third of the rows, at most
+1,333, and are tested on as many more.
 """
 
 import json
 import subprocess
 import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-import click
 import numpy as np
 
+from benchmarks.sections import Bench, Figure, needed, section
 from scmlearn.basics.arrays import FloatArray, IntArray
 from scmlearn.data.preprocessing import Declarations
 from scmlearn.data.rows import RawRows
@@ -75,14 +74,11 @@ def decile_items(rows: RawRows, m: int) -> FloatArray:
     return np.array(items, np.float64).T
 
 
-@click.command(help=__doc__)
-@click.argument("files", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
-@click.option("--fasterrisk", "python", required=True, help="The Python that has fasterrisk.")
-def main(files: tuple[Path, ...], python: str) -> None:
-    print("| Data | Rows | points, s | FasterRisk, s | Ratio | points' error | FasterRisk's |")
-    print("|---" * 7 + "|")
-    totals = np.zeros(2)
-    for file in files:
+@section("points")
+def points(bench: Bench) -> Iterator[Figure]:
+    """A path of `points` against --fasterrisk, on each table in --data."""
+    python, totals = needed(bench.fasterrisk, "--fasterrisk"), np.zeros(2)
+    for file in needed(bench.data, "--data"):
         dataset = read_dataset(file, ReadOptions(label="label"))
         labels = np.asarray(dataset.labels.codes)
         order, m = np.random.default_rng(0).permutation(len(labels)), min(len(labels) // 2, 2000)
@@ -90,13 +86,10 @@ def main(files: tuple[Path, ...], python: str) -> None:
         rows, labels = raw_rows(dataset.features).take(order[: 2 * m]), labels[order[: 2 * m]]
         ours, theirs = whole_path(rows, labels, m), fasterrisk(python, rows, labels, m)
         totals += ours.seconds, theirs.seconds
-        print(
-            f"| {file.stem} | {m:,} | {ours.seconds:.3f} | {theirs.seconds:.2f} | "
-            f"{theirs.seconds / ours.seconds:.0f} | {ours.test_error:.1%} | "
-            f"{theirs.test_error:.1%} |",
-            flush=True,
-        )
-    print(f"| all | | {totals[0]:.3f} | {totals[1]:.2f} | {totals[1] / totals[0]:.0f} | | |")
+        errors = f"test errors of {ours.test_error:.1%} and {theirs.test_error:.1%}"
+        yield f"{file.stem}, {m:,} rows", f"{_times(ours.seconds, theirs.seconds)}; {errors}"
+    yield "All", _times(*totals)
 
 
-main()
+def _times(ours: float, theirs: float) -> str:
+    return f"{ours:.3f} s against FasterRisk's {theirs:.2f} s, or {theirs / ours:.0f}×"

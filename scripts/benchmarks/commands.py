@@ -2,11 +2,10 @@
 
 import sys
 from collections.abc import Iterator
-from pathlib import Path
 
-from measuring import SCMSWEEP, Figure, cost, median_seconds, table_flags
-from sweeps import sweep
-
+from benchmarks.measuring import SCMSWEEP, cost, median_seconds, table_flags
+from benchmarks.sections import Bench, Figure, section
+from benchmarks.sweeps import sweep
 from scmsweep.execution.resources import in_gib
 
 # Ray as it comes, but kept on loopback and without the process that asks cloud metadata addresses.
@@ -20,7 +19,10 @@ ray.shutdown()
 """
 
 
-def start(folder: Path) -> Iterator[Figure]:
+@section("start", usual=True)
+def start(bench: Bench) -> Iterator[Figure]:
+    """How quickly the commands start."""
+    folder = bench.folder
     run = [*SCMSWEEP, "run", "--out", folder / "{turn}"]
     ours, empty = median_seconds(run, [sys.executable, "-c", _EMPTY_RAY], repeats=3)
     yield "`scmsweep run` on the built-in data", f"{ours:.1f} s"
@@ -40,7 +42,10 @@ def start(folder: Path) -> Iterator[Figure]:
     yield "`predict` on 200 rows against `import pandas`", f"{predicting / importing:.2f}×"
 
 
-def select(folder: Path) -> Iterator[Figure]:
+@section("select", usual=True)
+def select(bench: Bench) -> Iterator[Figure]:
+    """Selection on a very large table."""
+    folder = bench.folder
     flags = [*table_flags(folder, 220, 8), "--learners", "scm2", "--set", "grid.radius_steps=1737"]
     rows = cost([*SCMSWEEP, "run", *flags, "--dry-run", "--json"]).json["table_rows"]
     spent, guess = sweep(flags, folder / "run")

@@ -1,31 +1,25 @@
 """How the time and memory of reading a table grow with ten times the rows.
 
-    python scripts/benchmark_reading.py [--rows 1000000] [--format csv]
-
 Each reading runs in a fresh process. Time is CPU time. Memory is the growth of the process's
 peak over its size after a small table has been read, so imports do not flatter the ratios.
-The exit status is 1 if a ratio is over twelve.
 """
 
-import argparse
 import multiprocessing
 import resource
 import sys
-import tempfile
 import time
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 import pyarrow.parquet
-from tabulate import tabulate
 
+from benchmarks.sections import Bench, Figure, section
 from scmsweep.reading import ReadOptions, read_batches, read_dataset
 
-LARGEST_RATIO = 12
 BYTES_PER_RSS_UNIT = 1 if sys.platform == "darwin" else 1024
 
 
@@ -59,31 +53,32 @@ def measure(job: str, path: Path, small: Path) -> tuple[float, float]:
     return time.process_time() - start, peak_mib() - memory
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--rows", type=int, default=1_000_000, help="rows of the largest table")
-    parser.add_argument("--format", choices=["csv", "parquet"], default="csv")
-    arguments = parser.parse_args()
-    sizes = [arguments.rows // 100, arguments.rows // 10, arguments.rows]
+@section("reading")
+def reading(bench: Bench) -> Iterator[Figure]:
+    """Reading CSV as it grows to --size rows, by default a million."""
+    yield from _growth(bench, "csv")
 
-    lines: list[list[Any]] = []
-    worst = 0.0
+
+@section("reading-parquet")
+def reading_parquet(bench: Bench) -> Iterator[Figure]:
+    """The same for Parquet."""
+    yield from _growth(bench, "parquet")
+
+
+def _growth(bench: Bench, suffix: str) -> Iterator[Figure]:
+    most = bench.size or 1_000_000
+    sizes = [most // 100, most // 10, most]
     # A child inherits its parent's peak, so the tables are written in children too.
-    fresh = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1)
-    with tempfile.TemporaryDirectory() as folder, fresh:
-        paths = {rows: Path(folder, f"{rows}.{arguments.format}") for rows in [100, *sizes]}
+    spawning = multiprocessing.get_context("spawn")
+    with ProcessPoolExecutor(1, spawning, max_tasks_per_child=1) as fresh:
+        paths = {rows: bench.folder / f"{rows}.{suffix}" for rows in [100, *sizes]}
         list(fresh.map(write_table, paths.values(), paths))
         for job in ("training", "prediction"):
             before = None
             for rows in sizes:
                 cost = fresh.submit(measure, job, paths[rows], paths[100]).result()
-                ratios: list[float] = [] if before is None else np.divide(cost, before).tolist()
-                lines.append([job, rows, *cost, *ratios])
-                worst, before = max([worst, *ratios]), cost
-    headers = ["reading for", "rows", "seconds", "MiB", "time ratio", "memory ratio"]
-    print(tabulate(lines, headers, floatfmt=".2f", intfmt=","))
-    return int(worst > LARGEST_RATIO)
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+                yield f"Reading {rows:,} rows for {job}", "{:.2f} s, {:.0f} MiB".format(*cost)
+                if before:
+                    ratios = np.divide(cost, before)
+                    yield "… against a tenth of the rows", "{:.1f}×, {:.1f}×".format(*ratios)
+                before = cost
