@@ -17,3 +17,7 @@ class IncompleteRunError(SweepError):
     """Some of the run's shards are missing or damaged."""
 
     exit_status = 3
+
+
+class NothingQualifiesError(InputError):
+    """A selector has ruled out every classifier."""

@@ -13,7 +13,7 @@ from scmlearn.search.per_class import many_class_certificates, two_class_certifi
 from scmlearn.search.selection import select
 from scmlearn.search.table import table_columns
 from scmsweep.configuration.checking import unknown
-from scmsweep.errors import InputError
+from scmsweep.errors import InputError, NothingQualifiesError
 from scmsweep.models.model import Model
 from scmsweep.models.model_file import ModelFile
 from scmsweep.models.predictor import Predictor
@@ -140,7 +140,7 @@ class Run:
         if not (partial and choice):
             collector.require_complete()
         if choice is None:
-            raise InputError(_nothing_qualifies(name, [each.name for each in learners]))
+            raise NothingQualifiesError(_nothing_qualifies(name, [each.name for each in learners]))
         if per_class or by == "balanced":
             for row in choice.winners.values():
                 if row["certificate"] is not None:

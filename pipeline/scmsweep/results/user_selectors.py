@@ -4,6 +4,7 @@ import importlib
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,17 @@ from scmsweep.results.collector import Collector
 UserScore = Callable[[pd.DataFrame], Any]
 
 
+@dataclass(frozen=True)
+class NamedScore:
+    """A user's function, under the name that they gave it."""
+
+    name: str
+    function: UserScore
+
+    def __call__(self, table: pd.DataFrame) -> Any:
+        return self.function(table)
+
+
 def parse_selector(by: str | UserScore) -> Selector:
     if callable(by):
         return UserSelector(by, selector_name(by))
@@ -36,7 +48,14 @@ def parse_selector(by: str | UserScore) -> Selector:
 
 
 def selector_name(by: str | UserScore) -> str:
-    return by if isinstance(by, str) else f"{by.__module__}:{getattr(by, '__name__', 'function')}"
+    if isinstance(by, str):
+        return by
+    if isinstance(by, NamedScore):
+        return by.name
+    if isinstance(by, partial):
+        return selector_name(by.func)
+    name = getattr(by, "__name__", "function")
+    return f"{by.__module__}:{name}" if name.isidentifier() else "own"
 
 
 @dataclass(frozen=True)
@@ -51,7 +70,7 @@ class UserSelector(Selector):
         parts = [part for each in learners for part in results.without_test_columns(each.name)]
         if not parts:
             return {}
-        table = pa.concat_tables(parts).to_pandas()
+        table = _with_folds(pa.concat_tables(parts).to_pandas(), results)
         scores, leaders = self._scores(table), {}
         for learner, rows in table.groupby("learner", sort=False).indices.items():
             unscored = np.isnan(scores[rows])
@@ -80,6 +99,19 @@ class UserSelector(Selector):
                 f"the selector {self.name} gave {scores.size:,} scores for {len(table):,} rows."
             )
         return scores
+
+
+def _with_folds(table: pd.DataFrame, results: Collector) -> pd.DataFrame:
+    """With `cv_errors_F` and `cv_rows_F`: each cell's errors on fold F, and that fold's rows."""
+    read = ["learner", "cell", "fold", "m", "valid_errors"]
+    tasks = [t for name in table["learner"].unique() for t in results.tasks(name, folds=True)]
+    if not (parts := [shard.table(read) for shard in results.shards(tasks)]):
+        return table
+    on_folds = pa.concat_tables(parts).to_pandas()
+    on_folds = on_folds.assign(errors=on_folds["valid_errors"], rows=table["m"][0] - on_folds["m"])
+    by_cell = on_folds.pivot(index=["learner", "cell"], columns="fold", values=["errors", "rows"])
+    by_cell.columns = pd.Index([f"cv_{name[0]}_{name[1]}" for name in by_cell.columns])
+    return table.join(by_cell, on=["learner", "cell"])
 
 
 def _import_function(name: str) -> UserScore:
