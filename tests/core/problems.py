@@ -31,8 +31,9 @@ def gridded(seed, rows=30, levels=5, text=True):
 def problem(trainer, columns, y, *, test=0, scaling="none", inferred=False, **protocol):
     """The last `test` rows are held out."""
     rows = np.arange(len(y))
+    raw, y = RawRows.from_columns(columns), np.asarray(y)
     examples = Examples(
-        RawRows.from_columns(columns), np.asarray(y), rows >= len(y) - test, rows, inferred
+        raw, y, rows >= len(y) - test, rows, inferred, classes=max(2, int(y.max()) + 1)
     )
     return prepare(examples, [trainer], Protocol(Declarations(scaling), **protocol))
 

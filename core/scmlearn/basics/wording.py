@@ -5,7 +5,6 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context, Decimal
 
 from scmlearn.basics.arrays import Value
 
@@ -57,16 +56,6 @@ def percent_above(bound: float) -> str:
     """A bound as a percentage, rounded up so that it stays a bound."""
     places = 1 if bound >= 0.01 else 3
     return f"{math.ceil(bound * 10 ** (places + 2)) / 10**places:.{places}f}%"
-
-
-def rounded_between(exact: float, low: float, high: float) -> float:
-    """Round a cut to three digits, or as many more as keep it strictly between two neighbours."""
-    for digits in range(3, 18):
-        for rounding in (ROUND_HALF_EVEN, ROUND_FLOOR, ROUND_CEILING):
-            candidate = float(Context(prec=digits, rounding=rounding).plus(Decimal(exact)))
-            if low < candidate < high:
-                return candidate
-    return math.nextafter(low, math.inf) if math.isfinite(low) else math.nextafter(high, -math.inf)
 
 
 def aligned(rows: Sequence[Sequence[str]]) -> list[str]:

@@ -1,13 +1,34 @@
-"""What a classifier is, as plain data in the user's units: its words and exports come from this.
+"""What a model is: plain data in the user's units, which predicts and prints with no learner."""
 
-A class is named by its code. Of two classes, 0 is the negative one and 1 the positive.
-"""
+from typing import Annotated
+
+from pydantic import Field
 
 from scmlearn.forms.balls import BallRules
+from scmlearn.forms.form import Form
+from scmlearn.forms.gaussian_process import GaussianProcess
 from scmlearn.forms.rules import Rules
 from scmlearn.forms.tally import ClassTallies, Tally
+from scmlearn.forms.tied_sum import TiedSum
 from scmlearn.forms.tree import Tree
 from scmlearn.forms.weighted_sum import WeightedSum
 
+# The package's own forms. Dump one with its defaults, since `shape` is one of them.
 # A `TiedSum` is a `WeightedSum`, so code that tells the two apart must test for it first.
-Form = Rules | BallRules | Tree | Tally | ClassTallies | WeightedSum
+AnyForm = Annotated[
+    Rules | BallRules | Tree | Tally | ClassTallies | TiedSum | WeightedSum | GaussianProcess,
+    Field(discriminator="shape"),
+]
+
+__all__ = [
+    "AnyForm",
+    "BallRules",
+    "ClassTallies",
+    "Form",
+    "GaussianProcess",
+    "Rules",
+    "Tally",
+    "TiedSum",
+    "Tree",
+    "WeightedSum",
+]

@@ -1,13 +1,16 @@
 """Rules about a row's distance from some rows of the training data."""
 
+from typing import Literal
+
 import numpy as np
 
 from scmlearn.basics.arrays import BoolArray, FloatArray, IntArray, Value
 from scmlearn.basics.record import Record
-from scmlearn.basics.wording import written
+from scmlearn.basics.wording import ClassNames, aligned, written
 from scmlearn.data.distances import Metric, distances
 from scmlearn.data.preprocessing import Preprocessing
 from scmlearn.data.rows import RawRows, coded
+from scmlearn.forms.rules import RuleList
 
 _HOW_MEASURED = {
     "l2": "the root of the sum of the squares of the differences",
@@ -42,17 +45,25 @@ class Nearness(Record):
         return _WORDS[self.inside, self.closed].format(written(self.radius), self.row)
 
 
-class BallRules(Record):
-    """The class is `label` if any of the balls' rules holds, and otherwise the other of the two."""
+class BallRules(RuleList):
+    """Each rule asks how near a row is to a centre."""
 
+    shape: Literal["balls"] = "balls"
     balls: tuple[Nearness, ...]
-    label: int
     metric: Metric
     scaling: Preprocessing
 
     @property
     def columns(self) -> set[str]:
         return set(self.scaling.names if self.balls else ())
+
+    @property
+    def size(self) -> int:
+        return len(self.balls)
+
+    @property
+    def rows_held(self) -> int:
+        return len({ball.row for ball in self.balls})
 
     def scaled_center(self, ball: Nearness) -> FloatArray:
         return np.asarray(self.scaling.scale(np.array([coded(ball.center)]))[0])
@@ -66,6 +77,10 @@ class BallRules(Record):
             center = self.scaled_center(ball)
             decided |= ball.holds_at(distances(x, center, categorical, self.metric))
         return np.where(decided, self.label, 1 - self.label)
+
+    def describe(self, classes: ClassNames) -> list[str]:
+        lines = self._lines(self.balls, classes)
+        return [*lines, *aligned(self.table())] if self.balls else lines
 
     def notes(self) -> list[str]:
         """How to read `table`."""

@@ -4,13 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from scmlearn.basics.wording import written, written_set
 from scmlearn.data.rows import RawRows, category_code
 from scmlearn.forms.conditions import Condition
-from scmlearn.forms.tally import Item
+
+if TYPE_CHECKING:
+    from scmlearn.forms.tally import Item
 
 
 @dataclass(frozen=True)
@@ -28,7 +31,7 @@ class Factor:
     bands: tuple[Band, ...]
 
 
-def factors(items: Sequence[Item]) -> list[Factor]:
+def factors(items: Sequence["Item"]) -> list[Factor]:
     """Their points add up to those of the items, on every possible row."""
     by_column, joined = defaultdict(list), []
     for item in items:
@@ -40,12 +43,12 @@ def factors(items: Sequence[Item]) -> list[Factor]:
     return [*(_column(name, its_items) for name, its_items in by_column.items()), *joined]
 
 
-def _column(name: str, items: Sequence[Item]) -> Factor:
+def _column(name: str, items: Sequence["Item"]) -> Factor:
     is_text = items[0].conditions[0].test in ("in", "not in")
     return Factor(name, tuple((_category_bands if is_text else _number_bands)(name, items)))
 
 
-def _number_bands(column: str, items: Sequence[Item]) -> Iterator[Band]:
+def _number_bands(column: str, items: Sequence["Item"]) -> Iterator[Band]:
     cuts = sorted({c.cut for item in items for c in item.conditions if c.test in (">", "<=")})
     for low, high in pairwise([-np.inf, *cuts, np.inf]):
         yield _interval(column, low, high, _points(items, column, high))
@@ -65,7 +68,7 @@ def _interval(column: str, low: float, high: float, points: tuple[int, ...]) -> 
     return Band(", ".join(words) or "any number", tuple(conditions) or (present,), points)
 
 
-def _category_bands(column: str, items: Sequence[Item]) -> Iterator[Band]:
+def _category_bands(column: str, items: Sequence["Item"]) -> Iterator[Band]:
     named = sorted({name for item in items for c in item.conditions for name in c.categories})
     alike = defaultdict(list)
     for name in named:
@@ -78,7 +81,7 @@ def _category_bands(column: str, items: Sequence[Item]) -> Iterator[Band]:
     yield Band(words, (other,), _points(items, column, -1.0))  # no category has a negative code
 
 
-def _points(items: Sequence[Item], column: str, value: float) -> tuple[int, ...]:
+def _points(items: Sequence["Item"], column: str, value: float) -> tuple[int, ...]:
     """What these items give to a row that has this value."""
     row = RawRows((column,), (False,), np.array([[value]]), {})
     return tuple(np.sum([np.multiply(i.points, i.holds(row)) for i in items], axis=0).tolist())

@@ -1,11 +1,21 @@
 """Whole points for the conditions that hold, added up."""
 
-import numpy as np
+from abc import ABC, abstractmethod
+from itertools import chain, repeat
+from typing import Literal, Self
 
-from scmlearn.basics.arrays import BoolArray, IntArray
+import numpy as np
+from pydantic import model_validator
+
+from scmlearn.basics.arrays import BoolArray, FloatArray, IntArray
 from scmlearn.basics.record import Record
+from scmlearn.basics.wording import ClassNames, aligned, counted
 from scmlearn.data.rows import RawRows
+from scmlearn.forms.bands import factors
 from scmlearn.forms.conditions import Condition
+from scmlearn.forms.form import Form
+
+MOST_NAMES_IN_A_LINE = 4
 
 
 class Item(Record):
@@ -18,18 +28,58 @@ class Item(Record):
         return np.asarray(np.all([condition.holds(rows) for condition in self.conditions], axis=0))
 
 
-class _Items(Record):
+class _Items(Form, ABC):
     items: tuple[Item, ...]
 
     @property
     def columns(self) -> set[str]:
         return {condition.column for item in self.items for condition in item.conditions}
 
+    @property
+    def size(self) -> int:
+        return sum(len(item.conditions) for item in self.items)
+
+    @abstractmethod
+    def totals(self, rows: RawRows) -> IntArray: ...
+
+    def score(self, rows: RawRows) -> FloatArray:
+        return self.totals(rows).astype(np.float64)
+
+    def _require_width(self, width: int) -> Self:
+        if any(len(item.points) != width or not item.conditions for item in self.items):
+            raise ValueError(
+                f"each item needs a condition, and {counted(width, 'number')} of points"
+            )
+        return self
+
+    def _subjects(self) -> str:
+        *others, last = sorted(self.columns)
+        if len(others) >= MOST_NAMES_IN_A_LINE:
+            return counted(len(self.columns), "column")
+        return f"{', '.join(others)} and {last}" if others else last
+
+    def _table(self) -> list[tuple[str, ...]]:
+        """A column's name stands beside its first band. A joined item has a line a condition."""
+        lines: list[tuple[str, ...]] = []
+        for factor in factors([item for item in self.items if len(item.conditions) == 1]):
+            titles = chain([factor.title], repeat(""))
+            lines += [(next(titles), b.words, *map(_signed, b.points)) for b in factor.bands]
+        for item in (item for item in self.items if len(item.conditions) > 1):
+            titles, blank = chain(["if"], repeat("and")), [""] * len(item.points)
+            lines += [(next(titles), str(condition), *blank) for condition in item.conditions[:-1]]
+            lines.append((next(titles), str(item.conditions[-1]), *map(_signed, item.points)))
+        return lines
+
 
 class Tally(_Items):
     """For two classes: a total above the cut-off is positive."""
 
+    shape: Literal["tally"] = "tally"
     cutoff: int
+
+    @model_validator(mode="after")
+    def _has_one_column_of_points(self) -> Self:
+        return self._require_width(1)
 
     def totals(self, rows: RawRows) -> IntArray:
         start = np.zeros(len(rows), np.int64)
@@ -38,11 +88,40 @@ class Tally(_Items):
     def predict(self, rows: RawRows) -> IntArray:
         return (self.totals(rows) > self.cutoff).astype(np.int64)
 
+    @property
+    def score_cutoff(self) -> float:
+        return float(self.cutoff)
+
+    def describe(self, classes: ClassNames) -> list[str]:
+        if not self.items:
+            return [f"always {classes.of(self.cutoff < 0)}: no column helps enough"]
+        enough = f"{self.cutoff + 1} or more"
+        return [
+            classes.rule(self._clause() or f"the points for {self._subjects()} come to {enough}"),
+            f"Add the points of each line that applies. A total of {enough} means "
+            f"{classes.positive}.",
+            *aligned(self._table()),
+        ]
+
+    def _clause(self) -> str | None:
+        """The whole table as one clause, if a single item decides."""
+        (points,), conditions = self.items[0].points, self.items[0].conditions
+        if len(self.items) > 1 or (points > self.cutoff) == (self.cutoff < 0):
+            return None
+        if points > 0:
+            return " and ".join(map(str, conditions))
+        return ", or ".join(str(condition.negated()) for condition in conditions)
+
 
 class ClassTallies(_Items):
     """For more classes: the highest total wins, and of equal ones the first."""
 
+    shape: Literal["class_tallies"] = "class_tallies"
     start: tuple[int, ...]  # each class's points before any item
+
+    @model_validator(mode="after")
+    def _has_points_for_each_class(self) -> Self:
+        return self._require_width(len(self.start))
 
     def totals(self, rows: RawRows) -> IntArray:
         """totals[row, class]."""
@@ -51,3 +130,21 @@ class ClassTallies(_Items):
 
     def predict(self, rows: RawRows) -> IntArray:
         return np.asarray(self.totals(rows).argmax(axis=1))
+
+    def describe(self, classes: ClassNames) -> list[str]:
+        if not self.items:
+            return [f"always {classes.of(int(np.argmax(self.start)))}: no column helps enough"]
+        head = [
+            ("", "", *(name.rjust(3) for name in classes.names)),
+            ("start with", "", *map(_signed, self.start)),
+        ]
+        return [
+            f"the class with the most points for {self._subjects()}",
+            "For each class, add the points of each line that applies. The highest total wins, "
+            "and of equal ones the first.",
+            *aligned(head + self._table()),
+        ]
+
+
+def _signed(points: int) -> str:
+    return f"{points:+3}" if points else "  0"

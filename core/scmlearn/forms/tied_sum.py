@@ -1,5 +1,7 @@
 """A weighted sum whose total counts as equal to the threshold when it is very near it."""
 
+from typing import Literal
+
 import numpy as np
 
 from scmlearn.basics.arrays import FloatArray, IntArray
@@ -13,11 +15,13 @@ from scmlearn.forms.weighted_sum import Summand, WeightedSum
 TIE = 2.0**-48
 # An allowance that is worth less than this share of each column's usual values goes unsaid.
 _UNNOTICED = 1e-9
+MOST_TERMS_IN_A_LINE = 4
 
 
 class TiedSum(WeightedSum):
     """A number is scaled and scaled back before it is used, which rounds it as training did."""
 
+    shape: Literal["tied_sum"] = "tied_sum"  # type: ignore[assignment]
     scales: tuple[NumericFeature | None, ...]  # for each summand; None for a category
     tie_is_positive: bool
 
@@ -28,11 +32,30 @@ class TiedSum(WeightedSum):
         total = nudged(*self._totals_and_allowances(rows), self.tie_is_positive)
         return (total > self.threshold).astype(np.int64)
 
+    def score(self, rows: RawRows) -> FloatArray:
+        return self.totals(rows)
+
     def notes(self) -> list[str]:
-        """What a reader needs beside the points and the threshold."""
         numeric = self._numeric()
         fills = ", ".join(f"{scale.name} as {written(scale.fill)}" for _, scale in numeric)
         return [*self._about_ties(), f"Count a missing {fills}."] if numeric else []
+
+    def _clause(self) -> str:
+        if self.size > MOST_TERMS_IN_A_LINE:
+            return f"the points of {self.size} terms come to {self._enough().removeprefix('of ')}"
+        added = " ".join(
+            f"{'+' if each.points > 0 else '-'} {written(abs(each.points))} × "
+            + (each.column if each.category is None else f"[{str(each).removeprefix('if ')}]")
+            for each in self.summands
+        )
+        added = added[2:] if added.startswith("+") else f"-{added[2:]}"
+        return f"{added} {'>=' if self.tie_is_positive else '>'} {written(self.threshold)}"
+
+    def _enough(self) -> str:
+        return f"{'of at least' if self.tie_is_positive else 'over'} {written(self.threshold)}"
+
+    def _range(self, summand: Summand) -> tuple[str, ...]:
+        return ()
 
     def _numeric(self) -> list[tuple[Summand, NumericFeature]]:
         return [(each, s) for each, s in zip(self.summands, self.scales, strict=True) if s]

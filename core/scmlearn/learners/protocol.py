@@ -46,7 +46,7 @@ class Trained:
             return_index=True,
             return_inverse=True,
         )
-        said = (classifiers[i].predict(sample.raw, sample.preprocessing) for i in first)
+        said = (classifiers[i].form(sample.preprocessing).predict(sample.raw) for i in first)
         return cls(
             size=np.array([each.size for each in classifiers]),
             nats=np.asarray(nats, np.float64),

@@ -27,7 +27,7 @@ def audit(learner: AnyLearner, claimed: Classifier, sample: Sample, terms: Terms
         raise Mismatch(str(error)) from error
     require_same("classifier", claimed.model_dump(), rebuilt.model_dump())
     preprocessing = learner.preprocessing_of(rebuilt, sample.preprocessing)
-    wrong = rebuilt.predict(sample.raw, preprocessing) != sample.labels
+    wrong = rebuilt.form(preprocessing).predict(sample.raw) != sample.labels
     kept = np.zeros(len(wrong), np.bool_)
     kept[[sample.position(stored.row) for stored in rebuilt.compression]] = True
     m, d, k = (sample.count(rows)[Part.TRAIN] for rows in (slice(None), kept, wrong & ~kept))

@@ -9,6 +9,7 @@ from scipy.special import expit
 from scmlearn.basics.arrays import FloatArray
 from scmlearn.data.rows import RawRows
 from scmlearn.data.sample import Sample
+from scmlearn.forms.round_cuts import Ruler
 from scmlearn.search.fitted import Fitted
 
 STEPS_PER_DEVIATION = (
@@ -24,11 +25,10 @@ def walked(fitted: Fitted, guarded_rows: RawRows, guarded: int, allowed: int) ->
     """
     scores = fitted.score(guarded_rows)
     if scores is not None and allowed >= 0:
-        step, ordered = _step(scores), np.sort(scores)
+        ordered = np.sort(scores)
         # The first row that must be right lies above the cut-off if positive, and else not above.
         last = float(ordered[allowed] if guarded else ordered[-1 - allowed])
-        nearest = [round(last / step) + shift for shift in (-1, 0, 1)]
-        cutoffs = [float(f"{count * step:.15g}") for count in nearest]
+        cutoffs = _ruler(scores).around(last)
         safe = [c for c in cutoffs if (c < last if guarded else c >= last)]
         fitted = _moved(fitted, (max if guarded else min)(safe)) if safe else fitted
     errors = np.count_nonzero(fitted.predict(guarded_rows) != guarded)
@@ -44,8 +44,8 @@ def priced(fitted: Fitted, training: Sample, cost: float) -> Fitted:
     intercept, slope = _logistic_curve((scores - mean) / deviation, training.y.astype(np.float64))
     if slope <= 0:
         return fitted
-    cutoff, step = mean - deviation * (intercept + math.log(cost)) / slope, _step(scores)
-    return _moved(fitted, float(f"{round(cutoff / step) * step:.15g}"))
+    cutoff = mean - deviation * (intercept + math.log(cost)) / slope
+    return _moved(fitted, _ruler(scores).around(cutoff)[1])
 
 
 def _logistic_curve(z: FloatArray, y: FloatArray) -> tuple[float, float]:
@@ -59,9 +59,9 @@ def _logistic_curve(z: FloatArray, y: FloatArray) -> tuple[float, float]:
     return float(weights[0]), float(weights[1])
 
 
-def _step(scores: FloatArray) -> float:
+def _ruler(scores: FloatArray) -> Ruler:
     spread = float(scores.std()) or max(abs(float(scores[0])), 1.0)
-    return 10.0 ** math.floor(math.log10(spread / STEPS_PER_DEVIATION))
+    return Ruler.across(spread, STEPS_PER_DEVIATION)
 
 
 def _moved(fitted: Fitted, cutoff: float) -> Fitted:

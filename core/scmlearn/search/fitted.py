@@ -1,6 +1,7 @@
 """A classifier together with what it was fitted with, speaking in the run's class codes."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -9,6 +10,7 @@ from scmlearn.basics.arrays import FloatArray, IntArray
 from scmlearn.basics.wording import ClassNames
 from scmlearn.data.preprocessing import Preprocessing
 from scmlearn.data.rows import RawRows
+from scmlearn.forms import Form
 from scmlearn.learners.classifier import Classifier
 
 
@@ -27,25 +29,29 @@ class Fitted:
     ) -> Self:
         return cls(classifier, preprocessing, tuple(range(classes)), classes)
 
+    @cached_property
+    def form(self) -> Form:
+        return self.classifier.form(self.preprocessing)
+
     def predict(self, rows: RawRows) -> IntArray:
-        return np.take(self.codes, self.classifier.predict(rows, self.preprocessing))
+        return np.take(self.codes, self.form.predict(rows))
 
     def own_names(self, classes: ClassNames) -> ClassNames:
         """The names that go with the classifier's own codes, and with its form's."""
         return ClassNames(tuple(map(classes.of, self.codes)), classes.label)
 
     def describe(self, classes: ClassNames) -> list[str]:
-        return self.classifier.describe(self.preprocessing, self.own_names(classes))
+        return self.form.describe(self.own_names(classes))
 
     def score(self, rows: RawRows) -> FloatArray | None:
         """It rises with the run's positive class. With more classes it is scores[row, class]."""
-        own = self.classifier.score(rows, self.preprocessing)
+        own = self.form.score(rows)
         if own is None:
             return None
         if self.classes == 2:
             return own if self.codes[1] == 1 else 0.0 - own
         if own.ndim == 1:
-            own = np.column_stack([np.full(len(own), self.classifier.cutoff), own])
+            own = np.column_stack([np.full(len(own), self.form.score_cutoff), own])
         scores = np.full((len(rows), self.classes), -np.inf)
         scores[:, self.codes] = own
         return scores
@@ -55,11 +61,11 @@ class Fitted:
         scores = self.score(rows)
         if scores is None or self.classes > 2:
             return scores
-        margin = scores - self.classifier.cutoff * (1 if self.codes[1] == 1 else -1)
+        margin = scores - self.form.score_cutoff * (1 if self.codes[1] == 1 else -1)
         tiny = np.finfo(np.float64).tiny
         return np.where(self.predict(rows), np.maximum(margin, tiny), np.minimum(margin, 0.0))
 
     def probability(self, rows: RawRows) -> FloatArray | None:
         """Of the run's positive class."""
-        own = self.classifier.probability(rows, self.preprocessing)
+        own = self.form.probability(rows)
         return own if own is None or self.codes[1] == 1 else 1 - own

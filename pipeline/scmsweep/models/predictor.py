@@ -12,7 +12,7 @@ from scmlearn.basics.arrays import FloatArray, IntArray
 from scmlearn.basics.wording import written_set
 from scmlearn.data.preprocessing import Feature
 from scmlearn.data.rows import RawRows
-from scmlearn.forms import Form
+from scmlearn.forms import Form, GaussianProcess
 from scmlearn.learners.classifier import Classifier
 from scmlearn.search.fitted import Fitted
 from scmsweep.errors import InputError
@@ -51,7 +51,7 @@ class Predictor:
     @cached_property
     def form(self) -> Form | None:
         """Its class codes are the classifier's own, which `fitted.codes` turns into the run's."""
-        return self.classifier.form(self.fitted.preprocessing)
+        return None if isinstance(self.fitted.form, GaussianProcess) else self.fitted.form
 
     @cached_property
     def columns(self) -> tuple[str, ...]:

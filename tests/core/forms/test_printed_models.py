@@ -12,9 +12,8 @@ from hypothesis import strategies as st
 from scmlearn.basics.arrays import Words
 from scmlearn.basics.wording import ClassNames
 from scmlearn.data.distances import distances
-from scmlearn.data.rows import RawRows, category_code
+from scmlearn.data.rows import RawRows, category_code, coded
 from scmlearn.forms.true_cut import last_float
-from scmlearn.learners.classifier import scale_stored
 from scmlearn.learners.scorecard.card import Card, Term
 from tests.core.forms.by_hand import NUMBER, by_hand
 from tests.core.problems import learner, paths, problem, winner
@@ -44,10 +43,9 @@ def table_of(xs, zs):
 
 
 def assert_prints_and_predicts(classifier, preprocessing, rows, expected):
-    lines = classifier.describe(preprocessing, NAMES)
-    expected = np.asarray(expected, int).tolist()
-    assert classifier.form(preprocessing).predict(rows).tolist() == expected
-    assert classifier.predict(rows, preprocessing).tolist() == expected
+    form = classifier.form(preprocessing)
+    lines, expected = form.describe(NAMES), np.asarray(expected, int).tolist()
+    assert form.predict(rows).tolist() == expected
     read = [by_hand(lines, rows.record(row)) for row in range(len(rows))]
     assert read == [NAMES.of(code) for code in expected]
 
@@ -60,7 +58,7 @@ def covers_of(name, columns, y, **grid):
 
 
 def printed_cuts(classifier, preprocessing, column):
-    headline = classifier.describe(preprocessing, NAMES)[0]
+    headline = classifier.form(preprocessing).describe(NAMES)[0]
     return [
         v for cut in re.findall(rf"{column} \S+ ({NUMBER})", headline) for v in beside(float(cut))
     ]
@@ -105,8 +103,8 @@ def test_balls(name, seed, unit, metric):
             rows = rows.followed_by(table_of([*beside(edge), 1e99], [at["z"]]))
         x, covered = preprocessing.scaled(rows), np.zeros(len(rows), bool)
         for ball in cover.rules:
-            stored = [each for each in cover.compression if each.row == ball.center]
-            center = scale_stored(stored, preprocessing)[0]
+            at = next(stored.values for stored in cover.compression if stored.row == ball.center)
+            center = preprocessing.scale(np.array([coded(list(at.values()))]))[0]
             covered |= ball.covered(distances(x, center, preprocessing.categorical, metric))
         assert_prints_and_predicts(cover, preprocessing, rows, covered == cover.label)
 
@@ -143,7 +141,7 @@ def test_a_scorecard_of_several_terms(unit, outlier, sign):
     card = Card(terms=terms, threshold=10)
     zs = [edge + step for edge in (2, 4) for step in (0, 1e-8, -1e-8, 1e-5, 30, 40, -30, -40)]
     assert_card(card, preprocessing, table_of([0, 7 / points, -1e40 * unit], zs))
-    assert (len(card.describe(preprocessing, NAMES)) == 6) == (outlier is None)
+    assert (len(card.form(preprocessing).describe(NAMES)) == 6) == (outlier is None)
 
 
 def test_a_scorecard_prints_where_an_outlier_has_moved_its_cut():
@@ -158,7 +156,7 @@ def test_a_scorecard_prints_where_an_outlier_has_moved_its_cut():
 def test_a_stump_between_two_values_prints_where_it_cuts():
     trainer, x = learner("stumps"), np.tile([1000.0, 1469.0], 50)
     prepared = problem(trainer, {"x": x}, x > 1000, scaling="reference")
-    lines = winner(trainer, prepared).classifier.describe(prepared.preprocessing, NAMES)
+    lines = winner(trainer, prepared).classifier.form(prepared.preprocessing).describe(NAMES)
     assert lines[0] == "ill if x > 1234.5, else well"
 
 
@@ -170,5 +168,7 @@ def test_a_shortened_cover_has_short_numbers_and_the_same_training_predictions(n
     rows, preprocessing = sample.raw.take(np.arange(sample.m)), sample.preprocessing
     for cover in covers:
         short = cover.shortened()
-        assert not re.search(r"\d{6}", short.describe(preprocessing, NAMES)[0])
-        assert_prints_and_predicts(short, preprocessing, rows, cover.predict(rows, preprocessing))
+        assert not re.search(r"\d{6}", short.form(preprocessing).describe(NAMES)[0])
+        assert_prints_and_predicts(
+            short, preprocessing, rows, cover.form(preprocessing).predict(rows)
+        )

@@ -11,7 +11,7 @@ from scmlearn.basics.arrays import FloatArray, IntArray
 from scmlearn.data.preprocessing import Preprocessing
 from scmlearn.data.rows import RawRows
 from scmlearn.forms.conditions import Condition
-from scmlearn.learners.conditions.cuts import Gap
+from scmlearn.forms.round_cuts import Gap
 
 MOST_BINS = 255  # in a column, beside its spare one
 

@@ -17,7 +17,7 @@ from scmlearn.data.preprocessing import Preprocessing
 from scmlearn.data.rows import RawRows
 from scmlearn.data.sample import Sample
 from scmlearn.forms.conditions import Condition
-from scmlearn.learners.conditions.cuts import Gap
+from scmlearn.forms.round_cuts import Gap
 
 DEEPEST = 48  # rungs of a ladder
 DEPTH_DECAY = 0.7  # each rung has this share of the mass of the one before

@@ -8,18 +8,18 @@ from typing import Any, Literal, Self
 import numpy as np
 
 from scmlearn.basics.arrays import BoolArray, FloatArray, IntArray
-from scmlearn.basics.wording import ClassNames, aligned, rounded_between
 from scmlearn.data.distances import Metric, distances
 from scmlearn.data.preprocessing import Preprocessing
 from scmlearn.data.sample import Sample, Shape
 from scmlearn.data.splits import Draw, chosen
 from scmlearn.forms.balls import BallRules, Nearness, within
+from scmlearn.forms.round_cuts import rounded_between
 from scmlearn.learners.cover.family import (
     Cover,
     CoverSettings,
     Rule,
+    decided_rows,
     require_in_grid,
-    shares,
     to_cover,
 )
 from scmlearn.learners.protocol import Mismatch
@@ -69,11 +69,13 @@ class Balls(Cover[Ball]):
             )
             for ball in self.rules
         )
-        return BallRules(balls=balls, label=self.label, metric=self.metric, scaling=preprocessing)
-
-    def describe(self, preprocessing: Preprocessing, classes: ClassNames) -> list[str]:
-        form = self.form(preprocessing)
-        return self._lines(form.balls, [*form.notes(), *aligned(form.table())], classes)
+        return BallRules(
+            balls=balls,
+            label=self.label,
+            decides=self.decides,
+            metric=self.metric,
+            scaling=preprocessing,
+        )
 
 
 @dataclass(frozen=True)
@@ -111,7 +113,7 @@ class BallBuilder:
             compression=tuple(self.sample.stored(self.sample.position(r)) for r in sorted(rows)),
             kind=self.kind,
             rules=tuple(balls),
-            decides=shares(covers, self.sample, self.kind),
+            decides=decided_rows(covers, self.sample, self.kind),
             metric=self.metric,
             R=scale,
         )

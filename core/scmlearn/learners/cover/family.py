@@ -1,4 +1,4 @@
-"""What the Set Covering Machines share: their grid, their error counts and their wording.
+"""What the Set Covering Machines share: their grid and their error counts.
 
 A conjunction says "positive" unless one of its rules covers the row. A disjunction is the
 conjunction learnt on exchanged labels, so a row that it covers is called positive.
@@ -15,15 +15,10 @@ from pydantic import Field
 from scmlearn.basics.arrays import BoolArray, IntArray
 from scmlearn.basics.field_types import Axis, Count, Number, Penalty
 from scmlearn.basics.record import Record
-from scmlearn.basics.wording import ClassNames, aligned
 from scmlearn.certificates.priors import LOG_2
 from scmlearn.data.distances import Metric
-from scmlearn.data.preprocessing import Preprocessing
-from scmlearn.data.rows import RawRows
 from scmlearn.data.sample import Sample
-from scmlearn.forms.balls import BallRules, Nearness
-from scmlearn.forms.conditions import Condition
-from scmlearn.forms.rules import Rules
+from scmlearn.forms.rules import Decided
 from scmlearn.learners.classifier import Classifier
 from scmlearn.learners.protocol import Mismatch
 
@@ -86,21 +81,14 @@ def require_in_grid(name: str, value: object, offered: Sequence[object]) -> None
         raise Mismatch(f"{name} is {value!r}, which the grid does not pay for")
 
 
-class Share(Record):
-    """The training rows that one rule is the first to cover."""
-
-    rows: int
-    wrong: int
-
-
-def shares(covers: Sequence[BoolArray], sample: Sample, kind: str) -> tuple[Share, ...]:
+def decided_rows(covers: Sequence[BoolArray], sample: Sample, kind: str) -> tuple[Decided, ...]:
     """One for each rule, and a last one for the rows that none covers."""
     negative, left = to_cover(sample.y[: sample.m], kind), np.ones(sample.m, np.bool_)
     found = []
     for covered in covers:
-        found.append(Share(rows=(left & covered).sum(), wrong=(left & covered & ~negative).sum()))
+        found.append(Decided(rows=(left & covered).sum(), wrong=(left & covered & ~negative).sum()))
         left &= ~covered
-    return (*found, Share(rows=left.sum(), wrong=(left & negative).sum()))
+    return (*found, Decided(rows=left.sum(), wrong=(left & negative).sum()))
 
 
 class Rule(Record, ABC):
@@ -115,7 +103,7 @@ RuleT = TypeVar("RuleT", bound=Rule)
 class Cover(Classifier, Generic[RuleT]):
     kind: Kind
     rules: tuple[RuleT, ...]
-    decides: tuple[Share, ...]
+    decides: tuple[Decided, ...]
 
     @property
     def size(self) -> int:
@@ -126,36 +114,5 @@ class Cover(Classifier, Generic[RuleT]):
         """The class of a row that a rule covers."""
         return int(self.kind == "disjunction")
 
-    @abstractmethod
-    def form(self, preprocessing: Preprocessing) -> Rules | BallRules: ...
-
-    def predict(self, rows: RawRows, preprocessing: Preprocessing) -> IntArray:
-        return self.form(preprocessing).predict(rows)
-
     def shortened(self) -> Self:
         return self.model_copy(update={"rules": tuple(rule.shortened() for rule in self.rules)})
-
-    def _lines(
-        self, rules: Sequence[Condition | Nearness], notes: list[str], classes: ClassNames
-    ) -> list[str]:
-        covered, other = classes.of(self.label), classes.of(1 - self.label)
-        if not rules:
-            return [f"always {other}: no rule helps"]
-        if self.kind == "disjunction":
-            joined = " or ".join(map(_words, rules))
-        else:
-            joined = " and ".join(_words(rule.negated()) for rule in rules)
-        steps = [*((_words(rule), covered) for rule in rules), ("otherwise", other)]
-        table = [
-            (condition, label, f"{share.rows:,}", f"{share.wrong:,}")
-            for (condition, label), share in zip(steps, self.decides, strict=True)
-        ]
-        header = ("the first that holds", "says", "training rows", "wrong")
-        return [classes.rule(joined), *aligned([header, *table]), *notes]
-
-
-def _words(rule: Condition | Nearness) -> str:
-    """A cover's notes say what a missing number counts as, since "or missing" would not join."""
-    if isinstance(rule, Condition):
-        rule = rule.model_copy(update={"if_missing": False})
-    return str(rule)

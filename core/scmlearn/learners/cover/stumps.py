@@ -10,13 +10,13 @@ from numpy.typing import ArrayLike
 
 from scmlearn.basics.arrays import Array, Column, FloatArray, IntArray, Words
 from scmlearn.basics.counting import log_factorial
-from scmlearn.basics.wording import ClassNames, rounded_between
 from scmlearn.certificates.priors import dyadic_nats, log_zeta
 from scmlearn.data.preprocessing import Feature, Preprocessing
 from scmlearn.data.rows import category_code
 from scmlearn.data.sample import Sample, Shape
 from scmlearn.forms.conditions import Condition
-from scmlearn.forms.rules import Rules, missing_counts_as
+from scmlearn.forms.round_cuts import rounded_between
+from scmlearn.forms.rules import Rules, fills_of
 from scmlearn.forms.true_cut import last_float
 from scmlearn.learners.cover import dyadic
 from scmlearn.learners.cover.family import (
@@ -24,8 +24,8 @@ from scmlearn.learners.cover.family import (
     CoverSettings,
     Rule,
     cover_errors,
+    decided_rows,
     require_in_grid,
-    shares,
 )
 from scmlearn.learners.grid import Block, Grid
 from scmlearn.learners.protocol import Learner, Mismatch, Row, Trained
@@ -70,11 +70,8 @@ class StumpCover(Cover[Stump]):
         used = {stump.column for stump in self.rules}
         features = {f.name: f for f in preprocessing.features if f.name in used}
         conditions = tuple(stump.condition(features[stump.column]) for stump in self.rules)
-        return Rules(conditions=conditions, label=self.label)
-
-    def describe(self, preprocessing: Preprocessing, classes: ClassNames) -> list[str]:
-        conditions = self.form(preprocessing).conditions
-        return self._lines(conditions, missing_counts_as(conditions, preprocessing), classes)
+        fills = fills_of(conditions, preprocessing)
+        return Rules(conditions=conditions, label=self.label, decides=self.decides, fills=fills)
 
 
 @dataclass(frozen=True)
@@ -189,7 +186,7 @@ class Stumps(Learner[CoverSettings, StumpCover]):
         rules = tuple(self._stump(code, sample) for code in codes)
         form = StumpCover(kind=kind, rules=rules, decides=()).form(sample.preprocessing)
         covers = [condition.holds(sample.raw)[: sample.m] for condition in form.conditions]
-        return StumpCover(kind=kind, rules=rules, decides=shares(covers, sample, kind))
+        return StumpCover(kind=kind, rules=rules, decides=decided_rows(covers, sample, kind))
 
     def _stump(self, code: _Code, sample: Sample) -> Stump:
         require_in_grid("a rule's column", code.column, sample.preprocessing.names)

@@ -6,9 +6,9 @@ from functools import cache
 import numpy as np
 
 from scmlearn.basics.arrays import Array, BoolArray, FloatArray, IntArray
+from scmlearn.forms.gaussian_process.covariance import Kernel
+from scmlearn.forms.gaussian_process.posterior import Posterior, inverse_mills_ratio, quietly
 from scmlearn.kernels.ivm import steps as loops
-from scmlearn.learners.ivm.covariance import Kernel
-from scmlearn.learners.ivm.posterior import Posterior, inverse_mills_ratio, quietly
 
 
 class GreedyPosterior(Posterior):

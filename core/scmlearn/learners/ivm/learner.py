@@ -14,9 +14,9 @@ from scmlearn.basics.record import Record
 from scmlearn.certificates.priors import subset_nats
 from scmlearn.certificates.theorems import StableCompression
 from scmlearn.data.sample import Sample, Shape
+from scmlearn.forms.gaussian_process.covariance import Kernel
+from scmlearn.forms.gaussian_process.posterior import Posterior
 from scmlearn.learners.grid import Block, Grid
-from scmlearn.learners.ivm.covariance import Kernel
-from scmlearn.learners.ivm.posterior import Posterior
 from scmlearn.learners.ivm.vectors import Vectors
 from scmlearn.learners.protocol import Learner, Mismatch, Row, Trained
 

@@ -2,19 +2,16 @@
 
 import numpy as np
 
-from scmlearn.basics.arrays import FloatArray, IntArray
+from scmlearn.basics.arrays import FloatArray
 from scmlearn.basics.record import Record
-from scmlearn.basics.wording import ClassNames, aligned, written
 from scmlearn.data.preprocessing import Indicator, Preprocessing
 from scmlearn.data.rows import RawRows, category_code
 from scmlearn.forms.conditions import Condition
-from scmlearn.forms.rules import Rules, missing_counts_as
+from scmlearn.forms.rules import Rules, fills_of
 from scmlearn.forms.tied_sum import TIE, TiedSum, nudged
 from scmlearn.forms.true_cut import last_float
 from scmlearn.forms.weighted_sum import Summand
 from scmlearn.learners.classifier import Classifier
-
-MOST_TERMS_IN_A_LINE = 4
 
 
 class Term(Record):
@@ -23,10 +20,8 @@ class Term(Record):
     weight: int  # its part of the message
     points: float  # for each unit of the column, or for being in the category
 
-    def written(self) -> str:
-        if self.category is None:
-            return f"× {self.column}"
-        return f"if {self.column} is {written(self.category)}"
+    def __str__(self) -> str:
+        return str(Summand(column=self.column, points=self.points, category=self.category))
 
 
 class Card(Classifier):
@@ -62,36 +57,14 @@ class Card(Classifier):
         """Totals that exceed a threshold exactly where the card with that threshold is positive."""
         return nudged(*self.totals(x, preprocessing), self.tie_is_positive)
 
-    def predict(self, rows: RawRows, preprocessing: Preprocessing) -> IntArray:
-        return self._sum(preprocessing).predict(rows)
-
-    @property
-    def cutoff(self) -> float:
-        return self.threshold
-
-    def score(self, rows: RawRows, preprocessing: Preprocessing) -> FloatArray:
-        return self._sum(preprocessing).totals(rows)
-
     def form(self, preprocessing: Preprocessing) -> Rules | TiedSum:
         """A card of one term is a rule on its column, with the allowance for ties in its cut."""
         whole = self._sum(preprocessing)
         condition = _as_condition(whole) if self.size == 1 else None
-        return whole if condition is None else Rules(conditions=(condition,), label=1)
-
-    def describe(self, preprocessing: Preprocessing, classes: ClassNames) -> list[str]:
-        if not self.terms:
-            return [f"always {classes.of(self.threshold < 0)}: no column helps enough"]
-        form = self.form(preprocessing)
-        if isinstance(form, Rules):
-            condition = form.conditions[0].model_copy(update={"if_missing": False})
-            return [classes.rule(str(condition)), *missing_counts_as([condition], preprocessing)]
-        enough = f"{'of at least' if self.tie_is_positive else 'over'} {written(self.threshold)}"
-        return [
-            classes.rule(self._sum_condition()),
-            f"Add the points. A total {enough} means {classes.positive}.",
-            *aligned([(_signed(term.points), term.written()) for term in self.terms]),
-            *form.notes(),
-        ]
+        if condition is None:
+            return whole
+        fills = fills_of([condition], preprocessing)
+        return Rules(conditions=(condition,), label=1, fills=fills, scored_by=whole)
 
     def _sum(self, preprocessing: Preprocessing) -> TiedSum:
         used = {term.column for term in self.terms}
@@ -109,19 +82,6 @@ class Card(Classifier):
             threshold=self.threshold,
             tie_is_positive=self.tie_is_positive,
         )
-
-    def _sum_condition(self) -> str:
-        if self.size > MOST_TERMS_IN_A_LINE:
-            enough = "at least" if self.tie_is_positive else "over"
-            return f"the points of {self.size} terms come to {enough} {written(self.threshold)}"
-        added = " ".join(
-            f"{'+' if term.points > 0 else '-'} {written(abs(term.points))} × "
-            + (term.column if term.category is None else f"[{term.written().removeprefix('if ')}]")
-            for term in self.terms
-        )
-        test = ">=" if self.tie_is_positive else ">"
-        added = added[2:] if added.startswith("+") else f"-{added[2:]}"
-        return f"{added} {test} {written(self.threshold)}"
 
 
 def _as_condition(lone: TiedSum) -> Condition | None:
@@ -151,7 +111,3 @@ def unscaled(x: FloatArray, place: Indicator, preprocessing: Preprocessing) -> F
     if feature.type == "numeric":
         return values * feature.span + feature.low
     return np.asarray(values == category_code(place.category or ""), np.float64)
-
-
-def _signed(points: float) -> str:
-    return f"{'+' if points > 0 else ''}{written(points)}"

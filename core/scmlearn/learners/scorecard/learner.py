@@ -191,7 +191,7 @@ def _claimed_weights(claimed: Card, offer: Offer) -> Weights:
     weights: dict[int, int] = {}
     for term in claimed.terms:
         if (term.column, term.category) not in offered:
-            raise Mismatch(f'the term "{term.written()}" is not one that the prior pays for')
+            raise Mismatch(f'the term "{term}" is not one that the prior pays for')
         if not 1 <= abs(term.weight) <= MOST_EXCESS + 1:
             raise Mismatch(f"a weight of {term.weight} is not one that the prior pays for")
         weights[offered[term.column, term.category]] = term.weight

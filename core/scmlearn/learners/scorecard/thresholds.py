@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from scmlearn.basics.arrays import FloatArray, sum_down
+from scmlearn.forms.round_cuts import Ruler
 from scmlearn.learners.scorecard.offer import Offer, Weights
 
 LEVELS = 7  # of halving, which give 2^7 − 1 thresholds
@@ -49,14 +50,13 @@ def _placed(
     spread = math.sqrt(_mean((totals - _mean(totals)) ** 2))
     if spread < 1e-6 * widest_term:
         spread = widest_term
-    decimals = -math.floor(math.log10(spread / STEPS_PER_DEVIATION))
+    ruler = Ruler.across(spread, STEPS_PER_DEVIATION)
     offsets, mass = ladder()
     rungs = _centre(totals, signs) + spread * offsets
-    seen = np.unique(np.round(totals, decimals + 2))
+    seen = np.unique(np.round(totals, ruler.decimals + 2))
     if 1 < len(seen) <= len(totals) / 2:
         rungs = _snapped(rungs, seen)
-    # Python rounds to the float nearest the decimal, which NumPy does not promise.
-    rounded = [round(rung, decimals) + 0.0 for rung in rungs.tolist()]
+    rounded = [ruler.nearest(rung) for rung in rungs.tolist()]
     thresholds, position = np.unique(rounded, return_inverse=True)
     return thresholds, np.asarray(np.bincount(position, mass), np.float64)
 

@@ -5,57 +5,35 @@ from typing import Self
 import numpy as np
 from pydantic import model_validator
 
-from scmlearn.basics.arrays import FloatArray, IntArray
-from scmlearn.basics.wording import ClassNames
+from scmlearn.basics.arrays import IntArray
 from scmlearn.data.preprocessing import Preprocessing
 from scmlearn.data.rows import RawRows
 from scmlearn.forms.conditions import Condition
 from scmlearn.forms.tree import Leaf, Node, Question, Tree
 from scmlearn.learners.classifier import Classifier
-from scmlearn.learners.tree.printing import tree_lines
 
 
 class DecisionTree(Classifier):
-    """A row's score is its leaf's share of the positive class, or of each of more than two."""
+    """The message is the whole tree."""
 
     root: Question | Leaf
     threshold: float = 0.5  # of two classes, a leaf names the positive one if its score is above
 
     @model_validator(mode="after")
     def _leaves_count_every_class(self) -> Self:
-        leaves = self.tree.leaves
-        classes = max(len(leaves[0].counts), 2)
-        for leaf in leaves:
-            if len(leaf.counts) != classes or min(leaf.counts) < 0 or not 0 <= leaf.label < classes:
-                raise ValueError("each leaf must count the rows of every class, and name one class")
+        self.tree.require_counts()
         return self
 
     @property
     def tree(self) -> Tree:
-        return Tree(root=self.root)
+        return Tree.model_construct(root=self.root, threshold=self.threshold)  # checked above
 
     @property
     def size(self) -> int:
-        return len(self.tree.questions)
-
-    def predict(self, rows: RawRows, preprocessing: Preprocessing) -> IntArray:
-        return self.tree.predict(rows)
-
-    def describe(self, preprocessing: Preprocessing, classes: ClassNames) -> list[str]:
-        return tree_lines(self.tree, classes)
+        return self.tree.size
 
     def form(self, preprocessing: Preprocessing) -> Tree:
         return self.tree
-
-    def score(self, rows: RawRows, preprocessing: Preprocessing) -> FloatArray:
-        shares = np.array([leaf.shares for leaf in self.tree.leaves])
-        return np.asarray(
-            (shares[:, 1] if shares.shape[1] == 2 else shares)[self.tree.reached(rows)]
-        )
-
-    @property
-    def cutoff(self) -> float:
-        return self.threshold
 
     def with_cutoff(self, cutoff: float) -> Self | None:
         """The tree with its leaves named anew, and joined where they then agree."""

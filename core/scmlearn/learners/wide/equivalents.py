@@ -11,7 +11,6 @@ from scmlearn.basics.wording import counted
 from scmlearn.data.bits import BitRows
 from scmlearn.data.rows import RawRows
 from scmlearn.forms import Form
-from scmlearn.forms.balls import BallRules
 from scmlearn.forms.rules import Rules
 from scmlearn.packing import pack, read_only
 
@@ -68,11 +67,11 @@ class Alike:
         return Equivalents(column=self.column, count=len(self.others), same=same, opposite=opposite)
 
 
-def alike_columns(form: Form | None, training: RawRows) -> list[Alike]:
+def alike_columns(form: Form, training: RawRows) -> list[Alike]:
     """For each column that the form asks about, if every column of the rows is 0 or 1."""
     if isinstance(form, Rules):
         columns = list(dict.fromkeys(condition.column for condition in form.conditions))
     else:
-        columns = [] if form is None or isinstance(form, BallRules) else sorted(form.columns)
+        columns = [] if form.rows_held else sorted(form.columns)
     rows = training if isinstance(training, BitRows) else pack(training.values, training.names)
     return [] if rows is None else [Alike.of(rows, column) for column in columns]

@@ -8,7 +8,7 @@ import numpy as np
 from scmlearn.basics.arrays import BoolArray, FloatArray, IntArray, Words
 from scmlearn.data.preprocessing import Preprocessing
 from scmlearn.data.sample import Part, Sample, Shape
-from scmlearn.learners.cover.family import cover_errors, require_in_grid, shares
+from scmlearn.learners.cover.family import cover_errors, decided_rows, require_in_grid
 from scmlearn.learners.cover.stumps import TESTS, Stump, StumpCover, Stumps
 from scmlearn.learners.grid import Block, Grid
 from scmlearn.learners.proposing import THRIFT
@@ -94,7 +94,7 @@ class _BitStumpsOnHalf(BitStumps):
 def _cover(kind: str, tests: Sequence[tuple[str, str]], sample: Sample) -> StumpCover:
     rules = tuple(Stump(column=c, test=test, threshold=0, printed_threshold=0) for c, test in tests)
     covers = [sample.raw.column(c)[: sample.m] == (test == ">") for c, test in tests]
-    return StumpCover(kind=kind, rules=rules, decides=shares(covers, sample, kind))
+    return StumpCover(kind=kind, rules=rules, decides=decided_rows(covers, sample, kind))
 
 
 def _newly_covered(rules: BitRules, sample: Sample) -> IntArray:

@@ -105,7 +105,7 @@ def test_counts_do_not_overflow(name, rows):
     prepared = problem(trainer, {"x": x}, y)
     for path in paths(trainer, prepared):
         sample = prepared.sample()
-        wrong = trainer.decode(path, sample).predict(sample.raw, sample.preprocessing) != y
+        wrong = trainer.decode(path, sample).form(sample.preprocessing).predict(sample.raw) != y
         assert path[0]["train_errors"] == wrong.sum() < rows / 10
 
 
@@ -152,8 +152,8 @@ def test_scm1_is_rebuilt_from_its_compression_set_and_message_alone(seed):
                 for rows in (positives, sample.x)
             )
             covered |= away > reach.max() if label == spared else away < reach.min()
-        assert (covered != spared).tolist() == classifier.predict(
-            sample.raw, sample.preprocessing
+        assert (covered != spared).tolist() == classifier.form(sample.preprocessing).predict(
+            sample.raw
         ).tolist()
         assert all((covered[row] != spared) == label for row, (_, label) in kept.items())
 
@@ -183,7 +183,7 @@ def test_where_no_rule_helps_the_classifier_is_constant_and_says_so(name):
     (path,) = paths(trainer, prepared)
     classifier = trainer.decode(path, prepared.sample())
     assert [row["size"] for row in path] == [0, 0]
-    assert classifier.describe(prepared.preprocessing, ClassNames(("well", "ill"))) == [
+    assert classifier.form(prepared.preprocessing).describe(ClassNames(("well", "ill"))) == [
         "always ill: no rule helps"
     ]
 

@@ -7,9 +7,9 @@ from scipy.stats import norm
 from scmlearn import bounds
 from scmlearn.data.preprocessing import Declarations
 from scmlearn.data.splits import Role, Split
-from scmlearn.learners.ivm.covariance import Kernel
+from scmlearn.forms.gaussian_process.covariance import Kernel
+from scmlearn.forms.gaussian_process.posterior import Posterior
 from scmlearn.learners.ivm.greedy import GreedyPosterior
-from scmlearn.learners.ivm.posterior import Posterior
 from scmlearn.learners.protocol import Mismatch
 from scmlearn.search.audit import audit
 from scmlearn.search.problem import Problem
@@ -50,7 +50,7 @@ def test_linear_machine_agrees_with_the_weight_space_one(seed):
     assert path[-1]["train_errors"] == ((x @ mean >= 0) != y).sum()
     expected = norm.cdf(x @ mean / np.sqrt(1 + np.einsum("ij,jk,ik->i", x, covariance, x)))
     classifier = trainer.decode(path, prepared.sample())
-    assert classifier.probability(prepared.raw, prepared.preprocessing) == pytest.approx(
+    assert classifier.form(prepared.preprocessing).probability(prepared.raw) == pytest.approx(
         expected, abs=1e-10
     )
 
@@ -95,7 +95,7 @@ def test_any_shuffled_subset_with_the_chosen_rows_gives_the_same_classifier(kern
     def trained(prepared):
         classifier = trainer.decode(next(paths(trainer, prepared)), prepared.sample())
         order = [(row.values, row.positive) for row in classifier.compression]
-        return classifier, (order, classifier.probability(x, whole.preprocessing).tolist())
+        return classifier, (order, classifier.form(whole.preprocessing).probability(x).tolist())
 
     classifier, expected = trained(whole)
     chosen = [row.row for row in classifier.compression]

@@ -179,9 +179,11 @@ def test_impossible_settings_are_refused(settings, classes, words):
 def test_a_moved_cutoff_is_positive_exactly_above_it():
     trainer = learner("points")
     sample = prepared(trainer, *gridded(0, rows=200)).sample()
-    table, rows = trainer.propose(sample)[0].classifier, (sample.raw, sample.preprocessing)
+    table, rows = trainer.propose(sample)[0].classifier, sample.raw
     for cutoff in (-2.5, -1, 0, 0.5, 3):
-        assert np.array_equal(table.with_cutoff(cutoff).predict(*rows), table.score(*rows) > cutoff)
+        assert np.array_equal(
+            table.with_cutoff(cutoff).tally.predict(rows), table.tally.score(rows) > cutoff
+        )
 
 
 @pytest.mark.parametrize("name", ["points", "scorecard"])
@@ -190,7 +192,7 @@ def test_a_rare_class_survives_the_subsample_without_being_favoured(name):
     group = rng.choice(3, rows, p=[0.98, 0.015, 0.005])
     y, trainer = rng.random(rows) < np.array([0.001, 0.3, 0.8])[group], learner(name)
     sample = prepared(trainer, {"group": Words(group, ("a", "b", "c"))}, y).sample()
-    said = trainer.propose(sample)[0].classifier.predict(sample.raw, sample.preprocessing)
+    said = trainer.propose(sample)[0].classifier.form(sample.preprocessing).predict(sample.raw)
     assert np.array_equal(said, group[sample.ids] == 2)
 
 

@@ -66,8 +66,8 @@ def test_two_useful_columns_are_found_among_many():
 def test_a_tie_on_paper_is_negative():
     term = Summand(column="x", points=0.1, lowest=0, highest=9)
     card, rows = LinearCard(terms=(term,), threshold=0), RawRows.from_columns({"x": [3.0, 3.001]})
-    assert card.score(rows, None)[0] == 0.3 < 0.1 * 3
-    assert card.with_cutoff(0.3).predict(rows, None).tolist() == [0, 1]
+    assert card.form(None).score(rows)[0] == 0.3 < 0.1 * 3
+    assert card.with_cutoff(0.3).form(None).predict(rows).tolist() == [0, 1]
 
 
 @pytest.mark.parametrize("positive", [False, True])
@@ -76,7 +76,9 @@ def test_useless_columns_give_the_commoner_class(positive):
     columns = {"x": np.arange(80.0) % 2, "empty": np.full(80, np.nan)}
     sample = problem(trainer, columns, y, reference_rows=0).sample()
     card = trainer.propose(sample)[0].classifier
-    assert card.describe(None, ClassNames(("False", "True")))[0].startswith(f"always {positive}")
+    assert (
+        card.form(None).describe(ClassNames(("False", "True")))[0].startswith(f"always {positive}")
+    )
 
 
 @pytest.mark.parametrize("scale", [1e-60, 1e60])
@@ -84,5 +86,5 @@ def test_units_make_no_difference(scale):
     (columns, y), trainer, said = gridded(0, rows=200, text=False), learner("scorecard"), []
     for factor in (1, scale):
         sample = problem(trainer, {name: x * factor for name, x in columns.items()}, y).sample()
-        said.append(trainer.propose(sample)[0].classifier.predict(sample.raw, None))
+        said.append(trainer.propose(sample)[0].classifier.form(None).predict(sample.raw))
     assert np.array_equal(*said)

@@ -117,5 +117,5 @@ def test_exchanging_the_classes_gives_the_opposite_card_the_same_nats(seed):
         terms = [t.model_copy(update={"weight": -t.weight}) for t in card.terms]
         mirror, nats = SCORECARD.rebuild(Card(terms=terms, threshold=-card.threshold), exchanged)
         assert math.isclose(nats, SCORECARD.rebuild(card, sample)[1], rel_tol=1e-12)
-        answers = [each.predict(sample.raw, sample.preprocessing) for each in (card, mirror)]
+        answers = [each.form(sample.preprocessing).predict(sample.raw) for each in (card, mirror)]
         assert np.all(answers[0] != answers[1])

@@ -58,9 +58,9 @@ def by_hand(lines, row):
 
 
 def assert_reads_as_it_predicts(card, sample):
-    lines = card.describe(sample.preprocessing, ClassNames(("well", "ill")))
+    lines = card.form(sample.preprocessing).describe(ClassNames(("well", "ill")))
     read = [by_hand(lines, sample.raw.record(row)) for row in range(len(sample.raw))]
-    assert read == card.predict(sample.raw, sample.preprocessing).tolist()
+    assert read == card.form(sample.preprocessing).predict(sample.raw).tolist()
 
 
 @pytest.mark.parametrize("scaling", ["reference", "none", "train"])
@@ -165,7 +165,7 @@ def test_with_no_useful_column_the_winner_is_constant(answer, exceptions):
     columns = {"same": np.full(100, 3.0), "empty": np.full(100, np.nan)}
     prepared = problem(SCORECARD, columns, y, scaling="reference")
     card = fit(SCORECARD, prepared).classifier
-    assert card.describe(prepared.preprocessing, ClassNames(("well", "ill"))) == [
+    assert card.form(prepared.preprocessing).describe(ClassNames(("well", "ill"))) == [
         f"always {'ill' if answer else 'well'}: no column helps enough"
     ]
 
@@ -243,7 +243,7 @@ from scmlearn.data.preprocessing import NumericFeature, Preprocessing
 features = Preprocessing(features=[NumericFeature(name="x", low=10, span=2, fill=0)])
 card = Card(terms=[{"column": "x", "weight": 1, "points": 1}], threshold=11)
 rows = RawRows.from_columns({"x": numpy.array([11, 11.2])})
-assert card.predict(rows, features).tolist() == [False, True]
+assert card.form(features).predict(rows).tolist() == [False, True]
 assert "numba" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", script], check=True)

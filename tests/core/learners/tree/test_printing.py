@@ -64,7 +64,7 @@ def test_leaves_show_their_rows_and_errors_and_alike_ones_are_joined():
     old = Condition(column="age", test=">", cut=60, if_missing=True)
     ward = Condition(column="ward", test="in", categories=("a", "b"))
     root = joined(old, joined(ward, leaf(1, 9), leaf(5, 2)), joined(ward, leaf(30, 0), leaf(2, 2)))
-    assert DecisionTree(root=root).describe(None, ClassNames(("well", "sick"))) == [
+    assert DecisionTree(root=root).form(None).describe(ClassNames(("well", "sick"))) == [
         "a tree of 2 questions about age and ward",
         "  age > 60 or missing?",
         "    yes: ward is one of {a, b}?",
@@ -79,7 +79,10 @@ def test_leaves_show_their_rows_and_errors_and_alike_ones_are_joined():
 def test_one_question_is_headed_by_a_plain_rule():
     old = Condition(column="age", test=">", cut=60)
     two = DecisionTree(root=joined(old, leaf(3, 0), leaf(0, 3)))
-    heading = two.describe(None, ClassNames(("well", "sick")))[0]
+    heading = two.form(None).describe(ClassNames(("well", "sick")))[0]
     assert heading == "sick if age <= 60 or missing, else well"
     three = DecisionTree(root=joined(old, leaf(3, 0, 0), leaf(0, 0, 3)))
-    assert three.describe(None, ClassNames(("oak", "elm", "ash")))[0] == "oak if age > 60, else ash"
+    assert (
+        three.form(None).describe(ClassNames(("oak", "elm", "ash")))[0]
+        == "oak if age > 60, else ash"
+    )

@@ -89,21 +89,21 @@ def test_every_row_of_the_table_is_what_the_plain_path_gives(classes):
         found = audit(trees, tree, sample, prepared.terms)
         assert found == pytest.approx({name: row[name] for name in found})
         assert tree.size <= row["v"]
-        scores = tree.score(sample.raw, sample.preprocessing)
-        said = scores > tree.cutoff if classes == 2 else scores.argmax(axis=1)
-        assert (said == tree.predict(sample.raw, sample.preprocessing)).all()
+        scores = tree.form(sample.preprocessing).score(sample.raw)
+        said = scores > tree.form(None).score_cutoff if classes == 2 else scores.argmax(axis=1)
+        assert (said == tree.form(sample.preprocessing).predict(sample.raw)).all()
 
 
 def test_another_cutoff_is_obeyed_and_joins_the_leaves_that_then_agree():
     trees = learner("tree", v=6)
     prepared = problem(trees, *gridded(1, rows=600))
     tree, rows = winner(trees, prepared).classifier, prepared.raw
-    scores = tree.score(rows, None)
+    scores = tree.form(None).score(rows)
     for cutoff in [0.0, *np.unique(scores)]:
         moved = tree.with_cutoff(cutoff)
-        assert (moved.score(rows, None) > cutoff).tolist() == (scores > cutoff).tolist()
-        assert (moved.predict(rows, None) == (scores > moved.cutoff)).all()
-        assert moved.cutoff == cutoff
+        assert (moved.form(None).score(rows) > cutoff).tolist() == (scores > cutoff).tolist()
+        assert (moved.form(None).predict(rows) == (scores > moved.form(None).score_cutoff)).all()
+        assert moved.form(None).score_cutoff == cutoff
     assert moved.size == 0
 
 
