@@ -23,9 +23,9 @@ from tqdm import tqdm
 from scmlearn.basics.arrays import BoolArray, FloatArray, IntArray
 from scmlearn.data.preprocessing import Declarations
 from scmlearn.data.rows import RawRows
+from scmlearn.forms.gaussian_process.covariance import Kernel
+from scmlearn.forms.gaussian_process.posterior import Posterior
 from scmlearn.learners.ivm import Ivm, IvmSettings
-from scmlearn.learners.ivm.covariance import Kernel
-from scmlearn.learners.ivm.posterior import Posterior
 from scmlearn.search.in_memory import numbers, train_grid
 from scmlearn.search.problem import Examples, Protocol, prepare
 from scmlearn.search.selectors import FirstRise

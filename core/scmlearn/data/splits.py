@@ -31,6 +31,7 @@ class Draw(IntEnum):
     BASELINE = 5
     HALVES = 6
     GOAL = 7
+    MADE_UP_ROWS = 8
 
 
 def shuffled(count: int, seed: int, draw: Draw, *repeat: int) -> IntArray:

@@ -16,7 +16,7 @@ from scmlearn.data.rows import RawRows
 from scmlearn.data.sample import Sample, Shape
 from scmlearn.learners.classifier import Classifier
 from scmlearn.learners.grid import Block, Grid
-from scmlearn.learners.proposing import Proposal, best_of_grid
+from scmlearn.learners.proposing import BestOfGrid, HalfSearch
 
 SettingsT = TypeVar("SettingsT", bound=Record)
 ClassifierT = TypeVar("ClassifierT", bound=Classifier)
@@ -25,6 +25,10 @@ Row = Mapping[str, Any]  # of the table, with None for null
 
 class Mismatch(Exception):
     """A stored classifier is not what its compression set and message give."""
+
+
+class UnknownSearch(LookupError):
+    """This package lacks the version of a learner's search that was asked for."""
 
 
 @dataclass(frozen=True)
@@ -72,8 +76,13 @@ class Learner(ABC, Generic[SettingsT, ClassifierT]):
     many_classes: ClassVar[bool] = False  # whether it can tell more than two apart
     scores_finely: ClassVar[bool] = False  # a goal uses only such learners, if the run has any
     stake: ClassVar[int] = 1  # the learners divide each half's share of δ in these proportions
-    # Verification runs `propose` again. So a released one is kept, and a new one gets a new number.
-    search_version: ClassVar[int] = 1
+    # Versions 1, 2, … of its search on a half. A released one is kept, for verification.
+    searches: ClassVar[tuple[type[HalfSearch[Any]], ...]] = (BestOfGrid,)
+    search_version: ClassVar[int]  # the newest, which follows from `searches`
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        cls.search_version = len(cls.searches)
 
     def __init__(self, settings: SettingsT) -> None:
         self.settings = settings
@@ -135,18 +144,20 @@ class Learner(ABC, Generic[SettingsT, ClassifierT]):
         """What one of its classifiers predicts with. Packed columns are not in the fitted one."""
         return fitted
 
-    def for_halves(self) -> "AnyLearner":
-        """The learner that a half runs, which may have a thinner grid. Its blocks give the cost."""
-        return self
-
-    def propose(self, sample: Sample) -> list[Proposal]:
-        """A few candidates from a half's training part. No prior need pay for them."""
-        return [best_of_grid(self, sample)]
+    def search(self, version: int | None = None) -> HalfSearch[Any]:
+        """That version of its search on a half, or else the newest. It may raise UnknownSearch."""
+        version = self.search_version if version is None else version
+        if not 1 <= version <= self.search_version:
+            raise UnknownSearch(
+                f"this package has no version {version} of the search of {self.name}: its newest "
+                f"is {self.search_version}"
+            )
+        return self.searches[version - 1](self)
 
     @classmethod
     def proposed_type(cls) -> type[Classifier]:
-        """The type of the classifiers that `propose` gives."""
-        return cls.classifier_type
+        """The type of the classifiers that its searches propose."""
+        return cls.searches[-1].classifier_type or cls.classifier_type
 
 
 AnyLearner = Learner[Any, Any]

@@ -99,7 +99,7 @@ class TrainingPart:
     def candidates(self, learner: AnyLearner, half: int) -> list[Candidate]:
         if not self.can_train:
             return []
-        proposals = learner.for_halves().propose(self.sample)
+        proposals = learner.search(learner.search_version)(self.sample)
         if half >= self.terms.halves:  # a goal's plan counts on one candidate
             proposals = proposals[:1]
         weights = Budget(self.terms).weights(learner.name, half, [each.stake for each in proposals])

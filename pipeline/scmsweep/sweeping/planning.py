@@ -73,7 +73,7 @@ def _shortened(
 def _half_tasks(learner: AnyLearner, problem: Problem) -> list[Task]:
     if not (halves := problem.terms.halves_of(learner.name)):
         return []
-    blocks = learner.for_halves().blocks(problem.half_shape)
+    blocks = learner.search().blocks(problem.half_shape)
     values = problem.raw.values.size
     seconds = SECONDS_PER_TASK + sum(block.seconds for block in blocks) + 1e-7 * values
     memory = WORKER_BYTES + max(block.memory for block in blocks) + 4 * 8 * values

@@ -17,12 +17,23 @@ from scmlearn.learners.cover import balls, dyadic
 from scmlearn.learners.cover.balls import Ball, BallBuilder, Balls
 from scmlearn.learners.cover.family import CoverSettings, cover_errors, require_in_grid, to_cover
 from scmlearn.learners.grid import Block, Cuts, Grid
+from scmlearn.learners.proposing import BestOfGrid
 from scmlearn.learners.protocol import Learner, Mismatch, Row, Trained
 
 BLOCK_SECONDS = 0.5
 BLOCK_BYTES = 640 * 2**20
 BLOCK_CELLS = 100_000
 FULL_REACH = 0.22  # of the largest R: in the unit cube, about where balls begin to hold most rows
+
+
+class _BestOfThinnerGrid(BestOfGrid["Scm2"]):
+    """A half charges nothing for bits or for R, so a few values of each are enough."""
+
+    def __init__(self, learner: "Scm2") -> None:
+        s = learner.settings
+        levels = tuple(dict.fromkeys([sorted(s.l_star)[len(s.l_star) // 2], max(s.l_star)]))
+        thinner = {"radius_steps": min(s.radius_steps, 2), "l_star": levels}
+        super().__init__(Scm2(s.model_copy(update=thinner)))
 
 
 class Scm2(Learner[CoverSettings, Balls]):
@@ -34,17 +45,11 @@ class Scm2(Learner[CoverSettings, Balls]):
     columns: ClassVar[Mapping[str, type]] = {"center": int, "bits": int, "numerator": int}
     memory_grows_with = "max_centers"
     uses_categories = False
+    searches = (_BestOfThinnerGrid,)
 
     def check(self, columns: RawRows, scaling: Scaling, classes: int) -> None:
         if scaling == "none" and self.settings.radius_max is None:
             raise ValueError('with scaling "none", radius_max must give the largest radius')
-
-    def for_halves(self) -> "Scm2":
-        """A half charges nothing for bits or for R, so a few values of each are enough."""
-        s = self.settings
-        levels = tuple(dict.fromkeys([sorted(s.l_star)[len(s.l_star) // 2], max(s.l_star)]))
-        thinner = {"radius_steps": min(s.radius_steps, 2), "l_star": levels}
-        return Scm2(s.model_copy(update=thinner))
 
     def settings_for(self, rows: int) -> CoverSettings:
         return self.settings.with_centers_for(rows)

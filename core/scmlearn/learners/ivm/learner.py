@@ -18,6 +18,7 @@ from scmlearn.forms.gaussian_process.covariance import Kernel
 from scmlearn.forms.gaussian_process.posterior import Posterior
 from scmlearn.learners.grid import Block, Grid
 from scmlearn.learners.ivm.vectors import Vectors
+from scmlearn.learners.proposing import BestOfGrid
 from scmlearn.learners.protocol import Learner, Mismatch, Row, Trained
 
 MOST_ON_A_HALF = 20  # vectors. More seldom win, cost time by their square, and cannot be read.
@@ -39,6 +40,12 @@ class IvmSettings(Record):
     v: Count = Field(100, ge=1, le=5000, description="every size from 1 to v vectors")
 
 
+class _BestOfFewVectors(BestOfGrid["Ivm"]):
+    def __init__(self, learner: "Ivm") -> None:
+        fewer = {"v": min(learner.settings.v, MOST_ON_A_HALF)}
+        super().__init__(Ivm(learner.settings.model_copy(update=fewer)))
+
+
 class Ivm(Learner[IvmSettings, Vectors]):
     name = "ivm"
     section = "ivm"
@@ -49,12 +56,10 @@ class Ivm(Learner[IvmSettings, Vectors]):
     memory_grows_with = "v"
     bound_names = (*Learner.bound_names, "hoeffding", "stable")
     selection_bound = "stable"
+    searches = (_BestOfFewVectors,)
 
     def needs_reference(self) -> bool:
         return self.settings.kernels != ("linear",)
-
-    def for_halves(self) -> "Ivm":
-        return Ivm(self.settings.model_copy(update={"v": min(self.settings.v, MOST_ON_A_HALF)}))
 
     def grid(self, shape: Shape) -> Grid:
         return Grid({"kernel": self.settings.kernels, "v": tuple(range(1, self.settings.v + 1))})

@@ -17,7 +17,7 @@ from scmlearn.learners.points.prior import table_nats
 from scmlearn.learners.points.search import MOST_COLUMNS, best_fits
 from scmlearn.learners.points.table import TableOfPoints
 from scmlearn.learners.points.training import Training, searched_rows
-from scmlearn.learners.proposing import Proposal
+from scmlearn.learners.proposing import HalfSearch, Proposal
 from scmlearn.learners.protocol import Learner, Mismatch, Trained
 
 Names = Annotated[tuple[str, ...], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
@@ -39,6 +39,14 @@ class PointsSettings(Record):
         return self
 
 
+class _FreeTableSearch(HalfSearch["Points"]):
+    def __call__(self, sample: Sample) -> list[Proposal]:
+        settings = self.learner.settings
+        training = _training(sample, settings)
+        table = free_table(best_fits(training, settings.v, settings.joined), training, sample)
+        return [Proposal(table, {"v": max(table.size, 1)})]
+
+
 class Points(Learner[PointsSettings, TableOfPoints]):
     name = "points"
     section = "points"
@@ -49,6 +57,7 @@ class Points(Learner[PointsSettings, TableOfPoints]):
     scores_finely = True
     uses_scaling = False
     stake = 8
+    searches = (_FreeTableSearch,)
 
     def needs_reference(self) -> bool:
         return True
@@ -89,7 +98,7 @@ class Points(Learner[PointsSettings, TableOfPoints]):
 
     def train(self, sample: Sample, block: Grid) -> Trained:
         """For each v, the best table of at most that size. Columns that must appear come first."""
-        training = self._training(sample)
+        training = _training(sample, self.settings)
         fits = best_fits(training, self.settings.v, self.settings.joined)
         priced = priced_tables(fits, training, sample)
         chosen = [
@@ -104,13 +113,7 @@ class Points(Learner[PointsSettings, TableOfPoints]):
             raise Mismatch("the table has a condition or points that the prior does not pay for")
         return TableOfPoints(tally=claimed.tally), nats
 
-    def propose(self, sample: Sample) -> list[Proposal]:
-        training = self._training(sample)
-        fits = best_fits(training, self.settings.v, self.settings.joined)
-        table = free_table(fits, training, sample)
-        return [Proposal(table, {"v": max(table.size, 1)})]
 
-    def _training(self, sample: Sample) -> Training:
-        settings = self.settings
-        directions = dict.fromkeys(settings.increasing, 1) | dict.fromkeys(settings.decreasing, -1)
-        return Training.of(sample, directions, settings.include)
+def _training(sample: Sample, settings: PointsSettings) -> Training:
+    directions = dict.fromkeys(settings.increasing, 1) | dict.fromkeys(settings.decreasing, -1)
+    return Training.of(sample, directions, settings.include)

@@ -13,9 +13,8 @@ from scmlearn.basics.arrays import FloatArray, IntArray, Words
 from scmlearn.basics.field_types import Axis, Count, Number
 from scmlearn.basics.record import Record
 from scmlearn.data.sample import Part, Sample, Shape
-from scmlearn.learners.classifier import Classifier
 from scmlearn.learners.grid import Block, Grid
-from scmlearn.learners.proposing import Proposal
+from scmlearn.learners.proposing import HalfSearch, Proposal
 from scmlearn.learners.protocol import Learner, Mismatch, Row, Trained
 from scmlearn.learners.scorecard.card import Card
 from scmlearn.learners.scorecard.linear import LinearCard, linear_card, linear_cost
@@ -44,6 +43,19 @@ class _Candidate:
     rating: float
 
 
+class _LinearSearch(HalfSearch["Scorecards"]):
+    """A half searches for one linear card, whatever `balance` and `beam` are."""
+
+    classifier_type = LinearCard
+
+    def __call__(self, sample: Sample) -> list[Proposal]:
+        card = linear_card(sample, self.learner.settings.v)
+        return [Proposal(card, {"v": max(card.size, 1)})]
+
+    def blocks(self, shape: Shape) -> list[Block]:
+        return [linear_cost(shape, self.learner.settings.v)]
+
+
 class Scorecards(Learner[ScorecardSettings, Card]):
     """Exchanging the classes mirrors the prior, so inferring the positive class costs nothing."""
 
@@ -54,6 +66,7 @@ class Scorecards(Learner[ScorecardSettings, Card]):
     term = "term"
     scores_finely = True
     stake = 8
+    searches = (_LinearSearch,)
     columns: ClassVar[Mapping[str, type]] = {"balance": float, "weights": str, "threshold": float}
 
     def needs_reference(self) -> bool:
@@ -114,24 +127,6 @@ class Scorecards(Learner[ScorecardSettings, Card]):
             raise Mismatch(f"the threshold {claimed.threshold} is not one that the prior pays for")
         nats += float(threshold_nats[np.searchsorted(thresholds, claimed.threshold)])
         return Card(terms=offer.terms(weights), threshold=claimed.threshold), nats
-
-    def for_halves(self) -> "Scorecards":
-        return _OnHalves(self.settings)
-
-    def propose(self, sample: Sample) -> list[Proposal]:
-        card = linear_card(sample, self.settings.v)
-        return [Proposal(card, {"v": max(card.size, 1)})]
-
-    @classmethod
-    def proposed_type(cls) -> type[Classifier]:
-        return LinearCard
-
-
-class _OnHalves(Scorecards):
-    """A half searches for one linear card, whatever `balance` and `beam` are."""
-
-    def blocks(self, shape: Shape) -> list[Block]:
-        return [linear_cost(shape, self.settings.v)]
 
 
 def _offer(sample: Sample) -> Offer:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from scmlearn.data.sample import Shape
+from scmlearn.learners.grid import Block
 
 COMMITTEE, MEMBER_QUESTIONS = 32, 24  # the trees that label made-up rows, and the size of each
 SHARE_OF_COLUMNS = 0.35  # that a member may ask about at a node
@@ -46,9 +47,10 @@ class Effort:
         tries = max(1, min(lookahead, shape.columns, MOST_STEPS // one_try))
         return cls(_quantiles(shape), tries, tries * one_try if tries > 1 else greedy)
 
-    def seconds(self, shape: Shape) -> float:
+    def block(self, shape: Shape) -> Block:
         binning, placing = shape.columns * (1e-4 + 6e-8 * shape.m), 1.2e-6 * shape.rows
-        return 0.025 + binning + placing + SECONDS_A_STEP * self.steps
+        seconds = 0.025 + binning + placing + SECONDS_A_STEP * self.steps
+        return Block({}, seconds, memory=9 * shape.m * shape.columns + 300 * shape.rows)
 
 
 def _quantiles(shape: Shape) -> int:

@@ -7,7 +7,7 @@ Shang's "born again" trees). All of it works on bins, and reads only the trainin
 
 import numpy as np
 
-from scmlearn.basics.arrays import Array, IntArray
+from scmlearn.basics.arrays import Array, FloatArray, IntArray
 from scmlearn.kernels.tree.growth import grow, reach
 from scmlearn.kernels.tree.splits import Table
 from scmlearn.learners.tree.effort import COMMITTEE, MEMBER_QUESTIONS, SHARE_OF_COLUMNS
@@ -18,36 +18,37 @@ JITTER = 0.17  # the furthest that its numbers move, as a share of their column'
 MEMBER_QUESTION_NATS = 0.5
 
 
-def with_imitations(table: Table, repeats: int, copies: int, seed: int) -> tuple[Array, IntArray]:
+def with_imitations(
+    table: Table, repeats: int, copies: int, stream: np.random.PCG64
+) -> tuple[Array, IntArray]:
     """The bins and labels of each real row `repeats` times, and of `copies` made up from each."""
-    random = np.random.default_rng(seed)
-    bins = _made_up(table, copies, random)
-    labels = _voted(table, bins, random)
+    bins = _made_up(table, copies, stream)
+    labels = _voted(table, bins, stream)
     return (
         np.ascontiguousarray(np.hstack([np.tile(table.bins, repeats), bins])),
         np.concatenate([np.tile(table.labels, repeats), labels]),
     )
 
 
-def _made_up(table: Table, copies: int, random: np.random.Generator) -> Array:
+def _made_up(table: Table, copies: int, stream: np.random.PCG64) -> Array:
     """Each mixes a real row with another, which half of the time is drawn from the same class."""
     labels = np.tile(table.labels, copies)
     counts, by_class = np.bincount(table.labels), np.argsort(table.labels, kind="stable")
-    alike = random.random(len(labels)) < 0.5
+    alike = _uniform(stream, len(labels)) < 0.5
     first = np.where(alike, (np.cumsum(counts) - counts)[labels], 0)
     choices = np.where(alike, counts[labels], len(table.labels))
-    lenders = by_class[first + (random.random(len(labels)) * choices).astype(np.intp)]
+    lenders = by_class[first + (_uniform(stream, len(labels)) * choices).astype(np.intp)]
     bins = np.tile(table.bins, copies)
     for column, (real, made) in enumerate(zip(table.bins, bins, strict=True)):
-        made[:] = np.where(random.random(len(made)) < BORROWED, real[lenders], made)
+        made[:] = np.where(_uniform(stream, len(made)) < BORROWED, real[lenders], made)
         if not table.categorical[column]:
             missing = int(table.widths[column]) - 1
-            shift = (random.random(len(made)) - random.random(len(made))) * (JITTER * missing)
+            shift = (_uniform(stream, len(made)) - _uniform(stream, len(made))) * (JITTER * missing)
             made[:] = np.where(made == missing, made, np.rint(made + shift).clip(0, missing - 1))
     return bins
 
 
-def _voted(table: Table, made_up: Array, random: np.random.Generator) -> IntArray:
+def _voted(table: Table, made_up: Array, stream: np.random.PCG64) -> IntArray:
     """Each member draws more often the rows that earlier ones got wrong (Breiman's arcing)."""
     real, columns = len(table.labels), len(table.widths)
     table = table._replace(
@@ -59,8 +60,8 @@ def _voted(table: Table, made_up: Array, random: np.random.Generator) -> IntArra
     votes, misses = np.zeros((made_up.shape[1], table.classes), np.int64), np.zeros(real, np.int64)
     for _ in range(COMMITTEE):
         weights = np.cumsum(1 + misses**2)
-        drawn = np.searchsorted(weights, np.sort(random.random(real)) * weights[-1])
-        lots = random.random((2 * MEMBER_QUESTIONS + 1, columns))
+        drawn = np.searchsorted(weights, np.sort(_uniform(stream, real)) * weights[-1])
+        lots = _uniform(stream, 2 * MEMBER_QUESTIONS + 1, columns)
         allowed = (lots < SHARE_OF_COLUMNS) | (lots == lots.min(axis=1, keepdims=True))
         member = grow(table, drawn.astype(np.uint32), MEMBER_QUESTIONS, allowed, 0)
         shares = (member.counts << 16) // np.maximum(member.counts.sum(axis=1, keepdims=True), 1)
@@ -68,3 +69,8 @@ def _voted(table: Table, made_up: Array, random: np.random.Generator) -> IntArra
         misses += shares.argmax(axis=1)[leaves[:real]] != table.labels
         votes += shares.take(leaves[real:], axis=0)
     return np.asarray(votes.argmax(axis=1))
+
+
+def _uniform(stream: np.random.PCG64, *shape: int) -> FloatArray:
+    """Numbers in [0, 1), from the top 53 bits of the raw stream, which NumPy never changes."""
+    return np.asarray((stream.random_raw(shape) >> np.uint64(11)) * 2.0**-53)

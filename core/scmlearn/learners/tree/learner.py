@@ -2,6 +2,7 @@
 
 import math
 from functools import cache
+from typing import Any, ClassVar
 
 import numpy as np
 from pydantic import Field
@@ -10,9 +11,10 @@ from scmlearn.basics.arrays import Words
 from scmlearn.basics.field_types import Count
 from scmlearn.basics.record import Record
 from scmlearn.data.sample import Sample, Shape
+from scmlearn.data.splits import Draw
 from scmlearn.learners.conditions import ConditionPrior
 from scmlearn.learners.grid import Block, Grid
-from scmlearn.learners.proposing import Proposal
+from scmlearn.learners.proposing import HalfSearch, Proposal
 from scmlearn.learners.protocol import Learner, Mismatch, Trained
 from scmlearn.learners.tree.classifier import DecisionTree, recounted
 from scmlearn.learners.tree.effort import Effort
@@ -28,6 +30,34 @@ class TreeSettings(Record):
     )
 
 
+class _Imitation(HalfSearch["Trees"]):
+    """On a half the search also learns from made-up rows."""
+
+    def __call__(self, sample: Sample) -> list[Proposal]:
+        from scmlearn.learners.tree.planting import likely_best_tree
+
+        effort, stream = self._effort(sample.shape), self._stream(sample.seed)
+        best = likely_best_tree(sample, self.learner.settings.v, effort, stream)
+        tree = DecisionTree(root=best.node)
+        return [Proposal(tree, {"v": max(tree.size, 1)})]
+
+    def blocks(self, shape: Shape) -> list[Block]:
+        return [self._effort(shape).block(shape)]
+
+    def _effort(self, shape: Shape) -> Effort:
+        return Effort.on_half(shape, self.learner.settings.v, self.learner.settings.lookahead)
+
+    def _stream(self, seed: int) -> np.random.PCG64:
+        return np.random.PCG64([seed, int(Draw.MADE_UP_ROWS)])
+
+
+class _ImitationOnBareSeed(_Imitation):
+    """Its stream is that of `default_rng(seed)`, which a simulated table may have used too."""
+
+    def _stream(self, seed: int) -> np.random.PCG64:
+        return np.random.PCG64(seed)
+
+
 class Trees(Learner[TreeSettings, DecisionTree]):
     name = "tree"
     section = "tree"
@@ -37,6 +67,7 @@ class Trees(Learner[TreeSettings, DecisionTree]):
     many_classes = True
     uses_scaling = False
     stake = 4
+    searches: ClassVar[tuple[type[HalfSearch[Any]], ...]] = (_ImitationOnBareSeed, _Imitation)
 
     def needs_reference(self) -> bool:
         return True
@@ -45,8 +76,7 @@ class Trees(Learner[TreeSettings, DecisionTree]):
         return Grid({"v": tuple(range(1, self.settings.v + 1))})
 
     def blocks(self, shape: Shape) -> list[Block]:
-        memory = 9 * shape.m * shape.columns + 300 * shape.rows
-        return [Block({}, self._effort(shape).seconds(shape), memory)]
+        return [self._effort(shape).block(shape)]
 
     def train(self, sample: Sample, block: Grid) -> Trained:
         from scmlearn.learners.tree.planting import tree_of_each_size
@@ -71,22 +101,5 @@ class Trees(Learner[TreeSettings, DecisionTree]):
         root = recounted(claimed.tree, sample.raw.take(training), sample.labels[training], classes)
         return DecisionTree(root=root), nats
 
-    def for_halves(self) -> "Trees":
-        return TreesOnHalves(self.settings)
-
-    def propose(self, sample: Sample) -> list[Proposal]:
-        from scmlearn.learners.tree.planting import likely_best_tree
-
-        best = likely_best_tree(sample, self.settings.v, self._effort(sample.shape))
-        tree = DecisionTree(root=best.node)
-        return [Proposal(tree, {"v": max(tree.size, 1)})]
-
     def _effort(self, shape: Shape) -> Effort:
         return Effort.on(shape, self.settings.v, self.settings.lookahead)
-
-
-class TreesOnHalves(Trees):
-    """The tree learner on a half, where its search also learns from made-up rows."""
-
-    def _effort(self, shape: Shape) -> Effort:
-        return Effort.on_half(shape, self.settings.v, self.settings.lookahead)

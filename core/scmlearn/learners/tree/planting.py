@@ -25,13 +25,13 @@ def tree_of_each_size(
     return [trunk.placed(frontier.best(size)) for size in sizes]
 
 
-def likely_best_tree(sample: Sample, most: int, effort: Effort) -> Placed:
+def likely_best_tree(sample: Sample, most: int, effort: Effort, stream: np.random.PCG64) -> Placed:
     """The tree that should err least on new rows, where nothing has to be paid for."""
     placer = _placer(sample, effort, None)
     table, weight = placer.table, effort.repeats + effort.copies  # rows for each real one
     question_nats = max(QUESTION_NATS, weight)
     if effort.copies:
-        codes, labels = with_imitations(table, effort.repeats, effort.copies, sample.seed)
+        codes, labels = with_imitations(table, effort.repeats, effort.copies, stream)
         table = priced(placer.bins, codes, labels, table.classes, question_nats)
     frontier = _frontier(table, most, effort, question_nats)
     trunk = Branch(placer, np.arange(sample.m))

@@ -11,10 +11,15 @@ from scmlearn.data.sample import Part, Sample, Shape
 from scmlearn.learners.cover.family import cover_errors, decided_rows, require_in_grid
 from scmlearn.learners.cover.stumps import TESTS, Stump, StumpCover, Stumps
 from scmlearn.learners.grid import Block, Grid
-from scmlearn.learners.proposing import THRIFT
+from scmlearn.learners.proposing import THRIFT, BestOfGrid
 from scmlearn.learners.protocol import Mismatch, Row, Trained
 from scmlearn.learners.wide.greedy import BitRules, grow_covers
 from scmlearn.learners.wide.patterns import BYTES_PER_COLUMN, Patterns, packed, pass_seconds
+
+
+class _BestAtFullCharge(BestOfGrid["BitStumps"]):
+    def __init__(self, learner: "BitStumps") -> None:
+        super().__init__(_BitStumpsOnHalf(learner.settings))
 
 
 class BitStumps(Stumps):
@@ -22,6 +27,7 @@ class BitStumps(Stumps):
 
     uses_categories = False
     memory_grows_with = "v"
+    searches = (_BestAtFullCharge,)
 
     def grid(self, shape: Shape) -> Grid:
         return Grid({**super().grid(shape).axes, "l_star": (0,)})
@@ -70,9 +76,6 @@ class BitStumps(Stumps):
 
     def preprocessing_of(self, classifier: StumpCover, fitted: Preprocessing) -> Preprocessing:
         return Preprocessing.of_bits(rule.column for rule in classifier.rules)
-
-    def for_halves(self) -> "BitStumps":
-        return _BitStumpsOnHalf(self.settings)
 
     def _searched_nats(self, sample: Sample, size: IntArray, patterns: Patterns) -> FloatArray:
         return self._nats(sample, size, sample.shape.packed_columns)

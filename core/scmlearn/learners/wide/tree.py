@@ -9,7 +9,7 @@ from scmlearn.data.preprocessing import Preprocessing
 from scmlearn.data.sample import Sample, Shape
 from scmlearn.forms.conditions import Condition
 from scmlearn.learners.grid import Block, Grid
-from scmlearn.learners.proposing import Proposal
+from scmlearn.learners.proposing import HalfSearch, Proposal
 from scmlearn.learners.protocol import Mismatch, Trained
 from scmlearn.learners.tree.classifier import DecisionTree, recounted
 from scmlearn.learners.tree.learner import Trees
@@ -22,10 +22,22 @@ MARGIN_NATS = 3.5
 LEAST_SHARE = 2 / 3  # of that price. A question that gains less is not even tried.
 
 
+class _MostProfitable(HalfSearch["BitTrees"]):
+    """The step of the growth at which its gains most exceed the price of its questions."""
+
+    def __call__(self, sample: Sample) -> list[Proposal]:
+        growth, price = _grown(sample, self.learner.settings.v)
+        profits = np.cumsum([0, *(step.gain - price for step in growth.steps)])
+        tree = DecisionTree(root=growth.tree(int(profits.argmax())))
+        return [Proposal(tree, {"v": max(tree.size, 1)})]
+
+
 class BitTrees(Trees):
     """The search is greedy, so `lookahead` has no effect."""
 
     uses_categories = False
+    # Its versions go by the name `tree`, and it draws no random numbers, so 2 is the same as 1.
+    searches = (_MostProfitable, _MostProfitable)
 
     def needs_reference(self) -> bool:
         return False
@@ -36,7 +48,7 @@ class BitTrees(Trees):
         return [Block({}, passes * pass_seconds(shape), memory)]
 
     def train(self, sample: Sample, block: Grid) -> Trained:
-        growth, _ = self._grown(sample)
+        growth, _ = _grown(sample, self.settings.v)
         grown = [DecisionTree(root=growth.tree(steps)) for steps in range(len(growth.steps) + 1)]
         trees = [grown[min(v, len(growth.steps))] for v in block["v"]]
         used = sample.raw.only(sorted(set().union(*(tree.tree.columns for tree in grown))))
@@ -49,26 +61,18 @@ class BitTrees(Trees):
         rows, labels = sample.raw.take(np.arange(sample.m)), sample.labels[: sample.m]
         return DecisionTree(root=recounted(claimed.tree, rows, labels, sample.shape.classes)), nats
 
-    def for_halves(self) -> "BitTrees":
-        return self
-
-    def propose(self, sample: Sample) -> list[Proposal]:
-        growth, price = self._grown(sample)
-        profits = np.cumsum([0, *(step.gain - price for step in growth.steps)])
-        tree = DecisionTree(root=growth.tree(int(profits.argmax())))
-        return [Proposal(tree, {"v": max(tree.size, 1)})]
-
     def preprocessing_of(self, classifier: DecisionTree, fitted: Preprocessing) -> Preprocessing:
         return Preprocessing.of_bits(classifier.tree.columns)
 
-    def _grown(self, sample: Sample) -> tuple[Growth, int]:
-        """The growth on the training rows, and the price of a question there."""
-        from scmlearn.learners.tree.prices import units
 
-        patterns, labels = Patterns.of(sample), sample.labels[: sample.m]
-        price = int(units(MARGIN_NATS + math.log(max(len(patterns.columns), 1))))
-        least = int(LEAST_SHARE * price)
-        return grow_tree(patterns, labels, sample.shape.classes, self.settings.v, least), price
+def _grown(sample: Sample, most: int) -> tuple[Growth, int]:
+    """The growth on the training rows, and the price of a question there."""
+    from scmlearn.learners.tree.prices import units
+
+    patterns, labels = Patterns.of(sample), sample.labels[: sample.m]
+    price = int(units(MARGIN_NATS + math.log(max(len(patterns.columns), 1))))
+    least = int(LEAST_SHARE * price)
+    return grow_tree(patterns, labels, sample.shape.classes, most, least), price
 
 
 def _nats(tree: DecisionTree, shape: Shape) -> float:

@@ -153,7 +153,7 @@ def test_directions_and_required_columns_hold_against_the_data(key, sign):
     problem = prepared(trainer, columns, y)
     sample, (path,) = problem.sample(), paths(trainer, problem)
     tables = [trainer.decode([row], sample) for row in path]
-    for table in [*tables, trainer.propose(sample)[0].classifier]:
+    for table in [*tables, trainer.search()(sample)[0].classifier]:
         assert {"against", "noise"} <= table.tally.columns
         for factor in factors(table.tally.items):
             steps = np.diff([band.points[0] for band in factor.bands[:-1]])
@@ -179,7 +179,7 @@ def test_impossible_settings_are_refused(settings, classes, words):
 def test_a_moved_cutoff_is_positive_exactly_above_it():
     trainer = learner("points")
     sample = prepared(trainer, *gridded(0, rows=200)).sample()
-    table, rows = trainer.propose(sample)[0].classifier, sample.raw
+    table, rows = trainer.search()(sample)[0].classifier, sample.raw
     for cutoff in (-2.5, -1, 0, 0.5, 3):
         assert np.array_equal(
             table.with_cutoff(cutoff).tally.predict(rows), table.tally.score(rows) > cutoff
@@ -192,7 +192,7 @@ def test_a_rare_class_survives_the_subsample_without_being_favoured(name):
     group = rng.choice(3, rows, p=[0.98, 0.015, 0.005])
     y, trainer = rng.random(rows) < np.array([0.001, 0.3, 0.8])[group], learner(name)
     sample = prepared(trainer, {"group": Words(group, ("a", "b", "c"))}, y).sample()
-    said = trainer.propose(sample)[0].classifier.form(sample.preprocessing).predict(sample.raw)
+    said = trainer.search()(sample)[0].classifier.form(sample.preprocessing).predict(sample.raw)
     assert np.array_equal(said, group[sample.ids] == 2)
 
 

@@ -60,7 +60,7 @@ def test_two_useful_columns_are_found_among_many():
     X = np.random.default_rng(0).normal(size=(400, 150))
     trainer, y = learner("scorecard", v=3), np.abs(X[:, 140]) + X[:, 7] > 0.8
     sample = problem(trainer, {f"x{j}": x for j, x in enumerate(X.T)}, y).sample()
-    assert trainer.propose(sample)[0].classifier.form(None).columns == {"x7", "x140"}
+    assert trainer.search()(sample)[0].classifier.form(None).columns == {"x7", "x140"}
 
 
 def test_a_tie_on_paper_is_negative():
@@ -75,7 +75,7 @@ def test_useless_columns_give_the_commoner_class(positive):
     trainer, y = learner("scorecard"), (np.arange(80) % 8 > 1) == positive
     columns = {"x": np.arange(80.0) % 2, "empty": np.full(80, np.nan)}
     sample = problem(trainer, columns, y, reference_rows=0).sample()
-    card = trainer.propose(sample)[0].classifier
+    card = trainer.search()(sample)[0].classifier
     assert (
         card.form(None).describe(ClassNames(("False", "True")))[0].startswith(f"always {positive}")
     )
@@ -86,5 +86,5 @@ def test_units_make_no_difference(scale):
     (columns, y), trainer, said = gridded(0, rows=200, text=False), learner("scorecard"), []
     for factor in (1, scale):
         sample = problem(trainer, {name: x * factor for name, x in columns.items()}, y).sample()
-        said.append(trainer.propose(sample)[0].classifier.form(None).predict(sample.raw))
+        said.append(trainer.search()(sample)[0].classifier.form(None).predict(sample.raw))
     assert np.array_equal(*said)

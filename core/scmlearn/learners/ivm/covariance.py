@@ -1,5 +1,0 @@
-"""Moved to the form."""
-
-from scmlearn.forms.gaussian_process.covariance import Kernel
-
-__all__ = ["Kernel"]
