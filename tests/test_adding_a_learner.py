@@ -19,7 +19,7 @@ def test_a_new_learner_needs_only_its_module_and_a_place_in_the_list(tmp_path):
     patients().to_csv(tmp_path / "data.csv", index=False)
 
     def scmsweep(command):
-        environment = os.environ | {"PYTHONPATH": str(tmp_path / "src")}
+        environment = os.environ | {"PYTHONPATH": f"{tmp_path}/src{os.pathsep}{ROOT}/pipeline"}
         return subprocess.check_output(
             [*COMMAND, *command.split()], cwd=tmp_path, env=environment, text=True
         )

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from scmsweep.report import figures
     from scmsweep.results.run import Run, Selection, open_run
 
-__version__ = "0.1.0"
+__version__ = "0.3.0"
 __all__ = [
     "Comparison",
     "IncompleteRunError",

@@ -3,8 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from coverage_check.sources import Population
 from scmlearn import bounds
 from scmlearn.basics.arrays import FloatArray
@@ -14,10 +12,11 @@ from scmlearn.certificates.theorems import held_out_bound
 from scmlearn.learners.protocol import AnyLearner, Row
 from scmlearn.search.cutoffs import walked
 from scmlearn.search.in_memory import MemorySweep
-from scmlearn.search.per_class import many_class_certificates, two_class_certificates
+from scmlearn.search.per_class import class_errors
 from scmlearn.search.problem import Examples, prepare
 from scmlearn.search.selection import Columns, Leader, Results, Selector, lowest
 from scmlearn.search.selectors import ByCertificate, ByGoal, named_selector
+from scmlearn.search.winners import Winner
 from scmsweep.configuration.config import Config
 
 CONFIG = Config.from_settings(
@@ -69,21 +68,23 @@ def claims(table: Examples, population: Population) -> Iterator[Claim]:
     sweep = MemorySweep(prepare(table, learners, CONFIG.protocol), learners)
     known: dict[tuple[object, ...], FloatArray] = {}
 
-    def rates(winner: Row) -> FloatArray:
-        key = tuple(winner.get(name) for name in ("learner", "cell", "half", "rank"))
+    def rates(winner: Winner) -> FloatArray:
+        key = tuple(winner.row.get(name) for name in ("learner", "cell", "half", "rank"))
         if key not in known:
-            known[key] = population.rates(sweep.fitted(winner).predict(population.raw))
+            known[key] = population.rates(
+                sweep.decoded(winner).certified.fitted.predict(population.raw)
+            )
         return known[key]
 
     selectors = {name: named_selector(name) for name in SELECTORS}
     selectors["fewest training errors"] = Scoring(lambda column: column("train_errors") * 1.0)
     for name, selector in selectors.items():
         for winner in _winners(sweep, selector):
-            yield Claim(name, winner["learner"], winner["certificate"], rates(winner)[0])
+            yield Claim(name, winner.learner, winner.row["certificate"], rates(winner)[0])
     for name in ("certificate", "balanced")[: 1 + (table.classes == 2)]:
         for winner in _winners(sweep, named_selector(name)):
             for bound, rate in zip(_per_class(winner, sweep), rates(winner), strict=True):
-                yield Claim(f"{name}, per class", winner["learner"], bound, rate)
+                yield Claim(f"{name}, per class", winner.learner, bound, rate)
     nats = Budget(sweep.terms).on_all_rows.nats
     uncharged = Scoring(
         lambda column: bounds.binomial(column("m") - column("d"), column("k"), nats)
@@ -92,36 +93,33 @@ def claims(table: Examples, population: Population) -> Iterator[Claim]:
         NO_NATS: _winners(sweep, uncharged),
         NO_WEIGHTS: _winners(WeightsOfOne(**vars(sweep)), ByCertificate()),
     }.items():
-        yield from (Claim(name, row["learner"], row["score"], rates(row)[0]) for row in winners)
+        yield from (Claim(name, w.learner, w.row["score"], rates(w)[0]) for w in winners)
 
 
 def goal_claims(table: Examples, population: Population, goal: Goal) -> Iterator[Claim]:
     problem = prepare(table, CONFIG.learners, replace(CONFIG.protocol, goal=goal, halves=0))
     sweep = MemorySweep(problem, CONFIG.learners)
     for winner in _winners(sweep, ByGoal()):
-        fitted, learner = sweep.fitted(winner), winner["learner"]
-        by_class = population.rates(fitted.predict(population.raw))[1:]
+        candidate, learner = sweep.decoded(winner).candidate, winner.learner
+        by_class = population.rates(candidate.fitted.predict(population.raw))[1:]
         if goal.least_rate is None:
             costs = by_class * population.chance.mean(axis=0) * [1, goal.false_negative_cost or 1]
-            yield Claim("goal", learner, winner["goal_bound"], float(costs.sum()))
+            yield Claim("goal", learner, winner.row["goal_bound"], float(costs.sum()))
             continue
-        limit, held_out = 1 - goal.least_rate, problem.half(winner["half"]).held_out
+        limit, held_out = 1 - goal.least_rate, problem.half(winner.row["half"]).held_out
         yield Claim("goal", learner, limit, by_class[goal.guarded])
-        yield Claim("goal", learner, winner["goal_bound"], by_class[1 - goal.guarded])
+        yield Claim("goal", learner, winner.row["goal_bound"], by_class[1 - goal.guarded])
         guarded = problem.raw.take(held_out[problem.labels[held_out] == goal.guarded])
-        if naive := walked(fitted, guarded, goal.guarded, int(limit * len(guarded))):
-            risk = population.rates(naive.predict(population.raw))[1 + goal.guarded]
+        if naive := walked(candidate, guarded, goal.guarded, int(limit * len(guarded))):
+            risk = population.rates(naive.fitted.predict(population.raw))[1 + goal.guarded]
             yield Claim(NO_ALLOWANCE, learner, limit, risk)
 
 
-def _winners(sweep: MemorySweep, selector: Selector | None) -> list[Row]:
+def _winners(sweep: MemorySweep, selector: Selector | None) -> list[Winner]:
     choice = None if selector is None else sweep.select(selector)
     return list(choice.winners.values()) if choice else []
 
 
-def _per_class(winner: Row, sweep: MemorySweep) -> list[float]:
-    if sweep.terms.classes == 2:
-        return list(two_class_certificates(winner, sweep.terms).values())
-    names = list(map(str, np.arange(sweep.terms.classes)))
-    found = many_class_certificates(winner, sweep.fitted(winner), sweep.problem, names)
-    return [found["error"], *found["classes"].values()]
+def _per_class(winner: Winner, sweep: MemorySweep) -> list[float]:
+    found = class_errors(winner, sweep.decoded(winner), sweep.problem)
+    return [found.error, *found.rates]

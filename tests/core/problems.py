@@ -13,6 +13,7 @@ from scmlearn.learners import LEARNERS
 from scmlearn.search.in_memory import MemorySweep, path_to, train_grid
 from scmlearn.search.problem import Examples, Protocol, prepare
 from scmlearn.search.selectors import named_selector
+from scmlearn.search.winners import Winner
 
 
 def learner(name, **settings):
@@ -54,4 +55,4 @@ def winner(trainer, prepared, by="bound"):
     """The chosen classifier, and its row of the table."""
     sweep = MemorySweep(prepared, [trainer])
     row = sweep.select(named_selector(by)).best
-    return SimpleNamespace(classifier=sweep.fitted(row).classifier, row=row)
+    return SimpleNamespace(classifier=sweep.decoded(Winner.of(row)).candidate.classifier, row=row)

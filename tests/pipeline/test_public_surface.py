@@ -16,6 +16,7 @@ from scmsweep.cli import main
 from scmsweep.comparison.config import CompareConfig
 from scmsweep.comparison.datasets import DatasetConfig
 from scmsweep.configuration.config import DataConfig, SweepConfig, section_types
+from scmsweep.configuration.versions import Versions
 from tests.support import ROOT, cli
 
 PINNED = json.loads((ROOT / "tests/public_surface.json").read_text())
@@ -69,6 +70,7 @@ def settings():
         "sweep": SweepConfig,
         "goal": Goal,
         **section_types(),
+        "versions": Versions,
         "compare": CompareConfig,
         "datasets": DatasetConfig,
     }

@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from decimal import ROUND_CEILING, Context, Decimal
 
 from scmlearn.basics.arrays import Value
 
@@ -50,6 +51,11 @@ def written_set(names: Sequence[str]) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def digits_above(bound: float) -> str:
+    """Three digits, rounded up so that it stays a bound."""
+    return f"{float(Context(prec=3, rounding=ROUND_CEILING).plus(Decimal(bound))):g}"
 
 
 def percent_above(bound: float) -> str:

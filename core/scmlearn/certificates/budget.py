@@ -1,8 +1,10 @@
 """The one place where δ is divided. A run's certificates all hold at once, by a union bound.
 
-    δ ─┬─ a goal, if any: 9/10 ─ each of its splits and learners alike ─ a walk, and a test
-       └─ the rest ─┬─ the halves, if any: 4/5 ─ each half alike ─ each learner by its stake
+    δ ─┬─ a goal's track, if any: 9/10
+       └─ the rest ─┬─ the track for the error, if there are halves: 4/5
                     └─ all m rows ─ each learner alike ─ its classifiers, by its prior
+
+    a track ─ each split alike ─ each learner ─ its candidates ─ their claims, all by stakes
 
 The shares read the settings alone, with two exceptions. A learner divides its share of a half among
 its candidates after reading the training part. And the class counts may set a goal's splits.
@@ -10,7 +12,7 @@ its candidates after reading the training part. And the class counts may set a g
 A certificate for each class spends the share of its classifier in another way: `Share.by_class`.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -18,7 +20,8 @@ import numpy as np
 from pydantic import Field
 
 from scmlearn.basics.record import Record
-from scmlearn.certificates.goals import GoalPlan
+from scmlearn.certificates.goals import Aim, Goal, GoalPlan
+from scmlearn.splits import ByClass, Half
 
 GOAL_SHARE = Fraction(9, 10)
 WALK_SHARE = Fraction(7, 8)  # of a goal candidate's weight. The rest bounds the other class.
@@ -39,11 +42,7 @@ class Terms(Record):
     stakes: dict[str, int] = Field(default_factory=dict)  # each learner's, in every half
     goal: GoalPlan | None = None
     columns_from_rows: bool = False
-
-    def halves_of(self, learner: str) -> range:
-        """The halves that a learner trains on. A goal's splits are numbered on from the others."""
-        pursues = self.goal is not None and learner in self.goal.learners
-        return range(self.halves + (self.goal.splits if self.goal and pursues else 0))
+    claims: dict[Aim, dict[str, int]]  # each claim's stake in a candidate's weight, by its kind
 
 
 @dataclass(frozen=True)
@@ -69,12 +68,41 @@ class Share:
     def split(self, parts: int) -> "Share":
         return self.times(Fraction(1, parts))
 
+    def by_stakes(self, stakes: Mapping[str, int]) -> dict[str, "Share"]:
+        total = sum(stakes.values())
+        return {name: self.times(Fraction(stake, total)) for name, stake in stakes.items()}
+
     def walk_and_test(self) -> tuple["Share", "Share"]:
         return self.times(WALK_SHARE), self.times(1 - WALK_SHARE)
 
     def by_class(self, classes: int) -> tuple["Share", "Share"]:
         """The overall error takes a third, and each class an equal part of the rest."""
         return self.split(3), self.times(Fraction(2, 3 * classes))
+
+
+@dataclass(frozen=True)
+class Track:
+    """The candidates that pursue one aim: the splits that they train on, and their share of δ."""
+
+    aim: Aim
+    goal: Goal
+    splits: Mapping[int, Half | ByClass]  # by their numbers, which the tables call `half`
+    learners: Mapping[str, int]  # each one's stake in every split
+    claims: Mapping[str, int]  # each one's stake in every candidate's weight
+    share: Share
+
+    def on_split(self, learner: str) -> Share:
+        """The share of one learner's candidates on one split."""
+        return self.share.by_stakes(self.learners)[learner].split(len(self.splits))
+
+    def weights(self, learner: str, stakes: Sequence[int]) -> list[float]:
+        """Those of a learner's candidates on one split, in proportion to their stakes."""
+        share = self.on_split(learner).fraction
+        return [float(share * s / sum(stakes) // WEIGHT_STEP * WEIGHT_STEP) for s in stakes]
+
+    def claim_shares(self, weight: float) -> dict[str, Share]:
+        """Those of the claims of a candidate with this weight, by their kinds."""
+        return Share(self.share.delta, Fraction(weight)).by_stakes(self.claims)
 
 
 @dataclass(frozen=True)
@@ -87,23 +115,43 @@ class Budget:
         return Share(self.terms.delta)
 
     @property
+    def tracks(self) -> list[Track]:
+        """Their splits are numbered in this order, from 0."""
+        terms, goal, tracks = self.terms, self.terms.goal, list[Track]()
+
+        def add(
+            aim: Aim, splits: Sequence[Half | ByClass], stakes: Mapping[str, int], part: Fraction
+        ) -> None:
+            numbered = dict(enumerate(splits, sum(len(track.splits) for track in tracks)))
+            own = goal if goal is not None and goal.aim is aim else Goal()
+            share = self.whole.times(part)
+            tracks.append(Track(aim, own, numbered, stakes, terms.claims[aim], share))
+
+        if terms.halves:
+            rest = 1 if goal is None else 1 - GOAL_SHARE
+            halves = [Half(draw=draw) for draw in range(terms.halves)]
+            add(Aim.ERROR, halves, terms.stakes, rest * HALVES_SHARE)
+        if goal is not None:
+            splits = [goal.split(draw) for draw in range(goal.splits)]
+            add(goal.aim, splits, dict.fromkeys(goal.learners, 1), GOAL_SHARE)
+        return tracks
+
+    def track_of(self, half: int) -> Track:
+        """Raise LookupError if the run has no split with this number."""
+        for track in self.tracks:
+            if half in track.splits:
+                return track
+        raise LookupError(f"the run has no half {half}")
+
+    def halves_of(self, learner: str) -> list[int]:
+        """The numbers of the splits that a learner trains on."""
+        return [n for track in self.tracks if learner in track.learners for n in track.splits]
+
+    @property
     def on_all_rows(self) -> Share:
         """The share of one learner's classifiers on all m rows."""
-        rest = 1 - HALVES_SHARE if self.terms.halves else Fraction(1)
-        return self._beside_goal.times(rest).split(self.terms.learners)
-
-    def on_half(self, learner: str, half: int) -> Share:
-        """The share of one learner's candidates in one half, or in one of a goal's splits."""
-        terms = self.terms
-        if terms.goal is not None and half >= terms.halves:
-            return self.whole.times(GOAL_SHARE).split(terms.goal.splits * len(terms.goal.learners))
-        stake = Fraction(terms.stakes[learner], sum(terms.stakes.values()))
-        return self._beside_goal.times(HALVES_SHARE * stake).split(terms.halves)
-
-    def weights(self, learner: str, half: int, stakes: Sequence[int]) -> list[float]:
-        """Those of a learner's candidates in one half, in proportion to their stakes."""
-        share = self.on_half(learner, half).fraction
-        return [float(share * s / sum(stakes) // WEIGHT_STEP * WEIGHT_STEP) for s in stakes]
+        rest = 1 - sum(track.share.fraction for track in self.tracks)
+        return self.whole.times(Fraction(rest)).split(self.terms.learners)
 
     def of_weight(self, weight: float) -> Share:
         return self.whole.times(Fraction(weight))
@@ -111,14 +159,11 @@ class Budget:
     def shares(self, learners: Sequence[str]) -> dict[str, Share]:
         """Every share of the run, by what it pays for."""
         return {f"{name} on all m rows": self.on_all_rows for name in learners} | {
-            f"{name} on half {half}": self.on_half(name, half)
-            for name in learners
-            for half in self.terms.halves_of(name)
+            f"{name} on half {half}": track.on_split(name)
+            for track in self.tracks
+            for name in track.learners
+            for half in track.splits
         }
-
-    @property
-    def _beside_goal(self) -> Share:
-        return self.whole if self.terms.goal is None else self.whole.times(1 - GOAL_SHARE)
 
     @property
     def steering_nats(self) -> float:
@@ -126,7 +171,7 @@ class Budget:
         return self.whole.split(self.terms.learners).nats
 
 
-def walk_level(delta: float, candidates: int) -> float:
-    """The level of each walk, if a goal has this many candidates."""
+def walk_level(delta: float, candidates: int, claims: Mapping[str, int]) -> float:
+    """The level of each walk, if a goal has this many candidates. The first claim walks."""
     weight = GOAL_SHARE / candidates // WEIGHT_STEP * WEIGHT_STEP
-    return Share(delta, weight).walk_and_test()[0].level
+    return Share(delta, weight).by_stakes(claims)[next(iter(claims))].walk_and_test()[0].level

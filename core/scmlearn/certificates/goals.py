@@ -1,6 +1,7 @@
-"""Goals other than the fewest errors, and the bounds that certify them."""
+"""Goals other than the fewest errors, as a user states them and as a run plans them."""
 
 import math
+from enum import StrEnum
 from typing import Self
 
 import numpy as np
@@ -9,10 +10,16 @@ from scipy.special import bdtr
 
 from scmlearn.basics.field_types import Number
 from scmlearn.basics.record import Record
-from scmlearn.certificates.plain_bounds import plain_binomial, plain_kl
+from scmlearn.basics.wording import digits_above, percent_above
+from scmlearn.splits import ByClass, Half
 
-# From this ratio of the two costs on, bounding each kind of error beats bounding their mean.
-JOINT_FROM_RATIO = 4.0
+
+class Aim(StrEnum):
+    """What a candidate is trained for, which decides the claims that it makes."""
+
+    ERROR = "error"
+    LEAST_RATE = "least rate"
+    COST = "cost"
 
 
 class Goal(Record):
@@ -35,7 +42,13 @@ class Goal(Record):
         return self
 
     def __bool__(self) -> bool:
-        return (self.least_rate or self.false_negative_cost) is not None
+        return self.aim is not Aim.ERROR
+
+    @property
+    def aim(self) -> Aim:
+        if self.least_rate is not None:
+            return Aim.LEAST_RATE
+        return Aim.ERROR if self.false_negative_cost is None else Aim.COST
 
     @property
     def least_rate(self) -> float | None:
@@ -47,6 +60,12 @@ class Goal(Record):
         """The class whose error rate is limited."""
         return int(self.min_specificity is None)
 
+    def in_brief(self, bound: float) -> str:
+        """A candidate's `goal_bound`, for a table."""
+        if self.aim is Aim.COST:
+            return f"cost {digits_above(bound)}"
+        return f"{'FP' if self.guarded else 'FN'} {percent_above(bound)}"
+
 
 class GoalPlan(Goal):
     """A goal, and how a run pursues it. Each learner named here has a task on each split."""
@@ -54,6 +73,11 @@ class GoalPlan(Goal):
     learners: tuple[str, ...]
     splits: int
     held_out: int = 0  # rows of the guarded class, in each split
+
+    def split(self, draw: int) -> Half | ByClass:
+        if self.aim is Aim.LEAST_RATE:
+            return ByClass(draw=draw, guarded=self.guarded, held_out=self.held_out)
+        return Half(draw=draw)
 
 
 def allowed_errors(n: int, least_rate: float, level: float) -> int:
@@ -64,16 +88,3 @@ def allowed_errors(n: int, least_rate: float, level: float) -> int:
 def rows_needed(least_rate: float, level: float) -> int:
     """The fewest rows that can certify the rate, with no error on them."""
     return math.ceil(math.log(level) / math.log(least_rate))
-
-
-def cost_bound(
-    n: int, false_positives: int, false_negatives: int, cost: float, nats: float
-) -> float:
-    """On the mean cost of a row, from n rows that were drawn blind to their labels."""
-    if max(cost, 1 / cost) >= JOINT_FROM_RATIO:
-        rates = [
-            plain_binomial(n, k, nats + math.log(2)) for k in (false_positives, false_negatives)
-        ]
-        return min(rates[0] + cost * rates[1], max(cost, 1.0))
-    scale = max(cost, 1.0)
-    return scale * plain_kl(n, (false_positives + cost * false_negatives) / (scale * n), nats)

@@ -5,16 +5,14 @@ verification. A half has few candidates, so its bounds are always plain.
 """
 
 import math
-from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
 from scmlearn import bounds
 from scmlearn.basics.arrays import FloatArray, IntArray
 from scmlearn.certificates.budget import Share
-from scmlearn.certificates.goals import Goal, cost_bound
 from scmlearn.certificates.plain_bounds import plain_binomial, plain_stable
 from scmlearn.certificates.priors import subset_nats
 
@@ -99,18 +97,6 @@ class StableCompression(Compression):
 def held_out_bound(n: int, k: int, share: Share) -> float:
     """For one classifier that was fixed before its n rows were seen (Laviolette et al., Eq. 1)."""
     return plain_binomial(n, k, share.nats)
-
-
-def goal_bound(row: Mapping[str, Any], goal: Goal, share: Share) -> float:
-    """On a candidate's mean cost, or on its error rate in the class that is not guarded."""
-    n, positives = row["valid_rows"], row["valid_positives"]
-    errors = row["valid_false_positives"], row["valid_false_negatives"]
-    if goal.false_negative_cost is not None:
-        return cost_bound(n, *errors, goal.false_negative_cost, share.nats)
-    other = 1 - goal.guarded
-    return held_out_bound(
-        (n - positives, positives)[other], errors[other], share.walk_and_test()[1]
-    )
 
 
 def class_bounds(

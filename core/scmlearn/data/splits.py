@@ -23,7 +23,9 @@ class Role(IntEnum):
 class Draw(IntEnum):
     """Each purpose has a stream of its own."""
 
-    TEST = 0
+    # Zeros at a seed's end are padding, so this is the stream of NumPy's `default_rng(seed)`, and
+    # it sorts a table that was simulated with that seed. Only runs that began with it use it.
+    FIRST_TEST = 0
     REFERENCE = 1
     FOLDS = 2
     CENTERS = 3
@@ -32,6 +34,7 @@ class Draw(IntEnum):
     HALVES = 6
     GOAL = 7
     MADE_UP_ROWS = 8
+    TEST = 9
 
 
 def shuffled(count: int, seed: int, draw: Draw, *repeat: int) -> IntArray:
@@ -73,28 +76,3 @@ def draw_split(test: BoolArray, reference_rows: int, folds: int, seed: int) -> S
     if folds:
         fold[train[shuffled(len(train), seed, Draw.FOLDS)]] = np.arange(len(train)) % folds
     return Split(role, fold)
-
-
-@dataclass(frozen=True)
-class Half:
-    """Rising positions of the rows to train on, and of those held out."""
-
-    training: IntArray
-    held_out: IntArray
-
-
-def draw_half(rows: IntArray, half: int, seed: int) -> Half:
-    """An even half trains on a random ⌊N/2⌋ of the rows, and the next exchanges the two parts."""
-    first = np.zeros(len(rows), np.bool_)
-    first[shuffled(len(rows), seed, Draw.HALVES, half // 2)[: len(rows) // 2]] = True
-    trains = first if half % 2 == 0 else ~first
-    return Half(rows[trains], rows[~trains])
-
-
-def draw_by_class(rows: IntArray, guarded: BoolArray, held_out: int, split: int, seed: int) -> Half:
-    """Hold out this many of the guarded rows, and half of the others. This draw reads labels."""
-    order = shuffled(len(rows), seed, Draw.GOAL, split)
-    held = np.zeros(len(rows), np.bool_)
-    held[order[guarded[order]][:held_out]] = True
-    held[order[~guarded[order]][::2]] = True
-    return Half(rows[~held], rows[held])

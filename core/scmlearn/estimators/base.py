@@ -19,21 +19,21 @@ from scmlearn.basics.arrays import Array, FloatArray
 from scmlearn.basics.record import Record
 from scmlearn.basics.wording import ClassNames
 from scmlearn.certificates.goals import Goal
-from scmlearn.certificates.promise import Guess, Promise, basis_of
+from scmlearn.claims.promise import Promise, Wording
 from scmlearn.data.bits import BitRows
 from scmlearn.data.preprocessing import Declarations, Scaling
 from scmlearn.data.rows import RawRows
 from scmlearn.data.splits import Role
 from scmlearn.estimators.inputs import Chosen, Layout, as_bits, as_table
-from scmlearn.learners.classifier import Classifier
 from scmlearn.learners.protocol import AnyLearner
 from scmlearn.learners.wide import PACKED_LEARNERS
 from scmlearn.learners.wide.equivalents import alike_columns
 from scmlearn.search.in_memory import MemorySweep
-from scmlearn.search.per_class import many_class_certificates, two_class_certificates
-from scmlearn.search.problem import DEFAULT_HALVES, Examples, Protocol, prepare
+from scmlearn.search.per_class import class_errors
+from scmlearn.search.problem import DEFAULT_HALVES, Examples, Problem, Protocol, prepare
 from scmlearn.search.selection import Selector
 from scmlearn.search.selectors import named_selector
+from scmlearn.search.winners import Decoded, Winner
 
 Estimator = TypeVar("Estimator")
 _CONVENTIONAL = {"1", "1.0", "true", "yes", "positive", "pos"}
@@ -108,31 +108,29 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[
             raise ValueError(
                 f"no classifier of {learner.name} qualifies under this `select` or goal"
             )
-        self._fitted, self._terms = sweep.fitted(choice.best), problem.terms
-        self.winner_, self.seed_ = choice.best, protocol.seed
-        self.certificate_ = choice.best["certificate"]
+        self._keep(choice.best, sweep.decoded(choice.best), problem)
+        return self
+
+    def _keep(self, winner: Winner, decoded: Decoded, problem: Problem) -> None:
+        certified, protocol = decoded.certified, problem.protocol
+        self._classifier, self._fitted = decoded.candidate.classifier, certified.fitted
+        self.winner_, self.seed_, self.certificate_ = winner.row, protocol.seed, winner.certificate
         self.compression_rows_ = np.array([row.row for row in self._classifier.compression], int)
         self.reference_rows_ = problem.split.rows(Role.REFERENCE)
         self.equivalent_: list[dict[str, Any]] = []
-        if isinstance(problem.raw, BitRows):
-            self._keep_own_columns(problem.raw, problem.trained_on(self.winner_["half"]))
-        counts = np.bincount(problem.labels[problem.split.rows(Role.TRAIN)], minlength=2)
-        guess = Guess(self._names.of(int(counts.argmax())), 1 - counts.max() / counts.sum())
-        promise = Promise(protocol.delta, guess, columns_from_rows=protocol.columns_from_rows)
-        bound = self.winner_.get("goal_bound")
-        self._promise = promise.on_error(self.certificate_)
-        if bound is not None:
-            self._promise = promise.on_goal(protocol.goal, bound, self._names, counts.tolist())
-        if problem.terms.classes > 2 and self.certificate_ is not None:
-            names = self._names.names
-            self._by_class = many_class_certificates(self.winner_, self._fitted, problem, names)
-        return self
-
-    def _keep_own_columns(self, rows: BitRows, training: RawRows) -> None:
-        classifier, preprocessing = self._classifier, self._fitted.preprocessing
-        self._layout = Chosen({name: rows.columns.index(name) for name in preprocessing.names})
-        found = alike_columns(classifier.form(preprocessing), training)
-        self.equivalent_ = [alike.listed().model_dump(mode="json") for alike in found]
+        if isinstance(rows := problem.raw, BitRows):
+            names = decoded.candidate.preprocessing.names
+            self._layout = Chosen({name: rows.columns.index(name) for name in names})
+            training = rows.take(problem.parts(certified.split).training)
+            found = alike_columns(self._fitted.form, training)
+            self.equivalent_ = [alike.listed().model_dump(mode="json") for alike in found]
+        trained = problem.labels[problem.split.rows(Role.TRAIN)]
+        counts = np.bincount(trained, minlength=len(self.classes_)).tolist()
+        words = Wording(protocol.delta, self._names, counts, None, protocol.columns_from_rows)
+        self._promise = Promise(certified.claims, words)
+        self._by_class = None
+        if self.certificate_ is not None:
+            self._by_class = class_errors(winner, decoded, problem)
 
     def _protocol(self) -> tuple[Selector, Protocol]:
         given = _Checked(**{name: getattr(self, name) for name in _Checked.model_fields})
@@ -189,10 +187,6 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[
         return self._layout.rows(X)
 
     @property
-    def _classifier(self) -> Classifier:
-        return self._fitted.classifier
-
-    @property
     def _names(self) -> ClassNames:
         return ClassNames(tuple(map(str, self.classes_)))
 
@@ -212,17 +206,15 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[
     def class_certificates(self) -> dict[str, Any]:
         """Bounds on the error and on each class's error rate. They all hold together."""
         check_is_fitted(self, "winner_")
-        if self.certificate_ is None:
+        if self._by_class is None:
             raise ValueError("this model's error is not certified")
-        if self._terms.classes > 2:
-            return self._by_class
-        return two_class_certificates(self.winner_, self._terms)
+        return self._by_class.named(self._names)
 
     def __str__(self) -> str:
         if not hasattr(self, "winner_"):
             return repr(self)
-        basis = basis_of(self.winner_, self._terms)
-        return "\n".join([*self._fitted.describe(self._names), *basis, self._promise])
+        evidence = self._promise.evidence(self.winner_["m"])
+        return "\n".join([*self._fitted.describe(self._names), *evidence, str(self._promise)])
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -1,1 +1,1 @@
-"""Train learners on a problem, tabulate their classifiers, select among them and audit one."""
+"""Train learners on a problem, tabulate their classifiers and select among them."""

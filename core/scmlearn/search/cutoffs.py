@@ -1,7 +1,6 @@
 """Move a candidate's cut-off to where a goal wants it."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 from scipy.special import expit
@@ -10,42 +9,44 @@ from scmlearn.basics.arrays import FloatArray
 from scmlearn.data.rows import RawRows
 from scmlearn.data.sample import Sample
 from scmlearn.forms.round_cuts import Ruler
-from scmlearn.search.fitted import Fitted
+from scmlearn.search.candidate import Candidate
 
 STEPS_PER_DEVIATION = (
     100  # of the score. Cut-offs are rounded to a power of ten at least this fine.
 )
 
 
-def walked(fitted: Fitted, guarded_rows: RawRows, guarded: int, allowed: int) -> Fitted | None:
+def walked(
+    candidate: Candidate, guarded_rows: RawRows, guarded: int, allowed: int
+) -> Candidate | None:
     """The boldest round cut-off that errs on at most `allowed` of the guarded class's rows.
 
     That class's error rate only grows along the cut-offs, so the whole walk costs one test (Tong,
     Feng and Li, 2018). A classifier with no cut-off takes that test as it is. None if it fails.
     """
-    scores = fitted.score(guarded_rows)
+    scores = candidate.fitted.score(guarded_rows)
     if scores is not None and allowed >= 0:
         ordered = np.sort(scores)
         # The first row that must be right lies above the cut-off if positive, and else not above.
         last = float(ordered[allowed] if guarded else ordered[-1 - allowed])
         cutoffs = _ruler(scores).around(last)
         safe = [c for c in cutoffs if (c < last if guarded else c >= last)]
-        fitted = _moved(fitted, (max if guarded else min)(safe)) if safe else fitted
-    errors = np.count_nonzero(fitted.predict(guarded_rows) != guarded)
-    return fitted if errors <= allowed else None
+        candidate = candidate.with_cutoff((max if guarded else min)(safe)) if safe else candidate
+    errors = np.count_nonzero(candidate.fitted.predict(guarded_rows) != guarded)
+    return candidate if errors <= allowed else None
 
 
-def priced(fitted: Fitted, training: Sample, cost: float) -> Fitted:
+def priced(candidate: Candidate, training: Sample, cost: float) -> Candidate:
     """Cut where the two errors cost alike, by a logistic curve through the training scores."""
-    scores = fitted.score(training.raw)
+    scores = candidate.fitted.score(training.raw)
     if scores is None or not np.ptp(scores):
-        return fitted
+        return candidate
     mean, deviation = scores.mean(), scores.std()
     intercept, slope = _logistic_curve((scores - mean) / deviation, training.y.astype(np.float64))
     if slope <= 0:
-        return fitted
+        return candidate
     cutoff = mean - deviation * (intercept + math.log(cost)) / slope
-    return _moved(fitted, _ruler(scores).around(cutoff)[1])
+    return candidate.with_cutoff(_ruler(scores).around(cutoff)[1])
 
 
 def _logistic_curve(z: FloatArray, y: FloatArray) -> tuple[float, float]:
@@ -62,7 +63,3 @@ def _logistic_curve(z: FloatArray, y: FloatArray) -> tuple[float, float]:
 def _ruler(scores: FloatArray) -> Ruler:
     spread = float(scores.std()) or max(abs(float(scores[0])), 1.0)
     return Ruler.across(spread, STEPS_PER_DEVIATION)
-
-
-def _moved(fitted: Fitted, cutoff: float) -> Fitted:
-    return replace(fitted, classifier=fitted.classifier.with_cutoff(cutoff) or fitted.classifier)

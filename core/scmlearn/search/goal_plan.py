@@ -5,7 +5,7 @@ class counts. A cost is a mean over both classes, so its plan reads nothing.
 """
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -22,7 +22,11 @@ MOST_HELD_OUT = 0.85  # where that is too few
 
 
 def plan_goal(
-    goal: Goal, learners: Sequence[AnyLearner], labels: IntArray, delta: float
+    goal: Goal,
+    learners: Sequence[AnyLearner],
+    labels: IntArray,
+    delta: float,
+    claims: Mapping[str, int],
 ) -> GoalPlan:
     """Raise ValueError if the guarded class has too few rows."""
     names = tuple(each.name for each in learners if each.scores_finely) or tuple(
@@ -34,7 +38,7 @@ def plan_goal(
     fewer = [(names, splits) for splits in range(MOST_SPLITS, 1, -1)]
     fewer += [(names[:1], splits) for splits in (3, 2, 1)]
     for chosen, splits in fewer:
-        level = walk_level(delta, splits * len(chosen))
+        level = walk_level(delta, splits * len(chosen), claims)
         needed = rows_needed(goal.least_rate, level)
         if needed <= (MOST_HELD_OUT if len(chosen) * splits == 1 else HELD_OUT) * count:
             held_out = _snug(max(needed, int(HELD_OUT * count)), goal.least_rate, level)

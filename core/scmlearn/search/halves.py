@@ -5,26 +5,26 @@ or counted on one, so its candidates and their weights are fixed before those ro
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress
 from typing import Any, Self
 
 import numpy as np
 
-from scmlearn.basics.arrays import BoolArray, IntArray
-from scmlearn.certificates.budget import Budget, Share, Terms
-from scmlearn.certificates.goals import GoalPlan, allowed_errors
-from scmlearn.certificates.theorems import goal_bound, held_out_bound
+from scmlearn.basics.arrays import IntArray
+from scmlearn.certificates.budget import Budget, Terms, Track
+from scmlearn.certificates.goals import Aim, allowed_errors
+from scmlearn.claims import CLAIMS, claim_figures
 from scmlearn.data.rows import RawRows
 from scmlearn.data.sample import Part, Sample, Shape
-from scmlearn.data.splits import Half, Role
 from scmlearn.learners.classifier import Classifier
 from scmlearn.learners.protocol import AnyLearner, Row
+from scmlearn.search.candidate import Candidate
 from scmlearn.search.cutoffs import priced, walked
-from scmlearn.search.fitted import Fitted
+from scmlearn.search.held_out import Certified, certify_on_half
 from scmlearn.search.problem import Problem, Protocol
-from scmlearn.search.table import error_counts, table_columns
+from scmlearn.search.table import table_columns
 
 HALF_COLUMNS: dict[str, type] = {
     "half": int,
@@ -36,15 +36,10 @@ HALF_COLUMNS: dict[str, type] = {
 }
 
 
-def candidate_columns(learners: Sequence[AnyLearner]) -> dict[str, type]:
-    return table_columns(learners) | HALF_COLUMNS
-
-
-@dataclass(frozen=True)
-class Candidate:
-    fitted: Fitted
-    parameters: Row
-    weight: float  # its share of the run's δ
+def candidate_columns(learners: Sequence[AnyLearner], terms: Terms) -> dict[str, type]:
+    claims = (CLAIMS[kind] for stakes in terms.claims.values() for kind in stakes)
+    own = {name: kind for claim in claims for name, kind in claim.columns.items()}
+    return table_columns(learners) | HALF_COLUMNS | own
 
 
 @dataclass(frozen=True)
@@ -96,21 +91,9 @@ class TrainingPart:
             confidence_nats=Budget(self.terms).whole.nats,
         )
 
-    def candidates(self, learner: AnyLearner, half: int) -> list[Candidate]:
-        if not self.can_train:
-            return []
-        proposals = learner.search(learner.search_version)(self.sample)
-        if half >= self.terms.halves:  # a goal's plan counts on one candidate
-            proposals = proposals[:1]
-        weights = Budget(self.terms).weights(learner.name, half, [each.stake for each in proposals])
-        return [
-            Candidate(self.fitted(learner, each.classifier), each.parameters, weight)
-            for each, weight in zip(proposals, weights, strict=True)
-        ]
-
-    def fitted(self, learner: AnyLearner, classifier: Classifier) -> Fitted:
+    def candidate(self, learner: AnyLearner, classifier: Classifier) -> Candidate:
         preprocessing = learner.preprocessing_of(classifier, self.sample.preprocessing)
-        return Fitted(classifier, preprocessing, self.codes, self.terms.classes)
+        return Candidate(classifier, preprocessing, self.codes, self.terms.classes)
 
 
 def _own_classes(labels: IntArray, terms: Terms) -> tuple[int, ...]:
@@ -125,65 +108,57 @@ def _own_classes(labels: IntArray, terms: Terms) -> tuple[int, ...]:
 
 def certified_candidates(
     learner: AnyLearner, problem: Problem, half: int
-) -> Iterator[tuple[Fitted, dict[str, Any]]]:
-    """Each candidate of a half, with its row of the halves' table."""
-    part, goal = TrainingPart.of(problem, half), problem.terms.goal
-    for rank, candidate in enumerate(part.candidates(learner, half)):
-        share = Budget(problem.terms).of_weight(candidate.weight)
-        if goal is None or half < problem.terms.halves:
-            row = candidate_row(learner, candidate, problem, half)
-            row["certificate"] = held_out_bound(row["valid_rows"], row["valid_errors"], share)
-        elif moved := _for_goal(candidate.fitted, goal, part, problem.half(half), problem, share):
-            candidate = replace(candidate, fitted=moved)
-            row = candidate_row(learner, candidate, problem, half)
-            row |= {"certificate": None, "goal_bound": goal_bound(row, goal, share)}
-        else:
+) -> Iterator[tuple[Candidate, Certified, dict[str, Any]]]:
+    """Each candidate of a half, with its evidence and its row of the halves' table."""
+    part, track = TrainingPart.of(problem, half), Budget(problem.terms).track_of(half)
+    if not part.can_train:
+        return
+    version = problem.protocol.searches.get(learner.name, learner.search_version)
+    proposals = learner.search(version)(part.sample)
+    if track.goal:  # its plan counts on one candidate
+        proposals = proposals[:1]
+    weights = track.weights(learner.name, [each.stake for each in proposals])
+    for rank, (proposal, weight) in enumerate(zip(proposals, weights, strict=True)):
+        proposed = part.candidate(learner, proposal.classifier)
+        if (candidate := _aimed(proposed, track, weight, part, problem, half)) is None:
             continue
-        yield candidate.fitted, row | {"rank": rank}
+        certified = certify_on_half(candidate.fitted, half, weight, problem)
+        row = {
+            "learner": learner.name,
+            **proposal.parameters,
+            "size": candidate.classifier.size,
+            "half": half,
+            "rank": rank,
+            "weight": weight,
+            "search_version": version,
+            "classifier": candidate.classifier.model_dump_json(exclude_defaults=True),
+            **certified.counts,
+            **claim_figures(certified.claims),
+        }
+        yield candidate, certified, row
 
 
 def train_half(learner: AnyLearner, problem: Problem, half: int) -> list[Row]:
-    return [row for _, row in certified_candidates(learner, problem, half)]
+    return [row for _, _, row in certified_candidates(learner, problem, half)]
 
 
-def _for_goal(
-    fitted: Fitted, goal: GoalPlan, part: TrainingPart, split: Half, problem: Problem, share: Share
-) -> Fitted | None:
-    """A walk reads the held-out rows of the guarded class, and never those of the other."""
-    if goal.least_rate is None:
-        return priced(fitted, part.sample, goal.false_negative_cost or 1.0)
-    guarded = split.held_out[problem.labels[split.held_out] == goal.guarded]
-    allowed = allowed_errors(len(guarded), goal.least_rate, share.walk_and_test()[0].level)
-    return walked(fitted, problem.raw.take(guarded), goal.guarded, allowed)
-
-
-def candidate_row(
-    learner: AnyLearner, candidate: Candidate, problem: Problem, half: int
-) -> dict[str, Any]:
-    """The candidate and its errors, counted with NumPy alone."""
-    split, classifier = problem.half(half), candidate.fitted.classifier
-    wrong = candidate.fitted.predict(problem.raw) != problem.labels
-    parts = [split.training, split.held_out, problem.split.rows(Role.TEST)]
-    row = {
-        "learner": learner.name,
-        **candidate.parameters,
-        "size": classifier.size,
-        "m": len(split.training),
-        "half": half,
-        "weight": candidate.weight,
-        "valid_rows": len(split.held_out),
-        "search_version": learner.search_version,
-        "classifier": classifier.model_dump_json(exclude_defaults=True),
-    }
-    for part, rows in zip(Part, parts, strict=True):
-        if len(rows):
-            by_y = _by_y(wrong[rows], problem.positive[rows])
-            row |= {n: int(v) for n, v in error_counts(part, by_y, problem.terms.classes).items()}
-    if problem.terms.classes == 2:
-        row["m_positives"] = int(problem.positive[split.training].sum())
-        row["valid_positives"] = int(problem.positive[split.held_out].sum())
-    return row
-
-
-def _by_y(wrong: BoolArray, positive: BoolArray) -> IntArray:
-    return np.bincount(positive[wrong], minlength=2)
+def _aimed(
+    candidate: Candidate,
+    track: Track,
+    weight: float,
+    part: TrainingPart,
+    problem: Problem,
+    half: int,
+) -> Candidate | None:
+    """The candidate with its cut-off where its aim wants it. None if it has no such place."""
+    goal = track.goal
+    if track.aim is Aim.COST:
+        return priced(candidate, part.sample, goal.false_negative_cost or 1.0)
+    if track.aim is Aim.LEAST_RATE:
+        # The walk reads the held-out rows of the guarded class, and never those of the other.
+        held_out = problem.half(half).held_out
+        guarded = held_out[problem.labels[held_out] == goal.guarded]
+        walk = next(iter(track.claim_shares(weight).values())).walk_and_test()[0]
+        allowed = allowed_errors(len(guarded), goal.least_rate or 0.0, walk.level)
+        return walked(candidate, problem.raw.take(guarded), goal.guarded, allowed)
+    return candidate

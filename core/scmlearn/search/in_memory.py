@@ -7,15 +7,14 @@ from functools import partial
 import numpy as np
 
 from scmlearn.basics.arrays import Array, FloatArray, Table, row_of
-from scmlearn.certificates.budget import Terms
+from scmlearn.certificates.budget import Budget, Terms
 from scmlearn.data.splits import ALL_ROWS
 from scmlearn.learners.protocol import AnyLearner, Row
-from scmlearn.search.decoding import decode_winner
-from scmlearn.search.fitted import Fitted
 from scmlearn.search.halves import candidate_columns, train_half
 from scmlearn.search.problem import Problem
 from scmlearn.search.selection import Choice, Columns, Selector, select
 from scmlearn.search.table import table_columns, train_block
+from scmlearn.search.winners import Decoded, Winner
 
 
 @dataclass(frozen=True)
@@ -34,13 +33,14 @@ class MemorySweep:
     def select(self, selector: Selector) -> Choice | None:
         return select(selector, self, self.learners)
 
-    def fitted(self, winner: Row) -> Fitted:
-        return decode_winner(self._learner(winner["learner"]), self.problem, self, winner)
+    def decoded(self, winner: Winner) -> Decoded:
+        return winner.decoded(self._learner(winner.learner), self.problem, self)
 
     def candidates(self, learner: str) -> list[Row]:
         if learner not in self._candidates:
-            trainer, nulls = self._learner(learner), dict.fromkeys(candidate_columns(self.learners))
-            halves = (train_half(trainer, self.problem, h) for h in self.terms.halves_of(learner))
+            trainer, numbers = self._learner(learner), Budget(self.terms).halves_of(learner)
+            nulls = dict.fromkeys(candidate_columns(self.learners, self.terms))
+            halves = (train_half(trainer, self.problem, half) for half in numbers)
             self._candidates[learner] = [nulls | dict(row) for rows in halves for row in rows]
         return self._candidates[learner]
 

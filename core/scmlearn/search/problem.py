@@ -1,6 +1,6 @@
 """From labelled rows to a problem: draw the reference rows and folds, and fit the preprocessing."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -8,22 +8,21 @@ import numpy as np
 
 from scmlearn.basics.arrays import BoolArray, IntArray
 from scmlearn.certificates.budget import Budget, Terms
-from scmlearn.certificates.goals import Goal, GoalPlan
+from scmlearn.certificates.goals import Aim, Goal, GoalPlan
+from scmlearn.claims import CLAIMS, claim_stakes
 from scmlearn.data.preprocessing import Declarations, Preprocessing
 from scmlearn.data.rows import RawRows
 from scmlearn.data.sample import Part, Sample, Shape
 from scmlearn.data.splits import (
     ALL_ROWS,
-    Half,
     Role,
     Split,
     default_reference_rows,
-    draw_by_class,
-    draw_half,
     draw_split,
 )
 from scmlearn.learners.protocol import AnyLearner
 from scmlearn.search.goal_plan import plan_goal
+from scmlearn.splits import AnySplit, Parts
 
 DEFAULT_HALVES = 8
 
@@ -51,6 +50,8 @@ class Protocol:
     halves: int = 0
     goal: Goal = field(default_factory=Goal)
     columns_from_rows: bool = False  # whether a column is listed because some row has it
+    searches: Mapping[str, int] = field(default_factory=dict)  # versions; by default the newest
+    claims: Sequence[str] = tuple(CLAIMS)  # the kinds that candidates make
 
     @property
     def fits_on_training_rows(self) -> bool:
@@ -90,21 +91,11 @@ class Problem:
         m = max(int((self.split.role != Role.TEST).sum()) // 2, 1)
         return replace(self.shape, m=m, rows=m)
 
-    def half(self, number: int) -> Half:
-        """Halves need no reference rows, so they draw from those too."""
-        rows, goal = np.flatnonzero(self.split.role != Role.TEST), self.terms.goal
-        if goal is None or number < self.terms.halves:
-            return draw_half(rows, number, self.seed)
-        split = number - self.terms.halves
-        if goal.least_rate is None:
-            return draw_half(rows, split, self.seed)
-        guarded = self.labels[rows] == goal.guarded
-        return draw_by_class(rows, guarded, goal.held_out, split, self.seed)
+    def parts(self, split: AnySplit) -> Parts:
+        return split.parts(self.split.role, self.labels, self.seed)
 
-    def trained_on(self, half: int | None) -> RawRows:
-        """The training rows of a half's classifiers, or of those on all m rows."""
-        rows = self.split.rows(Role.TRAIN) if half is None else self.half(half).training
-        return self.raw.take(rows)
+    def half(self, number: int) -> Parts:
+        return self.parts(Budget(self.terms).track_of(number).splits[number])
 
     def sample(self, fold: int = ALL_ROWS, most: int | None = None) -> Sample:
         """The rows for one fold. `most` cuts each part short, which is enough to compile on."""
@@ -154,6 +145,7 @@ def prepare(examples: Examples, learners: Sequence[AnyLearner], protocol: Protoc
             + (f", too few for {protocol.folds} folds. Lower those" if protocol.folds else "")
         )
     split = draw_split(examples.test, reference_rows, protocol.folds, protocol.seed)
+    claims = claim_stakes(protocol.claims, dict.fromkeys([Aim.ERROR, protocol.goal.aim]))
     terms = Terms(
         delta=protocol.delta,
         learners=len(learners),
@@ -163,7 +155,8 @@ def prepare(examples: Examples, learners: Sequence[AnyLearner], protocol: Protoc
         classes=examples.classes,
         halves=protocol.halves,
         stakes={learner.name: learner.stake for learner in learners if protocol.halves},
-        goal=_goal_plan(examples, learners, protocol),
+        goal=_goal_plan(examples, learners, protocol, claims[protocol.goal.aim]),
+        claims=claims,
         columns_from_rows=protocol.columns_from_rows,
     )
     fitted = protocol.declarations.fit(examples.raw.take(_fitting_rows(split, protocol)))
@@ -172,7 +165,10 @@ def prepare(examples: Examples, learners: Sequence[AnyLearner], protocol: Protoc
 
 
 def _goal_plan(
-    examples: Examples, learners: Sequence[AnyLearner], protocol: Protocol
+    examples: Examples,
+    learners: Sequence[AnyLearner],
+    protocol: Protocol,
+    claims: Mapping[str, int],
 ) -> GoalPlan | None:
     if not protocol.goal:
         return None
@@ -180,7 +176,9 @@ def _goal_plan(
         raise ValueError(f"a goal needs two classes, and the label has {examples.classes}")
     if examples.positive_inferred:
         raise ValueError("a goal needs a positive class that is named or conventional")
-    return plan_goal(protocol.goal, learners, examples.labels[~examples.test], protocol.delta)
+    return plan_goal(
+        protocol.goal, learners, examples.labels[~examples.test], protocol.delta, claims
+    )
 
 
 def _fitting_rows(split: Split, protocol: Protocol) -> IntArray:

@@ -4,13 +4,14 @@ import typing
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
 from scmlearn.basics.arrays import Array, FloatArray
 from scmlearn.certificates.budget import Terms
 from scmlearn.learners.protocol import AnyLearner, Row
+from scmlearn.search.winners import CellWinner, HalfWinner, Winner
 
 # Gives a column of some whole paths of one learner, in grid order, with NaN for null.
 Columns = Callable[[str], Array]
@@ -56,25 +57,25 @@ class Selector(ABC):
     def leaders(self, results: Results, learners: Sequence[AnyLearner]) -> dict[str, Leader | None]:
         """Each learner's winner, or None if nothing of it qualifies."""
 
-    def rank(self, winner: Row, learner: AnyLearner, terms: Terms) -> float:
+    def rank(self, winner: Winner, learner: AnyLearner, terms: Terms) -> float:
         """What the learners' winners are compared by."""
-        return float(winner["score"])
+        return float(winner.row["score"])
 
 
 @dataclass(frozen=True)
 class Choice:
-    winners: dict[str, dict[str, Any]]  # by learner: a row of the table, with cv_errors and score
-    best: dict[str, Any]
+    winners: dict[str, Winner]  # by learner
+    best: Winner
 
 
 def select(selector: Selector, results: Results, learners: Sequence[AnyLearner]) -> Choice | None:
     """None if nothing qualifies. A learner of which nothing qualifies has no winner."""
     leaders = selector.leaders(results, learners)
-    winners = {name: _row(results, name, found) for name, found in leaders.items() if found}
+    winners = {name: _winner(results, name, found) for name, found in leaders.items() if found}
 
     def rank(learner: AnyLearner) -> tuple[float, int]:
         winner = winners[learner.name]
-        return selector.rank(winner, learner, results.terms), winner["size"]
+        return selector.rank(winner, learner, results.terms), winner.size
 
     best = min((each for each in learners if each.name in winners), key=rank, default=None)
     return None if best is None else Choice(winners, winners[best.name])
@@ -109,15 +110,12 @@ def best_candidate(
     return min(leaders, default=None)
 
 
-def candidate_of(results: Results, learner: str, half: int, rank: int) -> Row:
-    return next(r for r in results.candidates(learner) if (r["half"], r["rank"]) == (half, rank))
-
-
-def _row(results: Results, learner: str, leader: Leader) -> dict[str, Any]:
+def _winner(results: Results, learner: str, leader: Leader) -> Winner:
     if leader.half >= 0:
-        row = {**candidate_of(results, learner, leader.half, leader.cell), "cv_errors": None}
-    else:
-        errors = results.cv_errors(learner)[leader.cell]
-        row = {**results.path(learner, leader.cell)[-1], "half": None, "weight": None}
-        row["cv_errors"] = None if np.isnan(errors) else int(errors)
-    return row | {"score": leader.score}
+        place = leader.half, leader.cell
+        row = next(r for r in results.candidates(learner) if (r["half"], r["rank"]) == place)
+        return HalfWinner({**row, "cv_errors": None, "score": leader.score})
+    errors = results.cv_errors(learner)[leader.cell]
+    row = {**results.path(learner, leader.cell)[-1], "half": None, "weight": None}
+    cv_errors = None if np.isnan(errors) else int(errors)
+    return CellWinner({**row, "cv_errors": cv_errors, "score": leader.score})

@@ -8,10 +8,11 @@ import numpy as np
 
 from scmlearn.basics.arrays import FloatArray
 from scmlearn.certificates.budget import Terms
-from scmlearn.learners.protocol import AnyLearner, Row
+from scmlearn.learners.protocol import AnyLearner
 from scmlearn.search.per_class import INPUTS_ON_ALL_ROWS, bounds_on_all_rows
 from scmlearn.search.selection import Columns, Leader, Results, Selector, best_candidate, lowest
 from scmlearn.search.table import BOUNDS
+from scmlearn.search.winners import Winner
 
 NAMES = ("certificate", "goal", "bound[:NAME]", "first-rise[:NAME]", "balanced", "cv", "cv-1se")
 
@@ -74,10 +75,10 @@ class ByBound(_EachLearner):
     def scores(self, bound: FloatArray, columns: Columns) -> FloatArray:
         return bound
 
-    def rank(self, winner: Row, learner: AnyLearner, terms: Terms) -> float:
+    def rank(self, winner: Winner, learner: AnyLearner, terms: Terms) -> float:
         """Learners' bounds differ in kind, so their winners are compared by certificate."""
         nominal = f"bound_{learner.theorem(terms.positive_inferred).bound}"
-        return float(winner[nominal] if winner["certificate"] is None else winner["certificate"])
+        return float(winner.row[nominal] if winner.certificate is None else winner.certificate)
 
 
 class FirstRise(ByBound):

@@ -35,7 +35,8 @@ def command(
     if as_json:
         show_json(found)
     else:
-        promised = ["From training:", *model.cautions(), found.promise]
+        promised = ["From training:", *model.cautions(), *model.file.promise.lines()]
+        promised += [f"On these rows its claim ({c.kind}) is {c.verdict}." for c in found.claims]
         show([*_confusion(found), "", *_figures(found), "", *promised])
 
 
@@ -50,7 +51,7 @@ def _confusion(found: "Evaluation") -> list[str]:
 
 def _figures(found: "Evaluation") -> Iterator[str]:
     from scmlearn.basics.wording import percent_above
-    from scmlearn.certificates.promise import confidence
+    from scmlearn.claims.promise import confidence
     from scmsweep.text.phrases import quoted
 
     taken = "" if found.group is None else f" on one random row of each {quoted(found.group)}"

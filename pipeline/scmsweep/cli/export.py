@@ -27,5 +27,5 @@ def command(model_file: str, to: str) -> None:
     else:
         deliver([text + "\n"])
     note(["The export assumes the following.", *assumptions(model, to)])
-    if model.classifier.compression:
+    if model.form.rows_held:
         note(["It holds rows of your data: the centres of its balls."])

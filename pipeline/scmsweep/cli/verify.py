@@ -1,49 +1,55 @@
 """The `verify` command."""
 
 import sys
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import click
 
 from scmsweep.cli import options
 from scmsweep.cli.output import show, show_json
 
+if TYPE_CHECKING:
+    from scmsweep.models.verification import Verification
+
 
 @click.command("verify", short_help="Recompute a model's certificate from its training file.")
 @click.argument("model_file", metavar="MODEL.json")
 @click.argument("file", metavar="FILE")
 @click.option("--labels", metavar="FILE", help="The file of labels, if training had one.")
+@click.option(
+    "--recount-only", is_flag=True, help="Do not train a half's model again, but trust its search."
+)
 @options.as_json
-def command(model_file: str, file: str, labels: str | None, as_json: bool) -> None:
-    """Rebuild the classifier from FILE, count its errors, and recompute its certificate.
+def command(
+    model_file: str, file: str, labels: str | None, recount_only: bool, as_json: bool
+) -> None:
+    """Count the model's errors on FILE again, recompute its claims, and then train it again.
 
     The exit status is 0 if all agrees, and 1 if not.
     """
-    from scmlearn.basics.wording import percent_above
-    from scmsweep.models.model_file import read_model_file
     from scmsweep.models.verification import verify
 
-    found = verify(model_file, file, labels)
+    found = verify(model_file, file, labels, recount_only)
     if as_json:
         show_json(found)
-    elif found.verified:
-        result = "the model is what it says, but it is not certified"
-        if found.certificate is not None:
-            result = f"the certificate of {percent_above(found.certificate)} holds"
-        elif read_model_file(model_file)[0].goal_bound is not None:
-            result = "the promise about its goal holds"
-        checked, trusted = (
-            [f"  {line}" for line in part] for part in (found.checked, found.trusted)
-        )
-        show(
-            [
-                "Checked:",
-                *checked,
-                "Taken on trust:",
-                *trusted,
-                found.promise or "",
-                f"Verified: {result}.",
-            ]
-        )
     else:
-        show([f"NOT verified: {found.difference}."])
+        show([*_verified(found)] if found.verified else [f"NOT verified: {found.difference}."])
     sys.exit(0 if found.verified else 1)
+
+
+def _verified(found: "Verification") -> Iterator[str]:
+    from scmlearn.basics.wording import percent_above
+
+    if found.retrained is False:
+        yield f"Recounted only, so it is taken on trust {found.trusted[0]}."
+    for heading, lines in (("Checked:", found.checked), ("Taken on trust:", found.trusted)):
+        yield from (heading, *(f"  {line}" for line in lines))
+    promise = found.promise or ""
+    yield from promise.split("\n")
+    if found.certificate is not None:
+        yield f"Verified: the certificate of {percent_above(found.certificate)} holds."
+    elif promise.startswith("Not certified"):
+        yield "Verified: the model is what it says, but it is not certified."
+    else:
+        yield "Verified: its promise holds."

@@ -18,15 +18,11 @@ from scmsweep.comparison.methods import BEST
 from scmsweep.comparison.remembered import Remembered
 from scmsweep.configuration.checking import checked, unknown
 from scmsweep.configuration.config import Config
-from scmsweep.configuration.remembered import (
-    as_first_resolved,
-    over_remembered,
-    with_first_defaults,
-)
-from scmsweep.configuration.settings import Settings, merged, nested
+from scmsweep.configuration.settings import Settings, merged, nested, over_remembered
 from scmsweep.errors import InputError
 from scmsweep.results.user_selectors import UserScore, parse_selector, selector_name
 from scmsweep.storage.documents import digest
+from scmsweep.storage.old_formats.settings import old_resolutions
 
 Selector = str | UserScore
 Estimators = Mapping[str, Any]  # the user's scikit-learn classifiers, by name
@@ -111,12 +107,12 @@ class ComparisonConfig:
         return merged(self.shared, {"data": dataset.table}, split)
 
 
-def first_identity(settings: Mapping[str, Any]) -> str | None:
-    """The `identity` that format version 1 gave these settings, if it could express them."""
+def old_identities(settings: Mapping[str, Any]) -> list[str]:
+    """The `identity` that each older format gave these settings, if it could express them."""
     shared = {key: value for key, value in settings.items() if key != "datasets"}
-    if (first := as_first_resolved(Config.from_settings(with_first_defaults(shared)))) is None:
-        return None
-    return _identity(first, checked(CompareConfig, shared.get("compare", {}), "compare"))
+    older = old_resolutions(shared, Config.from_settings(shared))
+    compare = checked(CompareConfig, shared.get("compare", {}), "compare")
+    return [_identity(resolved, compare) for resolved in older]
 
 
 def _identity(resolved: Settings, compare: CompareConfig) -> str:

@@ -7,9 +7,9 @@ from typing import Any, Self
 from scmlearn.search.selectors import named_selector
 from scmsweep.comparison.index import Index
 from scmsweep.comparison.results import is_comparison
-from scmsweep.configuration.remembered import with_first_defaults
 from scmsweep.configuration.settings import Settings
 from scmsweep.storage.folder import Folder
+from scmsweep.storage.old_formats.settings import FIRST
 from scmsweep.storage.run_store import MANIFEST, RunStore
 
 
@@ -32,7 +32,7 @@ class Remembered:
             if run.repeat == 0 and run.folder(folder).read(MANIFEST) is not None
         }
         # Format version 1 kept the settings only in its runs.
-        shared = index.settings or next(iter(configs.values()), with_first_defaults({}))
+        shared = index.settings or next(iter(configs.values()), FIRST.defaults)
         sizes = {run.train_rows for run in index.runs if run.train_rows}
         return cls(
             shared=_without(shared, "data"),

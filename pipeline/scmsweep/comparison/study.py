@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 
 from scmlearn.basics.wording import counted
 from scmsweep.comparison.collecting import RunResults, results_table
-from scmsweep.comparison.config import ComparisonConfig, Estimators, Selector, first_identity
+from scmsweep.comparison.config import ComparisonConfig, Estimators, Selector, old_identities
 from scmsweep.comparison.datasets import Sources, blaming
 from scmsweep.comparison.exports import exported
 from scmsweep.comparison.index import Index, forget_results
@@ -104,8 +104,8 @@ class Study:
         if out is not None:
             folder = Folder(out)
             return cls.from_settings(settings, data, estimators, Remembered.by(folder)), folder
-        first = first_identity(settings)
-        if first and is_comparison(folder := _default_folder(sweep_file, first)):
+        older = (_default_folder(sweep_file, identity) for identity in old_identities(settings))
+        for folder in filter(is_comparison, older):
             # This name stands for the sweep's settings alone, so it remembers no others.
             remembered = Remembered(Remembered.by(folder).shared)
             return cls.from_settings(settings, data, estimators, remembered), folder

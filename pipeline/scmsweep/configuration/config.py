@@ -16,6 +16,7 @@ from scmlearn.learners.wide import PACKED_LEARNERS
 from scmlearn.search.problem import DEFAULT_HALVES, Protocol
 from scmsweep.configuration.checking import checked, unknown
 from scmsweep.configuration.settings import Settings, merged
+from scmsweep.configuration.versions import Versions
 from scmsweep.errors import InputError
 from scmsweep.reading import ReadOptions, Texts, builtin
 
@@ -100,13 +101,14 @@ class Config:
     sweep: SweepConfig
     sections: Mapping[str, Record]  # those of the run's learners
     goal: Goal
+    versions: Versions
     halves_by_default: bool
 
     @classmethod
     def from_settings(cls, settings: Mapping[str, Any]) -> Self:
         if "datasets" in settings:
             raise InputError("[[datasets]] lists several data sets. Use `scmsweep compare`.")
-        known = ["data", "sweep", "goal", *section_types(), "compare"]
+        known = ["data", "sweep", "goal", *section_types(), "versions", "compare"]
         tables: dict[str, type[BaseModel]] = {
             "data": DataConfig,
             "sweep": SweepConfig,
@@ -125,7 +127,8 @@ class Config:
         used = [LEARNERS[name].section for name in sweep.learners]
         goal = checked(Goal, settings.get("goal", {}), "goal")
         own = {name: sections[name] for name in used}
-        return cls(data, sweep, own, goal, sweep.halves is None).with_data()
+        versions = checked(Versions, settings.get("versions", {}), "versions")
+        return cls(data, sweep, own, goal, versions, sweep.halves is None).with_data()
 
     def with_data(self, **found: bool) -> Self:
         """The same settings, with keys of [data] that the table has decided."""
@@ -175,7 +178,21 @@ class Config:
             sweep.halves or 0,
             self.goal,
             bool(data.columns_from_rows),
+            {name: self._searches[self._search_name(name)] for name in sweep.learners},
+            self.versions.claims,
         )
+
+    def _search_name(self, learner: str) -> str:
+        return f"packed-{learner}" if self.data.packed and learner in PACKED_LEARNERS else learner
+
+    @property
+    def _searches(self) -> dict[str, int]:
+        """The versions of its learners' searches, on packed tables too."""
+        names = self.sweep.learners
+        kinds = {name: LEARNERS[name] for name in names} | {
+            f"packed-{name}": PACKED_LEARNERS[name] for name in names if name in PACKED_LEARNERS
+        }
+        return {n: self.versions.searches.get(n, kind.search_version) for n, kind in kinds.items()}
 
     def resolved(self) -> Settings:
         """Every setting, as JSON. Paths are left out: the data's fingerprint stands for them."""
@@ -184,6 +201,7 @@ class Config:
             "sweep": self.sweep.model_dump(mode="json"),
             "goal": self.goal.model_dump(mode="json"),
             **{name: section.model_dump(mode="json") for name, section in self.sections.items()},
+            "versions": self.versions.model_dump(mode="json") | {"searches": self._searches},
         }
 
 

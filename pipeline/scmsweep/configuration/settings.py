@@ -75,6 +75,15 @@ def nested(dotted: Mapping[str, Any]) -> Settings:
     return settings
 
 
+def over_remembered(given: Mapping[str, Any], remembered: Mapping[str, Any]) -> Settings:
+    """A key that the user did not give takes the value that a folder remembers."""
+    settings = dict(given)
+    for section, keys in remembered.items():
+        if isinstance(own := given.get(section, {}), Mapping):
+            settings[section] = {**keys, **own}
+    return settings
+
+
 def merged(*layers: Mapping[str, Any]) -> Settings:
     """Later layers win, key by key."""
     settings: Settings = {}

@@ -8,7 +8,8 @@ import numpy as np
 
 from scmlearn.basics.arrays import IntArray
 from scmlearn.basics.wording import counted
-from scmlearn.certificates.plain_bounds import plain_binomial, plain_kl
+from scmlearn.certificates.plain_bounds import plain_binomial
+from scmlearn.claims.claim import Answers, Verdict
 from scmlearn.data.sample import UNSEEN
 from scmlearn.data.splits import one_per_group
 from scmsweep.errors import InputError
@@ -43,6 +44,13 @@ class TwoClassFigures:
     mean_cost: float | None = None  # if the run's goal is a cost
 
 
+@dataclass(frozen=True)
+class ClaimVerdict:
+    kind: str
+    promise: str
+    verdict: Verdict
+
+
 @dataclass(frozen=True, kw_only=True)
 class Evaluation(TwoClassFigures, Errors):
     """The fields are the keys of `evaluate --json`.
@@ -60,26 +68,28 @@ class Evaluation(TwoClassFigures, Errors):
     test_bound: float | None  # Laviolette et al., Eq. 1; None if the rows do not allow one
     certificate: float | None
     promise: str
+    claims: list[ClaimVerdict]
     notices: list[str]
 
 
 def evaluate(model: Predictor, data: Source, options: ReadOptions | None = None) -> Evaluation:
     training, found = model.training, read_outcomes(model, data, options)
-    truth, said, classes = found.truth, found.said, training.classes.names
-    if not len(truth):
+    answers, classes = found.answers, training.classes.names
+    if not len(answers.labels):
         raise InputError("the table has no labelled rows to evaluate on.")
     if found.groups is not None:
-        chosen = one_per_group(found.groups, training.config["sweep"]["seed"])
-        truth, said = truth[chosen], said[chosen]
+        answers = answers.take(one_per_group(found.groups, training.config["sweep"]["seed"]))
+    truth, said = answers.labels, answers.said
     confusion = np.zeros((len(classes), len(classes)), np.int64)
     np.add.at(confusion, (truth[truth != UNSEEN], said[truth != UNSEEN]), 1)
     counts, nats = Errors.of(truth, said), -math.log(training.terms.delta)
     figures = _two_class_figures(confusion, model) if len(classes) == 2 else TwoClassFigures()
     obstacles = list(_reasons_for_no_bound(model, found))
     notices = [*found.notices, *obstacles]
-    if not _lacks_groups(model, found) and _breaks_promise(model, counts, confusion, nats):
+    claims = _verdicts(model, answers, comparable=not _lacks_groups(model, found))
+    if any(each.verdict == "broken" for each in claims):
         notices.append(
-            "The errors are well above the certificate, so these rows probably come from another "
+            "These rows break the model's promise, so they probably come from another "
             "source than the training rows, or are coded differently."
         )
     return Evaluation(
@@ -89,14 +99,28 @@ def evaluate(model: Predictor, data: Source, options: ReadOptions | None = None)
         classes=classes,
         confusion=confusion.tolist(),
         unseen_labels=int((truth == UNSEEN).sum()),
-        group=None if found.groups is None else training.promise.group,
-        all_rows=Errors.of(found.truth, found.said),
+        group=None if found.groups is None else training.wording.group,
+        all_rows=Errors.of(found.answers.labels, found.answers.said),
         delta=training.terms.delta,
         test_bound=None if obstacles else plain_binomial(counts.rows, counts.errors, nats),
-        certificate=model.file.certificate.bound,
-        promise=model.file.promise(),
+        certificate=model.file.certificate,
+        promise=str(model.file.promise),
+        claims=claims,
         notices=notices,
     )
+
+
+def _verdicts(model: Predictor, answers: Answers, comparable: bool) -> list[ClaimVerdict]:
+    """The claims share δ, so a model that keeps them all is seldom said to break any."""
+    claims, words = model.file.claims, model.training.wording
+    return [
+        ClaimVerdict(
+            claim.kind,
+            claim.sentence(words),
+            claim.verdict(answers, words.delta / len(claims)) if comparable else "undecided",
+        )
+        for claim in claims
+    ]
 
 
 def _two_class_figures(confusion: IntArray, model: Predictor) -> TwoClassFigures:
@@ -115,39 +139,21 @@ def _two_class_figures(confusion: IntArray, model: Predictor) -> TwoClassFigures
 
 
 def _lacks_groups(model: Predictor, found: Outcomes) -> bool:
-    return model.training.promise.group is not None and found.groups is None
+    return model.training.wording.group is not None and found.groups is None
 
 
 def _reasons_for_no_bound(model: Predictor, found: Outcomes) -> Iterator[str]:
     if found.is_training_table:
         yield "This is the table that the model was trained on, so it gives no bound."
     elif found.has_training_rows:
+        rows = counted(len(found.answers.labels), "row")
         yield (
-            f"The model was trained on many of these {counted(len(found.truth), 'row')}, so its "
+            f"The model was trained on many of these {rows}, so its "
             "errors look too few and give no bound. Evaluate on rows that training never saw."
         )
     if _lacks_groups(model, found):
         yield (
             "The promise is about one row from each group, and this table does not give each row's "
-            f"{quoted(model.training.promise.group or '')}. So these figures count all rows, "
-            "cannot be compared with the certificate, and give no bound."
+            f"{quoted(model.training.wording.group or '')}. So these figures count all rows, "
+            "cannot be compared with the promise, and give no bound."
         )
-
-
-def _breaks_promise(model: Predictor, counts: Errors, confusion: IntArray, nats: float) -> bool:
-    """Whether a lower bound from these rows exceeds what was promised."""
-
-    def exceeds(rows: int, errors: int, limit: float) -> bool:
-        return 1 - plain_binomial(rows, rows - errors, nats) > limit
-
-    goal, bound = model.training.terms.goal, model.file.goal_bound
-    if goal is None or bound is None:
-        certificate = model.file.certificate.bound
-        return certificate is not None and exceeds(counts.rows, counts.errors, certificate)
-    errors = confusion[0, 1], confusion[1, 0]
-    if (cost := goal.false_negative_cost) is not None:
-        scale = max(cost, 1.0)
-        mean = (errors[0] + cost * errors[1]) / (scale * counts.rows)
-        return scale * (1 - plain_kl(counts.rows, 1 - mean, nats)) > bound
-    limits = {goal.guarded: 1 - (goal.least_rate or 0), 1 - goal.guarded: bound}
-    return any(exceeds(confusion[c].sum(), errors[c], limit) for c, limit in limits.items())

@@ -31,12 +31,12 @@ class Model:
 
     @property
     def size(self) -> int:
-        return self._predictor.classifier.size
+        return self._predictor.file.form.size
 
     @property
     def certificate(self) -> float | None:
         """The bound on the error on new data, or None if it has none, as with a goal."""
-        return self._predictor.file.certificate.bound
+        return self._predictor.file.certificate
 
     @property
     def equivalent(self) -> list[dict[str, Any]]:
@@ -50,7 +50,9 @@ class Model:
         """
         values = self._predictor.training.label_values
         labels = np.array(values, dtype=object if str in map(type, values) else None)
-        return np.take(labels, self._apply(self._predictor.predict, as_data(data, None, columns)))
+        return np.take(
+            labels, self._apply(self._predictor.fitted.predict, as_data(data, None, columns))
+        )
 
     def decision_function(
         self, data: Source | ArrayLike, *, columns: Sequence[str] | None = None
@@ -85,7 +87,8 @@ class Model:
 
     def __str__(self) -> str:
         model = self._predictor
-        lines = [*model.lines(), *model.cautions(), *model.file.basis(), model.verdict()]
+        lines = [*model.lines(), *model.cautions(), *model.file.basis()]
+        lines += model.file.promise.lines()
         return "\n".join(map(for_terminal, lines))
 
     def __repr__(self) -> str:

@@ -9,6 +9,7 @@ import pandas as pd
 
 from scmlearn.basics.arrays import IntArray
 from scmlearn.basics.wording import counted
+from scmlearn.claims.claim import Answers
 from scmlearn.data.sample import UNSEEN
 from scmsweep.errors import InputError
 from scmsweep.models.predictor import Predictor
@@ -19,8 +20,7 @@ from scmsweep.text.phrases import listed_names
 
 @dataclass(frozen=True)
 class Outcomes:
-    truth: IntArray  # class codes, or UNSEEN
-    said: IntArray
+    answers: Answers  # its labels are class codes, or UNSEEN
     groups: IntArray | None  # if training had groups, and this table gives every row's
     is_training_table: bool
     has_training_rows: bool
@@ -52,7 +52,7 @@ def labels_hint(schema: Schema, labels: str | None) -> str:
 
 def _group_column(model: Predictor) -> str | None:
     """By name, since a new table may have its columns in another order."""
-    group, columns = model.training.promise.group, model.training.input.columns
+    group, columns = model.training.wording.group, model.training.input.columns
     if group is None or group in columns or not is_position(group):
         return group
     key = name_key(group)
@@ -69,7 +69,7 @@ def _read(
     training, seen = model.training, model.file.seen
     sketches = [s for s in (seen.sketches if seen else ()) if set(s.columns) <= set(columns)]
     hashes: list[list[Hashes]] = [[] for _ in sketches]
-    truth, said, groups, notices = [], [], [], list[str]()
+    truth, said, scores, groups, notices = [], [], [], [], list[str]()
     # A model of a packed table reads few of its columns, and knows it again by its labels.
     by_labels = training.fingerprint.labels_sha256
     hashed = () if by_labels else tuple(columns)
@@ -79,6 +79,8 @@ def _read(
         assert batch.labels is not None
         truth.append(training.classes.codes(batch.labels))
         said.append(model.predict(raw))
+        if (score := model.fitted.score(raw)) is not None:
+            scores.append(score)
         groups += [batch.kept[name].str.strip() for name in keep]
         strange.update(batch.labels[truth[-1] == UNSEEN].unique())
         whole.add(raw.only(hashed), truth[-1])
@@ -104,8 +106,7 @@ def _read(
             "oversampled, they are not independent and the test-set bound is too good."
         )
     return Outcomes(
-        truth=labels,
-        said=np.concatenate(said),
+        answers=Answers(labels, np.concatenate(said), np.concatenate(scores) if scores else None),
         groups=_codes(pd.concat(groups)) if groups else None,
         is_training_table=is_training_table,
         has_training_rows=len(labels) > 0

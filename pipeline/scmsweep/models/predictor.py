@@ -1,4 +1,4 @@
-"""A classifier together with its model file: made from a run, or loaded, and applied to batches."""
+"""A model file, made from a run, or loaded, and applied to batches."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -12,9 +12,8 @@ from scmlearn.basics.arrays import FloatArray, IntArray
 from scmlearn.basics.wording import written_set
 from scmlearn.data.preprocessing import Feature
 from scmlearn.data.rows import RawRows
-from scmlearn.forms import Form, GaussianProcess
-from scmlearn.learners.classifier import Classifier
-from scmlearn.search.fitted import Fitted
+from scmlearn.fitted import Fitted
+from scmlearn.forms import Form
 from scmsweep.errors import InputError
 from scmsweep.models.model_file import ModelFile, columns_used, damaged, read_model_file
 from scmsweep.models.new_rows import Differences
@@ -26,42 +25,41 @@ from scmsweep.storage.provenance import Provenance
 @dataclass(frozen=True)
 class Predictor:
     file: ModelFile
-    fitted: Fitted
 
     @classmethod
     def load(cls, path: Location) -> Self:
-        file, fitted, intact = read_model_file(path)
+        file, intact = read_model_file(path)
         if not intact:
             raise damaged(path, "it has changed since it was written, and fails its checksum.")
-        predictor = cls(file, fitted)
+        predictor = cls(file)
         try:
             predictor._try_on_one_row()
         except (ArithmeticError, LookupError, TypeError, ValueError) as error:
-            raise damaged(path, f"its classifier does not fit its columns ({error}).") from error
+            raise damaged(path, f"its form does not fit its columns ({error}).") from error
         return predictor
 
     @property
-    def classifier(self) -> Classifier:
-        return self.fitted.classifier
+    def fitted(self) -> Fitted:
+        return self.file.fitted
 
     @property
     def training(self) -> Provenance:
         return self.file.training
 
-    @cached_property
-    def form(self) -> Form | None:
-        """Its class codes are the classifier's own, which `fitted.codes` turns into the run's."""
-        return None if isinstance(self.fitted.form, GaussianProcess) else self.fitted.form
+    @property
+    def form(self) -> Form:
+        """Its class codes are its own, which `fitted.codes` turns into the run's."""
+        return self.file.form
 
     @cached_property
     def columns(self) -> tuple[str, ...]:
         """The features that a new table must have."""
-        return columns_used(self.fitted)
+        return columns_used(self.form, self.training.preprocessing)
 
     @property
     def features(self) -> list[Feature]:
         used = set(self.columns)
-        return [feature for feature in self.fitted.preprocessing.features if feature.name in used]
+        return [feature for feature in self.training.preprocessing.features if feature.name in used]
 
     def lines(self) -> list[str]:
         alike = (str(each) for each in self.file.equivalent if each.count)
@@ -82,9 +80,6 @@ class Predictor:
     def cautions(self) -> list[str]:
         """What training found in its table that may make the promise mislead."""
         return [f"Warning: {warning}" for warning in self.training.warnings]
-
-    def verdict(self) -> str:
-        return self.file.promise()
 
     def read(
         self,
@@ -137,4 +132,5 @@ class Predictor:
         kinds = tuple(preprocessing.categorical.tolist())
         self.predict(RawRows(tuple(preprocessing.names), kinds, np.zeros((1, len(kinds))), {}))
         self.lines()
-        self.verdict()
+        self.file.promise.lines()
+        self.file.basis()

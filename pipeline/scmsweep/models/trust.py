@@ -3,6 +3,7 @@
 import json
 
 from scmlearn.basics.wording import counted
+from scmlearn.search.winners import FromCell, FromHalf
 from scmsweep.configuration.config import Config
 from scmsweep.models.model_file import ModelFile
 from scmsweep.storage.provenance import Provenance
@@ -13,10 +14,16 @@ LAYOUT = {
     True: ("corrected", "columns", "positional"),
     False: ("corrected", "columns", "positional", "separator", "decimal", "units"),
 }
+NOT_RETRAINED = (
+    "that the model (its form, class_codes, preprocessing and parameters) and its origin, with its "
+    "weight, owe nothing to the held-out rows"
+)
 _LONGEST_VALUE = 80
 
 
-def taken_on_trust(file: ModelFile, config: Config, found: Provenance) -> list[str]:
+def taken_on_trust(
+    file: ModelFile, config: Config, found: Provenance, recount_only: bool
+) -> list[str]:
     sweep, training = config.sweep, file.training
     settings = {name: _listed(keys) for name, keys in config.resolved().items()}
     layout = LAYOUT[training.input.separator == found.input.separator]
@@ -36,7 +43,10 @@ def taken_on_trust(file: ModelFile, config: Config, found: Provenance) -> list[s
         trusted.append("that no column was chosen for its frequency, or for its link to the label")
     if training.input.packed_columns:
         trusted.append("which way round the training table was (input.features_in_rows)")
-    if file.half is None:
+    trusted.append(f"that scmsweep {file.package_version} wrote it (package_version)")
+    if isinstance(file.origin, FromHalf) and recount_only:
+        trusted.insert(0, NOT_RETRAINED)
+    if isinstance(file.origin, FromCell):
         trusted.append("that the search found it at its cell: the certificate holds if it did not")
     if training.fingerprint.test_sha256:
         trusted.append("the test counts, errors and fingerprint: the test rows are in another file")

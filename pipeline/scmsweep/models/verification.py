@@ -1,24 +1,27 @@
 """Check a model file against its training table: write the file again from the data, and compare.
 
-So each of its fields is checked, but for those that `trust.py` names to the user.
+First the model is recounted, with no learner. Then a half's model is trained again, and one of all
+m rows is rebuilt. So each field is checked, but for those that `trust.py` names to the user.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from scmlearn.basics.wording import counted
 from scmlearn.certificates.budget import Budget
-from scmlearn.learners.protocol import AnyLearner, Mismatch, Row
-from scmlearn.search.audit import audit, audit_half, parameters_of_cell, require_same
-from scmlearn.search.fitted import Fitted
-from scmlearn.search.problem import Problem
+from scmlearn.checking.differences import require_same
+from scmlearn.checking.rebuilding import rebuild
+from scmlearn.checking.recounting import recount
+from scmlearn.checking.retraining import retrain
+from scmlearn.learners.protocol import Mismatch
+from scmlearn.search.winners import FromCell, FromHalf
+from scmsweep.configuration.checking import checked as validated
 from scmsweep.configuration.config import Config
 from scmsweep.configuration.settings import merged
 from scmsweep.errors import InputError
-from scmsweep.models.model_file import HalfCertificate, ModelFile, damaged, read_model_file
+from scmsweep.models.model_file import ModelFile, damaged, read_model_file
 from scmsweep.models.outcomes import labels_hint
 from scmsweep.models.trust import LAYOUT, taken_on_trust
-from scmsweep.models.wide import with_own_columns
 from scmsweep.reading import Source, class_key, feature_lines
 from scmsweep.storage.folder import Location
 from scmsweep.storage.provenance import Provenance
@@ -35,16 +38,19 @@ class Verification:
     difference: str | None
     certificate: float | None
     promise: str | None
+    retrained: bool | None  # None where there is nothing to retrain
     checked: list[str]
     trusted: list[str]
 
 
-def verify(model: Location, data: Source, labels: str | None = None) -> Verification:
+def verify(
+    model: Location, data: Source, labels: str | None = None, recount_only: bool = False
+) -> Verification:
     """`labels` is the file of labels, if training had one."""
-    file, fitted, intact = read_model_file(model)
+    file, intact = read_model_file(model)
     try:
         config = Config.from_settings(merged(file.training.config, {"data": {"labels": labels}}))
-        learner = config.learner(file.learner)
+        config.learner(file.learner)
     except InputError as error:
         raise damaged(model, str(error)) from None
     if _is_matrix_in_a_file(file.training, data, config):
@@ -58,16 +64,25 @@ def verify(model: Location, data: Source, labels: str | None = None) -> Verifica
             + labels_hint(file.training.input, labels)
         ) from None
     checked: list[str] = []
-    trusted = taken_on_trust(file, config, prepared.provenance)
+    trusted = taken_on_trust(file, config, prepared.provenance, recount_only)
+    retrained = None
     try:
         checked += _check_table(file.training, prepared)
-        checked += _check_model(file, fitted, learner, prepared)
+        if isinstance(origin := file.origin, FromCell):
+            checked += _rebuild(file, origin, prepared)
+        else:
+            retrained = False
+            checked += _recount(file, origin, prepared)
+            if not recount_only:
+                checked += _retrain(file, origin, prepared)
+                retrained = True
         if not intact:
             raise Mismatch("the model file has changed since it was written: its checksum fails")
     except Mismatch as difference:
-        cause = "" if checked else _likely_cause(file.training, prepared)
-        return Verification(False, f"{difference}{cause}", None, None, checked, trusted)
-    return Verification(True, None, file.certificate.bound, file.promise(), checked, trusted)
+        cause = f"{difference}{'' if checked else _likely_cause(file.training, prepared)}"
+        return Verification(False, cause, None, None, retrained, checked, trusted)
+    promise = str(file.promise)
+    return Verification(True, None, file.certificate, promise, retrained, checked, trusted)
 
 
 def _is_matrix_in_a_file(training: Provenance, data: Source, config: Config) -> bool:
@@ -93,7 +108,7 @@ def _check_table(training: Provenance, prepared: Prepared) -> list[str]:
         del claimed["counts"]["test"], found["counts"]["test"]
     del found["fingerprint"]["test_sha256"]
     rows = counted(found["fingerprint"]["rows"], "row")
-    if training.input.packed_columns:  # the model lists its own, which `_check_model` compares
+    if training.input.packed_columns:  # the model lists its own, which `_comparable` keeps
         turned = found["input"]["features_in_rows"]
         claimed["input"] |= {"features": {}, "positions": {}, "features_in_rows": turned}
     if list(claimed["input"]["features"].items()) != list(found["input"]["features"].items()):
@@ -119,66 +134,66 @@ def _check_table(training: Provenance, prepared: Prepared) -> list[str]:
     ]
 
 
-def _check_model(
-    file: ModelFile, fitted: Fitted, learner: AnyLearner, prepared: Prepared
-) -> list[str]:
-    again = _on_half if isinstance(file.certificate, HalfCertificate) else _on_all_rows
-    fitted, row, lines = again(file, fitted, learner, prepared.problem)
-    claimed = _comparable(file, file)
-    written = ModelFile.describing(learner, row, fitted, prepared.provenance, prepared.problem)
-    found = _comparable(with_own_columns(written, fitted, prepared.problem), file)
-    require_same("certificate", claimed.pop("certificate"), found.pop("certificate"), TOLERANCE)
-    require_same("", claimed, found)
-    if (bound := row.get("goal_bound")) is not None:
-        return [*lines, f"the cut-off, placed again for the goal, and its bound of {bound:.6f}"]
-    bound = row["certificate"]
-    return lines if bound is None else [*lines, f"the certificate, {bound:.6f}"]
+def _recount(file: ModelFile, origin: FromHalf, prepared: Prepared) -> list[str]:
+    problem, preprocessing = prepared.problem, file.training.preprocessing
+    try:
+        again = recount(file.fitted, file.learner, origin, problem)
+        found = ModelFile.of(file.source, again, preprocessing, prepared.provenance, problem)
+    except (LookupError, ValueError) as error:
+        raise Mismatch(f"its form does not fit the table ({error})") from error
+    _require_same_model(file, found)
+    return [
+        f"the split, and the errors on its {counted(again.counts['valid_rows'], 'held-out row')}: "
+        f"{again.counts['valid_errors']:,}",
+        *_claims_checked(file),
+    ]
 
 
-def _on_all_rows(
-    file: ModelFile, claimed: Fitted, learner: AnyLearner, problem: Problem
-) -> tuple[Fitted, Row, list[str]]:
-    found = learner.preprocessing_of(claimed.classifier, problem.preprocessing).model_dump()
-    require_same("preprocessing", claimed.preprocessing.model_dump(), found)
-    sample = problem.sample()
-    row = audit(learner, claimed.classifier, sample, problem.terms)
-    row |= parameters_of_cell(learner, file.cell, claimed.classifier, sample)
-    if not problem.terms.certified:
-        row["certificate"] = None
-    lines = [
-        f"the preprocessing, fitted again on {counted(len(sample.reference), 'reference row')}",
-        "the classifier, rebuilt from its compression set and message",
+def _retrain(file: ModelFile, origin: FromHalf, prepared: Prepared) -> list[str]:
+    learner, problem = prepared.config.learner(file.learner), prepared.problem
+    again, row = retrain(learner, origin, problem)
+    found = ModelFile.describing(learner, row, again, prepared.provenance, problem)
+    _require_same_model(file, found)
+    return [
+        f"the model and its weight, trained again by version {origin.search_version} of its "
+        f"search on the {counted(row['m'], 'training row')} of half {origin.half} alone"
+    ]
+
+
+def _rebuild(file: ModelFile, origin: FromCell, prepared: Prepared) -> list[str]:
+    learner, problem = prepared.config.learner(file.learner), prepared.problem
+    claimed = validated(learner.classifier_type, origin.classifier, "origin.classifier")
+    fitted = learner.preprocessing_of(claimed, problem.preprocessing)
+    require_same("preprocessing", file.training.preprocessing.model_dump(), fitted.model_dump())
+    again, row = rebuild(learner, claimed, origin.cell, problem)
+    again = replace(again, origin=origin)  # an old file may lack fields that have defaults
+    found = ModelFile.describing(learner, row, again, prepared.provenance, problem)
+    _require_same_model(file, found)
+    reference = counted(len(problem.sample().reference), "reference row")
+    return [
+        f"the preprocessing, fitted again on {reference}",
+        "the model, rebuilt from its compression set and message",
         f"the errors and the cost: m = {row['m']:,}, d = {row['d']:,}, k = {row['k']:,}, "
         f"nats = {row['nats']:.3f}",
+        *_claims_checked(file),
     ]
-    return claimed, row, lines
 
 
-def _on_half(
-    file: ModelFile, claimed: Fitted, learner: AnyLearner, problem: Problem
-) -> tuple[Fitted, Row, list[str]]:
-    assert isinstance(file.certificate, HalfCertificate)
-    if (version := file.certificate.search_version) != learner.search_version:
-        raise Mismatch(f"this scmsweep lacks version {version} of the search of {learner.name}")
-    half = -1 if file.half is None else file.half
-    fitted, row = audit_half(learner, problem, half, file.certificate.rank)
-    lines = [
-        "the preprocessing, the classifier and its weight, trained again on the "
-        f"{counted(row['m'], 'training row')} of half {half} alone",
-        f"the errors, counted again: {row['valid_errors']:,} on the "
-        f"{counted(row['valid_rows'], 'held-out row')}",
-    ]
-    return fitted, row, lines
+def _claims_checked(file: ModelFile) -> list[str]:
+    return [f"the claim ({c.kind}): its counts, share of delta and bounds" for c in file.claims]
+
+
+def _require_same_model(file: ModelFile, written: ModelFile) -> None:
+    claimed, found = _comparable(file, file), _comparable(written, file)
+    require_same("claims", claimed.pop("claims"), found.pop("claims"), TOLERANCE)
+    require_same("", claimed, found)
 
 
 def _comparable(file: ModelFile, claimed: ModelFile) -> dict[str, Any]:
     """The fields that `_check_table` has not seen, less those that the claimed file cannot have."""
-    fields = file.model_dump(exclude={"training"})
-    fields["classifier"] = file.fitted().classifier.model_dump()
+    fields = file.model_dump(exclude={"training", "package_version"})
     fields["preprocessing"] = file.training.preprocessing.model_dump()
     fields["input"] = file.training.input.model_dump(include={"features", "positions"})
-    if getattr(claimed.certificate, "share", 0) is None and not claimed.training.terms.halves:
-        del fields["certificate"]["share"]
     if claimed.seen is None and not claimed.training.input.corrected:
         del fields["seen"]
     if claimed.training.fingerprint.test_sha256 is not None:

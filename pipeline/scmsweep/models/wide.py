@@ -5,37 +5,36 @@ import io
 from collections.abc import Sequence
 
 from scmlearn.data.bits import BitRows
+from scmlearn.data.preprocessing import Preprocessing
+from scmlearn.forms import Form
 from scmlearn.learners.wide.equivalents import Alike, alike_columns
-from scmlearn.search.fitted import Fitted
 from scmlearn.search.problem import Problem
-from scmsweep.models.model_file import ModelFile
+from scmlearn.splits import AnySplit
 from scmsweep.storage.folder import Location, save_file
+from scmsweep.storage.provenance import Provenance
 from scmsweep.text.escaping import for_csv
 
 _HEADER = ("column", "equivalent", "relation")
 
 
-def with_own_columns(file: ModelFile, fitted: Fitted, problem: Problem) -> ModelFile:
-    """The file with its equivalents, and with a schema that lists the packed columns in use."""
-    training, raw = file.training, problem.raw
+def with_own_columns(run: Provenance, preprocessing: Preprocessing, problem: Problem) -> Provenance:
+    """With one model's preprocessing, and a schema that lists the packed columns that it uses."""
+    schema, raw = run.input, problem.raw
     if isinstance(raw, BitRows):
-        names = fitted.preprocessing.names
         own = {
-            "features": dict.fromkeys(names, "numeric"),
-            "positions": {name: raw.columns.index(name) for name in names},
+            "features": dict.fromkeys(preprocessing.names, "numeric"),
+            "positions": {name: raw.columns.index(name) for name in preprocessing.names},
         }
-        training = training.model_copy(update={"input": training.input.model_copy(update=own)})
-    equivalent = tuple(alike.listed() for alike in all_equivalents(file, fitted, problem))
-    return file.model_copy(update={"training": training, "equivalent": equivalent})
+        schema = schema.model_copy(update=own)
+    return run.model_copy(update={"input": schema, "preprocessing": preprocessing})
 
 
-def all_equivalents(file: ModelFile, fitted: Fitted, problem: Problem) -> list[Alike]:
-    """For each column that the model asks about, on the rows that it was trained on."""
+def equivalents_of(form: Form, split: AnySplit, run: Provenance, problem: Problem) -> list[Alike]:
+    """For each column that the form asks about, on the rows that it was trained on."""
     # `data.packed` is set, to either value, only for a table of 0s and 1s that may be packed.
-    if file.training.config["data"].get("packed") is None:
+    if run.config["data"].get("packed") is None:
         return []
-    form = fitted.classifier.form(fitted.preprocessing)
-    return alike_columns(form, problem.trained_on(file.half))
+    return alike_columns(form, problem.raw.take(problem.parts(split).training))
 
 
 def save_equivalents(found: Sequence[Alike], path: Location) -> int:

@@ -2,6 +2,7 @@
 
 import shlex
 
+from scmlearn.forms import GaussianProcess
 from scmsweep.models.predictor import Predictor
 from scmsweep.report.model.case_form import case_form
 from scmsweep.report.model.diagram import Answer, diagram
@@ -11,21 +12,21 @@ from scmsweep.report.page import Page, render
 from scmsweep.report.run_figures import run_figures
 from scmsweep.report.search import search_of
 from scmsweep.results import summary
-from scmsweep.results.collector import TableRow
-from scmsweep.results.run import Run, Selection, decode
+from scmsweep.results.run import Run, Selection
 
 
 def run_page(run: Run, by: str | None, learner: str | None) -> Page:
     store, selections = run._store, _selections(run, by)
     manifest, by = store.manifest, selections[0].by
-    winner = (run.select(by, learner=learner) if learner else selections[0]).best
-    model = decode(store, winner)
+    shown = run.select(by, learner=learner) if learner else selections[0]
+    winner, model = shown.best, shown.model._predictor
+    for_goal = winner.get("goal_bound") is not None
     classes = [Answer(name, code) for code, name in enumerate(manifest.class_names.names)]
     drawn = diagram(
         model.form, [classes[code] for code in model.fitted.codes], manifest.input.label
     )
     figures = run_figures(run, next(each for each in selections if each.by == "bound"))
-    data_rows = len(model.classifier.compression)
+    data_rows = model.form.rows_held
     html = render(
         "run.html",
         manifest=manifest,
@@ -34,7 +35,7 @@ def run_page(run: Run, by: str | None, learner: str | None) -> Page:
         shown_classes=classes[::-1] if len(classes) == 2 else classes,
         classes=classes,
         winner=winner,
-        for_goal=model.file.goal_bound is not None,
+        for_goal=for_goal,
         term=store.config.learner(winner["learner"]).term,
         data_rows=data_rows,
         diagram=drawn,
@@ -42,10 +43,10 @@ def run_page(run: Run, by: str | None, learner: str | None) -> Page:
         missing_codes=model.missing_codes() if drawn else [],
         case=case_form(model, drawn.lines if drawn else []),
         equivalent=[each for each in model.file.equivalent if each.count],
-        exportable=model.form is not None,
-        promise=_promise(model, winner),
+        exportable=not isinstance(model.form, GaussianProcess),
+        promise=str(shown._promise),
         basis=model.file.basis(),
-        cautions=[*summary.cautions(winner, manifest), *_off_goal(model)],
+        cautions=[*summary.cautions(winner, manifest), *_off_goal(model, for_goal)],
         record=record_of(model, store.problem),
         selecting=shlex.join(["--by", by, *(["--learner", learner] if learner else [])]),
         search=search_of(store, selections, winner),
@@ -62,14 +63,7 @@ def _selections(run: Run, by: str | None) -> list[Selection]:
     return [usual.pop(by) if by in usual else run.select(by), *usual.values()]
 
 
-def _off_goal(model: Predictor) -> list[str]:
-    if model.training.terms.goal is None or model.file.goal_bound is not None:
+def _off_goal(model: Predictor, for_goal: bool) -> list[str]:
+    if model.training.terms.goal is None or for_goal:
         return []
     return ["This model was not chosen for the run's goal, and need not meet it."]
-
-
-def _promise(model: Predictor, winner: TableRow) -> str:
-    training = model.training
-    if bounds := winner.get("class_certificates"):
-        return training.promise.on_classes(bounds, training.class_names)
-    return model.verdict()

@@ -3,21 +3,22 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
 
 import pandas as pd
 import pyarrow as pa
 
-from scmlearn.search.decoding import decode_winner
-from scmlearn.search.per_class import many_class_certificates, two_class_certificates
+from scmlearn.claims.class_errors import ClassErrors
+from scmlearn.claims.promise import Promise
+from scmlearn.search.per_class import class_errors
 from scmlearn.search.selection import select
 from scmlearn.search.table import table_columns
+from scmlearn.search.winners import Winner
 from scmsweep.configuration.checking import unknown
 from scmsweep.errors import InputError, NothingQualifiesError
 from scmsweep.models.model import Model
 from scmsweep.models.model_file import ModelFile
 from scmsweep.models.predictor import Predictor
-from scmsweep.models.wide import all_equivalents, save_equivalents, with_own_columns
+from scmsweep.models.wide import equivalents_of, save_equivalents
 from scmsweep.results.collector import Collector, TableRow
 from scmsweep.results.user_selectors import UserScore, parse_selector, selector_name
 from scmsweep.storage.folder import Folder, Location
@@ -31,10 +32,11 @@ def open_run(path: Location) -> "Run":
 
 def decode(store: RunStore, row: TableRow) -> Predictor:
     """The model of a winner, or of any row of the table that was trained on all m rows."""
-    learner = store.config.learner(row["learner"])
-    fitted = decode_winner(learner, store.problem, Collector(store), row)
-    file = ModelFile.describing(learner, row, fitted, store.manifest.provenance, store.problem)
-    return Predictor(with_own_columns(file, fitted, store.problem), fitted)
+    learner, problem = store.config.learner(row["learner"]), store.problem
+    decoded = Winner.of(row).decoded(learner, problem, Collector(store))
+    return Predictor(
+        ModelFile.describing(learner, row, decoded, store.manifest.provenance, problem)
+    )
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,7 @@ class Selection:
     learners: dict[str, TableRow]
     notices: list[str]
     _run: "Run" = field(repr=False)
+    _by_class: ClassErrors | None = field(repr=False)
 
     @cached_property
     def model(self) -> Model:
@@ -65,7 +68,14 @@ class Selection:
                 "equivalents are found only in tables of 0s and 1s that came as a matrix, with "
                 f"features in rows or under data.packed, and {store.folder.shown} holds another."
             )
-        return save_equivalents(all_equivalents(model.file, model.fitted, store.problem), path)
+        found = equivalents_of(model.form, model.file.split, store.manifest, store.problem)
+        return save_equivalents(found, path)
+
+    @property
+    def _promise(self) -> Promise:
+        """The model's, or the bounds for each class if they were asked for."""
+        own = self.model._predictor.file.promise
+        return own if self._by_class is None else Promise([self._by_class], own.words)
 
 
 class Run:
@@ -141,10 +151,14 @@ class Run:
             collector.require_complete()
         if choice is None:
             raise NothingQualifiesError(_nothing_qualifies(name, [each.name for each in learners]))
-        if per_class or by == "balanced":
-            for row in choice.winners.values():
-                if row["certificate"] is not None:
-                    row["class_certificates"] = self._class_certificates(row)
+        by_class = {
+            name: self._class_errors(winner)
+            for name, winner in choice.winners.items()
+            if (per_class or by == "balanced") and winner.certificate is not None
+        }
+        for learner, claim in by_class.items():
+            named = claim.named(self._store.manifest.class_names)
+            choice.winners[learner].row["class_certificates"] = named
         notices = [
             f"{each.name} has no score under {name}, and is left out."
             for each in learners
@@ -155,12 +169,13 @@ class Run:
         return Selection(
             by=name,
             delta=terms.delta,
-            certified=terms.certified or choice.best["half"] is not None,
+            certified=choice.best.is_certified(terms),
             partial=bool(collector.absent),
-            best=choice.best,
-            learners=choice.winners,
+            best=choice.best.row,
+            learners={name: winner.row for name, winner in choice.winners.items()},
             notices=notices,
             _run=self,
+            _by_class=by_class.get(choice.best.learner),
         )
 
     def model(self, learner: str, cell: int) -> Model:
@@ -168,12 +183,11 @@ class Run:
         path = Collector(self._store).path(self._store.config.learner(learner).name, cell)
         return Model(decode(self._store, path[-1]))
 
-    def _class_certificates(self, winner: TableRow) -> dict[str, Any]:
+    def _class_errors(self, winner: Winner) -> ClassErrors:
         store = self._store
-        if store.manifest.terms.classes == 2:
-            return two_class_certificates(winner, store.manifest.terms)
-        fitted, names = decode(store, winner).fitted, store.manifest.classes.names
-        return many_class_certificates(winner, fitted, store.problem, names)
+        learner = store.config.learner(winner.learner)
+        decoded = winner.decoded(learner, store.problem, Collector(store))
+        return class_errors(winner, decoded, store.problem)
 
 
 def _nothing_qualifies(by: str, learners: list[str]) -> str:

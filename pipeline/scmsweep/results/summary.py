@@ -10,10 +10,9 @@ from tabulate import tabulate
 
 from scmlearn.basics.wording import counted, percent_above
 from scmlearn.certificates.goals import Goal
-from scmlearn.certificates.promise import digits_above
 from scmlearn.search.table import parameter_columns
 from scmsweep.results.collector import TableRow
-from scmsweep.results.run import Run, Selection, decode
+from scmsweep.results.run import Run, Selection
 from scmsweep.storage.manifest import Manifest
 from scmsweep.storage.run_store import RunStore
 
@@ -90,16 +89,14 @@ def parameters_text(row: TableRow, store: RunStore) -> str:
 def best_model(selection: Selection, store: RunStore, *, brief: bool) -> list[str]:
     """With `brief`, long tables of rows are left for `select` to print."""
     best, manifest = selection.best, store.manifest
-    model, rates = decode(store, best), best.get("class_certificates")
+    model = selection.model._predictor
     lines = _abridged(model.lines()) if brief else model.lines()
     lines += cautions(best, manifest)
     heading = f"* Best by {selection.by}: {best['learner']}"
     if selection.partial:
         heading += " (PARTIAL: chosen among the finished tasks only)"
-    promise = model.verdict()
-    if rates is not None:
-        promise = manifest.promise.on_classes(rates, manifest.class_names)
-    return [heading, *(f"  {line}" for line in lines), "", *model.file.basis(), promise]
+    promise = selection._promise.lines()
+    return [heading, *(f"  {line}" for line in lines), "", *model.file.basis(), *promise]
 
 
 def _abridged(lines: list[str]) -> list[str]:
@@ -141,9 +138,7 @@ def _rate(errors: int | None, rows: int) -> str:
 
 def _certificate(row: TableRow, goal: Goal | None) -> str:
     if goal is not None and (bound := row.get("goal_bound")) is not None:
-        if goal.least_rate is None:
-            return f"cost {digits_above(bound)}"
-        return f"{'FP' if goal.guarded else 'FN'} {percent_above(bound)}"
+        return goal.in_brief(bound)
     if row["certificate"] is None:
         return "not certified"
     if (rates := row.get("class_certificates")) is None:

@@ -2,15 +2,14 @@
 
 import hashlib
 import json
-from typing import Any
 
 from scmlearn.basics.record import Record
 from scmsweep import __version__
 from scmsweep.configuration.checking import Checked, checked
 from scmsweep.errors import InputError
+from scmsweep.storage.old_formats.documents import Document, upgraded
 
-FORMAT_VERSION = 2
-Document = dict[str, Any]
+FORMAT_VERSION = 3
 
 
 def digest(value: object) -> str:
@@ -32,7 +31,7 @@ def load_record(kind: type[Checked], content: bytes, place: str) -> Checked:
 
 
 def load_document(content: bytes, place: str) -> tuple[Document, bool]:
-    """Its fields, and whether they match the checksum."""
+    """Its fields in today's format, and whether they match the checksum."""
     try:
         document = json.loads(content)
     except (ValueError, RecursionError) as error:
@@ -50,4 +49,7 @@ def load_document(content: bytes, place: str) -> tuple[Document, bool]:
         )
     intact = document.pop("checksum", None) == digest(document)
     del document["format_version"]
-    return document, intact
+    try:
+        return document if version == FORMAT_VERSION else upgraded(document, version), intact
+    except InputError as error:
+        raise InputError(f"{place} is damaged: {error}") from None

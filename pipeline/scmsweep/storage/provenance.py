@@ -3,13 +3,12 @@
 from typing import Any, Self
 
 import numpy as np
-from pydantic import field_validator
 
 from scmlearn.basics.arrays import IntArray
 from scmlearn.basics.record import Record
 from scmlearn.basics.wording import ClassNames
 from scmlearn.certificates.budget import Terms
-from scmlearn.certificates.promise import Guess, Promise
+from scmlearn.claims.promise import Wording
 from scmlearn.data.preprocessing import Preprocessing
 from scmsweep.reading import AnyClasses, Schema
 
@@ -67,12 +66,6 @@ class Provenance(Record):
     preprocessing: Preprocessing
     warnings: tuple[str, ...] = ()  # reasons, found in the table, why a certificate may mislead
 
-    @field_validator("config")
-    @classmethod
-    def _version_1_has_no_halves(cls, config: dict[str, Any]) -> dict[str, Any]:
-        sweep = config.get("sweep")
-        return config | {"sweep": {"halves": 0} | sweep} if isinstance(sweep, dict) else config
-
     @property
     def class_names(self) -> ClassNames:
         return ClassNames(self.classes.names, self.input.label)
@@ -87,8 +80,15 @@ class Provenance(Record):
         return self.counts[role].total - self.counts[role].by_class[self.majority]
 
     @property
-    def promise(self) -> Promise:
-        error = self.majority_errors("train") / self.counts["train"].total
-        guess = Guess(self.class_names.of(self.majority), error)
-        group = self.config["data"].get("group")
-        return Promise(self.terms.delta, guess, group, self.terms.columns_from_rows)
+    def wording(self) -> Wording:
+        return Wording(
+            self.terms.delta,
+            self.class_names,
+            self.counts["train"].by_class,
+            self.config["data"].get("group"),
+            self.terms.columns_from_rows,
+        )
+
+    @property
+    def promise(self) -> Wording:
+        return self.wording

@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from scmlearn.basics.arrays import Column, Words
+from scmlearn.certificates.budget import Budget
 from scmlearn.data.bits import BitRows
 from scmlearn.data.rows import RawRows
 from scmlearn.data.splits import ALL_ROWS, Role, Split
@@ -26,8 +27,8 @@ def role_tables(problem: Problem) -> dict[str, pa.Table]:
         **({"positive": problem.positive} if two_classes else {"class": problem.labels}),
     }
     tables = {ROWS: pa.table(rows | ({"bit": raw.places} if isinstance(raw, BitRows) else {}))}
-    count = problem.terms.halves + (problem.terms.goal.splits if problem.terms.goal else 0)
-    if halves := [_half_table(problem, half) for half in range(count)]:
+    numbers = (half for track in Budget(problem.terms).tracks for half in track.splits)
+    if halves := [_half_table(problem, half) for half in numbers]:
         tables[HALVES] = pa.concat_tables(halves)
     return tables
 

@@ -4,17 +4,18 @@ import numpy as np
 
 from scmlearn.basics.arrays import BoolArray, IntArray
 from scmlearn.data.splits import Draw, shuffled
-from scmsweep.configuration.config import DataConfig
+from scmsweep.configuration.config import Config, DataConfig
 from scmsweep.errors import InputError
 
 _SUITE_TRAIN_ROWS, _SUITE_TEST_ROWS = 2000, 5000  # at most
 
 
-def draw_rows(rows: IntArray, data: DataConfig, seed: int) -> tuple[IntArray, BoolArray]:
+def draw_rows(rows: IntArray, config: Config) -> tuple[IntArray, BoolArray]:
     """The rows in use, in their given order, and which of them are test rows.
 
     Under one seed, a smaller `train_rows` gives a subset of a larger, and the same test rows.
     """
+    data, seed = config.data, config.sweep.seed
     count, wanted = len(rows), _test_rows(data, len(rows))
     train: IntArray
     test: IntArray
@@ -23,7 +24,8 @@ def draw_rows(rows: IntArray, data: DataConfig, seed: int) -> tuple[IntArray, Bo
         train, test = np.split(np.random.default_rng(seed).permutation(count), [m])
         test = test[:_SUITE_TEST_ROWS]
     else:
-        test, train = np.split(shuffled(count, seed, Draw.TEST), [wanted])
+        draw = Draw.FIRST_TEST if config.versions.test_rows == 1 else Draw.TEST
+        test, train = np.split(shuffled(count, seed, draw), [wanted])
     if data.train_rows is not None and data.train_rows > len(train):
         raise InputError(
             f"train_rows is {data.train_rows:,}, and only {len(train):,} rows can be trained on."

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from scmlearn.certificates.budget import Budget
 from scmlearn.data.sample import Shape
 from scmlearn.data.splits import ALL_ROWS
 from scmlearn.learners.grid import Block, Grid
@@ -71,7 +72,7 @@ def _shortened(
 
 
 def _half_tasks(learner: AnyLearner, problem: Problem) -> list[Task]:
-    if not (halves := problem.terms.halves_of(learner.name)):
+    if not (halves := Budget(problem.terms).halves_of(learner.name)):
         return []
     blocks = learner.search().blocks(problem.half_shape)
     values = problem.raw.values.size

@@ -70,7 +70,7 @@ def prepare_rows(
     used: IntArray = np.arange(len(dataset.rows))
     if dataset.groups is not None:
         used = one_per_group(dataset.groups, config.sweep.seed)
-    used, held_out = draw_rows(used, config.data, config.sweep.seed)
+    used, held_out = draw_rows(used, config)
     # The test rows' labels have no say in which class is positive.
     counts = dataset.labels[used[~held_out]].value_counts()
     classes = list_classes({str(c): int(n) for c, n in counts.items()}, config.data.positive)

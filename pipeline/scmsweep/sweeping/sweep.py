@@ -11,16 +11,12 @@ from typing import Any, Self
 
 from scmlearn.basics.wording import counted
 from scmlearn.data.bits import BitRows
+from scmlearn.learners.protocol import UnknownSearch
 from scmlearn.search.compiling import compile_kernels
 from scmlearn.search.halves import candidate_columns
 from scmlearn.search.table import table_columns
 from scmsweep.configuration.config import Config
-from scmsweep.configuration.remembered import (
-    as_first_resolved,
-    over_remembered,
-    with_first_defaults,
-)
-from scmsweep.configuration.settings import merged, nested
+from scmsweep.configuration.settings import merged, nested, over_remembered
 from scmsweep.errors import InputError
 from scmsweep.execution import resources
 from scmsweep.execution.driver import execute
@@ -30,6 +26,7 @@ from scmsweep.storage.documents import digest
 from scmsweep.storage.folder import Folder, Location, StorageError
 from scmsweep.storage.log import Log
 from scmsweep.storage.manifest import Manifest
+from scmsweep.storage.old_formats.settings import old_resolutions
 from scmsweep.storage.run_store import MANIFEST, RunStore
 from scmsweep.storage.tasks import Task
 from scmsweep.sweeping.planning import plan
@@ -60,6 +57,7 @@ class Sweep:
         test = test if test is not None else config.data.test
         prepared = prepare_rows(config, source, test, console)
         config, name = prepared.config, _data_name(source, prepared)
+        _require_searches(config)
         tasks = plan(config.learners, prepared.problem)
         return cls(config, prepared, Manifest.describing(prepared.provenance, config, tasks, name))
 
@@ -75,9 +73,9 @@ class Sweep:
         """If the folder holds a run, that run's settings stand in for the defaults."""
         if out is None:
             sweep = cls.from_settings(settings, data, test, console)
-            first = as_first_resolved(_config(with_first_defaults(settings), data, test))
-            folder = _default_folder(sweep.manifest.data_name, first)
-            if first is None or folder.read(MANIFEST) is None:
+            name, older = sweep.manifest.data_name, old_resolutions(settings, sweep.config)
+            folders = (_default_folder(name, resolved) for resolved in older)
+            if (folder := next((f for f in folders if f.read(MANIFEST)), None)) is None:
                 return sweep, sweep.folder(None)
         else:
             folder = Folder(out)
@@ -130,7 +128,8 @@ class Sweep:
     def jobs(self, store: RunStore, tasks: Sequence[Task]) -> list[Job]:
         """The longest come first, so that no core is left with a long one at the end."""
         store.forget_failures()
-        types, half_types = (f(self.config.learners) for f in (table_columns, candidate_columns))
+        types = table_columns(self.config.learners)
+        half_types = candidate_columns(self.config.learners, store.manifest.terms)
         return [
             Job(
                 name=str(task),
@@ -225,6 +224,14 @@ def _config(settings: Mapping[str, Any], data: Data | None, test: Data | None) -
             raise InputError("a label is given, but no table. Give one with --data FILE.")
         settings = merged(settings, {"data": {"path": builtin.PATH}})
     return Config.from_settings(settings)
+
+
+def _require_searches(config: Config) -> None:
+    for name, version in config.protocol.searches.items():
+        try:
+            config.learner(name).search(version)
+        except UnknownSearch as error:
+            raise InputError(f"versions.searches: {error}.") from None
 
 
 def _default_folder(data_name: str, resolved: object) -> Folder:

@@ -58,7 +58,7 @@ def test_the_ivm_pays_for_each_kernel_each_size_and_an_inferred_class():
 def test_weights_are_rounded_down_and_add_exactly_in_any_order():
     names = list(LEARNERS)
     budget = Budget(terms_of(list(map(learner, names)), False, 7, Goal()))
-    weights = [w for n in names for h in range(7) for w in budget.weights(n, h, [4, 2, 1])]
+    weights = [w for n in names for h in range(7) for w in budget.track_of(h).weights(n, [4, 2, 1])]
     assert sum(weights) == sum(weights[::-1]) == sum(map(Fraction, weights))
     assert 0.8 - 1e-9 < sum(weights) <= Fraction(4, 5)
 

@@ -64,9 +64,9 @@ def test_scm1_prior_sums_to_at_most_one_and_each_message_names_one_classifier():
                 rebuilt, nats = trainer.rebuild(claimed, sample)
                 meaning = (
                     nats,
-                    rebuilt.predict(
-                        replace(sample.raw, values=grid), sample.preprocessing
-                    ).tolist(),
+                    rebuilt.form(sample.preprocessing)
+                    .predict(replace(sample.raw, values=grid))
+                    .tolist(),
                 )
                 assert named.setdefault((kind, kept, centers), meaning) == meaning
     assert len(named) > 30

@@ -143,8 +143,8 @@ def test_a_class_that_is_only_a_number_is_printed_with_its_column(tmp_path):
         (lambda text: "[1, 2]", "no format_version"),
         (lambda text: "[" * 100_000, "not JSON"),
         (lambda text: text.replace('"radius": ', '"radius": 1', 1), "checksum"),
-        (lambda text: text.replace('"radius"', '"range"', 1), "classifier.rules.radius"),
-        (lambda text: text.replace('"format_version": 2', '"format_version": 3'), "Upgrade"),
+        (lambda text: text.replace('"radius"', '"range"'), "balls.radius is missing"),
+        (lambda text: text.replace('"format_version": 3', '"format_version": 4'), "Upgrade"),
     ],
 )
 def test_a_damaged_model_file_is_refused(damage, words, saved, patients_csv):
@@ -174,7 +174,7 @@ def test_rows_that_are_coded_otherwise_are_remarked_on(saved, tmp_path, patients
     new.to_csv(tmp_path / "new.csv", index=False)
     remarks = cli("evaluate", saved("scorecard"), tmp_path / "new.csv").stderr
     assert "knows none of its values" in remarks
-    assert "well above the certificate" in remarks
+    assert "break the model's promise" in remarks
     with pytest.warns(UserWarning, match="smoker"):
         scmsweep.load_model(saved("scorecard")).predict(new)
     assert cli("predict", saved("scorecard"), patients_csv).stderr == ""

@@ -88,7 +88,9 @@ def test_a_score_is_the_total_and_is_said_to_be_no_probability(finished_run, app
     totals = sum(
         term["points"]
         * (new[term["column"]] == term["category"] if "category" in term else new[term["column"]])
-        for term in json.loads((tmp_path / "model.json").read_text())["classifier"]["terms"]
+        for term in json.loads((tmp_path / "model.json").read_text())["origin"]["classifier"][
+            "terms"
+        ]
     )
     assert pd.read_csv(io.StringIO(result.stdout)).score.tolist() == pytest.approx(totals.tolist())
     assert model.decision_function(new) == pytest.approx(totals.to_numpy())
@@ -200,7 +202,9 @@ def test_a_goal_is_measured_and_is_not_called_uncertified(train, apply, evaluate
     assert found["mean_cost"] == ((says & ~ill).sum() + 5 * (ill & ~says).sum()) / 200
     assert (found["sensitivity"], found["specificity"]) == (says[ill].mean(), (~says[~ill]).mean())
     assert found["notices"] == []
-    assert "well above" in evaluated(new.assign(glucose=new.glucose - 80))["notices"][0]
+    assert (
+        "break the model's promise" in evaluated(new.assign(glucose=new.glucose - 80))["notices"][0]
+    )
     for text in (apply("evaluate", new).stdout, apply("verify", frame).stdout):
         assert "costs at most" in text
         assert "not certified" not in text.lower()

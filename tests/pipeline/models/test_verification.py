@@ -8,20 +8,16 @@ from scmlearn.learners import LEARNERS
 from scmsweep import Model
 from scmsweep.results.collector import Collector
 from scmsweep.results.run import decode
-from scmsweep.storage.documents import digest
+from tests.pipeline.models.model_files import edited_file, saved_model
 from tests.support import cli, patients, run_without_ray
 
 
 def exported(run, folder, name, by="bound"):
-    run.select(by, learner=name).model.save(folder / "model.json")
-    return json.loads((folder / "model.json").read_text())
+    return saved_model(run, folder, by, name)
 
 
 def verified(document, folder, data):
-    """Verify a model file whose checksum has been refreshed."""
-    document.pop("checksum")
-    (folder / "edited.json").write_text(json.dumps(document | {"checksum": digest(document)}))
-    return cli("verify", folder / "edited.json", data)
+    return cli("verify", edited_file(document, folder), data)
 
 
 def assert_rejected(result, words):
@@ -42,31 +38,37 @@ def test_accepts_every_learners_winner(name, by, finished_run, patients_csv, tmp
 @pytest.mark.parametrize(
     ("name", "place", "change", "words"),
     [
-        ("scm2", "classifier.rules.0.radius", lambda x: x * 1.0001, "rules[0].radius"),
-        ("scm2", "classifier.rules.0.printed_radius", lambda x: x + 1, "printed_radius"),
-        ("scm2", "classifier.rules.0.numerator", lambda x: x + 1, "not a cut"),
-        ("scm2", "classifier.rules.0.center", lambda x: x + 1, "row"),
-        ("scm2", "classifier.R", lambda x: x * 1.01, "does not pay for"),
-        ("scm2", "classifier.metric", lambda x: "l1", "does not pay for"),
-        ("scm2", "classifier.compression.0.values.glucose", lambda x: x + 1, "values.glucose"),
-        ("scm1", "classifier.rules.0.radius", lambda x: x * 1.0001, "rules[0].radius"),
-        ("scm1", "classifier.rules.0.border", lambda x: x + 1, "border"),
-        ("stumps", "classifier.decides.0.wrong", lambda x: x + 1, "decides[0].wrong"),
-        ("stumps", "classifier.rules", lambda x: x + x, "listed twice"),
+        ("scm2", "origin.classifier.rules.0.radius", lambda x: x * 1.0001, "rules[0].radius"),
+        ("scm2", "origin.classifier.rules.0.printed_radius", lambda x: x + 1, "printed_radius"),
+        ("scm2", "origin.classifier.rules.0.numerator", lambda x: x + 1, "not a cut"),
+        ("scm2", "origin.classifier.rules.0.center", lambda x: x + 1, "row"),
+        ("scm2", "origin.classifier.R", lambda x: x * 1.01, "does not pay for"),
+        ("scm2", "origin.classifier.metric", lambda x: "l1", "does not pay for"),
+        (
+            "scm2",
+            "origin.classifier.compression.0.values.glucose",
+            lambda x: x + 1,
+            "values.glucose",
+        ),
+        ("scm1", "origin.classifier.rules.0.radius", lambda x: x * 1.0001, "rules[0].radius"),
+        ("scm1", "origin.classifier.rules.0.border", lambda x: x + 1, "border"),
+        ("stumps", "origin.classifier.decides.0.wrong", lambda x: x + 1, "decides[0].wrong"),
+        ("stumps", "origin.classifier.rules", lambda x: x + x, "listed twice"),
         ("stumps", "errors.train_errors", lambda x: x - 1, "train_errors"),
         ("stumps", "errors.test_errors", lambda x: x - 1, "test_errors"),
-        ("stumps", "certificate.k", lambda x: x - 1, "certificate.k"),
-        ("stumps", "certificate.nats", lambda x: x - 0.01, "certificate.nats"),
-        ("stumps", "certificate.share", lambda x: 1.0, "certificate.share"),
+        ("stumps", "claims.0.k", lambda x: x - 1, "claims[0].k"),
+        ("stumps", "claims.0.nats", lambda x: x - 0.01, "claims[0].nats"),
+        ("stumps", "claims.0.share", lambda x: 1.0, "claims[0].share"),
+        ("stumps", "form.conditions.0.cut", lambda x: x + 1e-3, "form.conditions[0].cut"),
         ("stumps", "training.terms.halves", lambda x: 0, "terms.halves"),
         ("stumps", "training.input.missing", lambda x: ["120"], "input.missing"),
         ("stumps", "training.input.decimal", lambda x: {"bmi": ","}, "input.decimal"),
         ("stumps", "training.terms.learners", lambda x: 1, "terms.learners"),
         ("stumps", "training.preprocessing.features.0.low", lambda x: x + 1, "low"),
         ("stumps", "training.label_values", lambda x: x[::-1], "label_values"),
-        ("ivm", "classifier.compression", lambda x: x[1:], "the greedy choice is row"),
-        ("ivm", "classifier.kernel.width", lambda x: x * 2, "kernel.width"),
-        *[(n, "certificate.bound", lambda x: x - 1e-6, "certificate.bound") for n in LEARNERS],
+        ("ivm", "origin.classifier.compression", lambda x: x[1:], "the greedy choice is row"),
+        ("ivm", "origin.classifier.kernel.width", lambda x: x * 2, "kernel.width"),
+        *[(n, "claims.0.bound", lambda x: x - 1e-6, "claims[0].bound") for n in LEARNERS],
     ],
 )
 def test_rejects_an_edited_model(name, place, change, words, finished_run, patients_csv, tmp_path):
@@ -160,13 +162,13 @@ def test_each_field_is_either_checked_or_named_as_trusted(on_half, tmp_path):
     original = (half_model if on_half else exported)(run, tmp_path, "stumps")
     del original["checksum"], original["format_version"]
     for (*parents, key), value in leaves(original):
-        document = holder = copy.deepcopy(original) | {"format_version": 2}
+        document = holder = copy.deepcopy(original) | {"format_version": 3}
         for parent in parents:
             holder = holder[parent]
         holder[key] = edited(value)
         result = verified(document | {"checksum": ""}, tmp_path, data)
         if result.exit_code == 0:
-            name = parents[-1] if key == 0 else key
+            name = parents[-1] if key == 0 or parents[-1:] == ["searches"] else key
             named = f"{name} = " if "config" in parents else name
-            assert parents[0] == "training", (parents, key)
+            assert key == "package_version" or parents[0] == "training", (parents, key)
             assert named in result.stdout.partition("Taken on trust")[2], (parents, key)

@@ -74,7 +74,7 @@ def test_an_unfinished_version_1_run_resumes_under_its_own_command(
 
 def test_with_no_halves_the_table_is_that_of_version_1(tmp_path):
     learners, kept = list(EXPECTED), read_classifiers(KEPT / "run")
-    settings = {"sweep.halves": 0}
+    settings = {"sweep.halves": 0, "versions.test_rows": 1}
     run = scmsweep.run(
         KEPT / "sweep.toml", learners=learners, settings=settings, out=tmp_path, cpus=1, quiet=True
     )

@@ -2,11 +2,14 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import pandas as pd
 import pytest
 
 import scmsweep
+from scmsweep.storage.documents import digest
+from tests.pipeline.storage.tall_table import tall_table
 from tests.support import ROOT, cli
 
 KEPT = ROOT / "tests/formats/v2"
@@ -44,6 +47,29 @@ def test_a_kept_run_is_whole_and_resumes_to_the_same_candidates(name, tmp_path, 
     result = cli("run", f"{name}.toml", "--out", name, "--cpus", 1)
     assert result.exit_code == 0, result.stderr
     pd.testing.assert_frame_equal(read_halves(copy / name), read_halves(KEPT / name))
+
+
+def test_an_unfinished_run_is_found_in_its_default_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(KEPT, tmp_path / "copy"))
+    config = json.loads((KEPT / "goal/run.json").read_text())["config"]
+    folder = shutil.copytree("goal", Path(f"runs/patients-{digest(config)[:8]}"))
+    min(folder.glob("halves/*")).unlink()
+    assert json.loads(cli("run", "goal.toml", "--cpus", 1, "--json").stdout)["run"] == str(folder)
+    pd.testing.assert_frame_equal(read_halves(folder), read_halves(KEPT / "goal"))
+
+
+def test_the_kept_models_of_a_cost_and_of_a_subsampled_search_verify(tmp_path):
+    tall_table().to_csv(tmp_path / "tall.csv", index=False)
+    for name, table in [("cost", KEPT / "patients.csv"), ("tall", tmp_path / "tall.csv")]:
+        found = json.loads(
+            cli("verify", KEPT / f"other-models/{name}.json", table, "--json").stdout
+        )
+        assert (found["verified"], found["retrained"]) == (True, True), found["difference"]
+
+
+def test_a_kept_model_can_be_saved_in_todays_format(tmp_path):
+    scmsweep.load_model(KEPT / "models/goal-points-goal.json").save(tmp_path / "model.json")
+    assert cli("verify", tmp_path / "model.json", KEPT / "patients.csv").exit_code == 0
 
 
 def test_a_kept_comparison_is_whole():

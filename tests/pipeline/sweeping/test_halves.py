@@ -63,7 +63,7 @@ def test_the_winner_has_the_lowest_certificate_and_is_the_classifier_that_was_co
             wrong = chosen.model.predict(unseen) != unseen.outcome
             assert wrong.sum() == chosen.best["valid_errors"]
             assert f"on the {len(unseen)} that it never saw" in str(chosen.model)
-    best = selection.best
+    best = next(row for row in selection.learners.values() if row["half"] is not None)
     k, n = best["valid_false_negatives"], best["valid_positives"]
     expected = beta.isf(0.05 * best["weight"] / 3, k + 1, n - k)
     assert best["class_certificates"]["false_negative_rate"] == pytest.approx(expected)

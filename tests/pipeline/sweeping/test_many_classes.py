@@ -43,8 +43,9 @@ def test_a_class_that_no_reference_row_has_is_named_by_a_row_that_is_paid_for(sw
     rows = pd.read_parquet(folder / "run/data/rows.parquet")
     assert rows["class"][rows.role == "reference"].nunique() == 3
     best = run.select(learner="tree").best
-    classifier = run.select(learner="tree").model._predictor.classifier
-    own = run._store.config.learner("tree").rebuild(classifier, run._store.problem.sample())[1]
+    trees = run._store.config.learner("tree")
+    classifier = trees.classifier_type.model_validate_json(best["classifier"])
+    own = trees.rebuild(classifier, run._store.problem.sample())[1]
     assert (best["d"], best["nats"]) == (1, pytest.approx(own + subset_nats(best["m"], 1)))
     n, k, level = best["m"] - 1, best["k"], 0.05 / 5 / 2 * math.exp(-best["nats"])
     assert best["certificate"] == pytest.approx(beta.isf(level, k + 1, n - k))

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from scmlearn.forms import GaussianProcess
 from scmlearn.forms.conditions import Condition
 from scmsweep.configuration.checking import unknown
 from scmsweep.errors import InputError
@@ -24,7 +25,7 @@ MOST_COLUMNS = 900
 def export(model: Predictor, to: str) -> str:
     if to not in LANGUAGES:
         raise InputError(unknown("language", to, LANGUAGES))
-    if model.form is None:
+    if isinstance(model.form, GaussianProcess):
         raise InputError(
             f"a model of {model.file.learner} is no list of conditions or terms, so it cannot be "
             "exported. Use `scmsweep predict`, or select another with --learner."
@@ -59,7 +60,7 @@ def assumptions(model: Predictor, to: str) -> Iterator[str]:
 
 def javascript(model: Predictor) -> str | None:
     """`decide(row)`, which gives the run's class code as `label`, and the form's own `score`."""
-    if model.form is None or len(model.columns) > MOST_COLUMNS:
+    if isinstance(model.form, GaussianProcess) or len(model.columns) > MOST_COLUMNS:
         return None
     codes = list(map(str, model.fitted.codes))
     return Writer(JavaScript(), _inputs(model), codes).program(model.form)

@@ -54,6 +54,7 @@ class Writer:
                 total = self.language.named("total", total)
                 limit = form.threshold + form.allowance
                 return self._any_of([self.language.compared(total, ">", limit)], 1)
+        raise TypeError(f"no export for {form.shape}")
 
     def _any_of(self, tests: Sequence[str], code: int) -> Choice | str:
         cases = [(test, self.labels[code]) for test in tests]

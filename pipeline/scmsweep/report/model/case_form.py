@@ -7,6 +7,7 @@ import pandas as pd
 from markupsafe import Markup
 
 from scmlearn.data.preprocessing import Feature
+from scmlearn.forms import BallRules
 from scmsweep.models.export import javascript, javascript_condition
 from scmsweep.models.predictor import Predictor
 from scmsweep.report.model.diagram import Path
@@ -69,7 +70,10 @@ def _field(feature: Feature, model: Predictor) -> Field:
         words = pd.Series([*schema.missing, *schema.missing_by_column.get(feature.name, ())])
         codes = tuple(pd.to_numeric(words, errors="coerce").dropna().tolist())
         return Field(feature.name, None, schema.units.get(feature.name, ""), codes)
-    kept = {str(row.values[feature.name] or "") for row in model.classifier.compression}
+    kept = set[str]()
+    if isinstance(form := model.form, BallRules):
+        place = form.scaling.names.index(feature.name)
+        kept = {str(ball.center[place] or "") for ball in form.balls}
     return Field(feature.name, sorted({*feature.categories, *kept} - {""}))
 
 

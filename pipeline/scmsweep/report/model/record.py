@@ -46,8 +46,8 @@ def record_of(model: Predictor, problem: Problem) -> Record:
     rated = [part for part in parts if part != "training"] or ["training"]
     rows = np.concatenate([parts[part] for part in rated])
     raw = used.take(rows)
-    scores = model.classifier.score(raw, model.training.preprocessing)
-    by_class = model.file.goal_bound is not None and problem.protocol.goal.least_rate is not None
+    scores = model.form.score(raw)
+    by_class = not model.file.split.keeps_class_shares
     weights = _restoring(problem, rows) if by_class else np.ones(classes)
     answered = Answered(raw, problem.labels[rows], answers[rows], scores, weights)
     return Record(confusions, observed_rates(model.form, answered), rated, by_class)
@@ -61,12 +61,9 @@ def _restoring(problem: Problem, rows: IntArray) -> FloatArray:
 
 
 def _parts(model: Predictor, problem: Problem) -> dict[str, IntArray]:
-    parts = {"test": problem.split.rows(Role.TEST)}
-    if model.file.half is None:
-        parts["training"] = problem.split.rows(Role.TRAIN)
-    else:
-        half = problem.half(model.file.half)
-        parts |= {"held-out": half.held_out, "training": half.training}
+    own = problem.parts(model.file.split)
+    test = problem.split.rows(Role.TEST)
+    parts = {"test": test, "held-out": own.held_out, "training": own.training}
     return {part: rows for part, rows in parts.items() if len(rows)}
 
 

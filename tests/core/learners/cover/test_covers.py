@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from scmlearn.basics.wording import ClassNames
+from scmlearn.checking.rebuilding import audit
 from scmlearn.learners.cover import dyadic, scm1
 from scmlearn.learners.cover.balls import candidate_centers
-from scmlearn.search.audit import audit
 from tests.core.learners.cover import literal
 from tests.core.problems import gridded, learner, paths, problem, table
 

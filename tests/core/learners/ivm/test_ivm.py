@@ -5,13 +5,13 @@ import pytest
 from scipy.stats import norm
 
 from scmlearn import bounds
+from scmlearn.checking.rebuilding import audit
 from scmlearn.data.preprocessing import Declarations
 from scmlearn.data.splits import Role, Split
 from scmlearn.forms.gaussian_process.covariance import Kernel
 from scmlearn.forms.gaussian_process.posterior import Posterior
 from scmlearn.learners.ivm.greedy import GreedyPosterior
 from scmlearn.learners.protocol import Mismatch
-from scmlearn.search.audit import audit
 from scmlearn.search.problem import Problem
 from tests.core.problems import gridded, learner, paths, problem, table
 

@@ -7,10 +7,10 @@ from sklearn.utils.estimator_checks import check_estimator
 
 from scmlearn import PointsTable
 from scmlearn.basics.arrays import Words
+from scmlearn.checking.rebuilding import audit
 from scmlearn.data.rows import RawRows
 from scmlearn.forms.bands import factors
 from scmlearn.learners.protocol import Mismatch
-from scmlearn.search.audit import audit
 from scmlearn.search.problem import Examples, Protocol, prepare
 from tests.core.problems import gridded, learner, paths
 

@@ -14,9 +14,9 @@ from sklearn.utils.estimator_checks import check_estimator
 from scmlearn import Scorecard
 from scmlearn.basics.arrays import Words
 from scmlearn.basics.wording import ClassNames
+from scmlearn.checking.rebuilding import audit
 from scmlearn.learners.protocol import Mismatch
 from scmlearn.learners.scorecard.card import Card, Term
-from scmlearn.search.audit import audit
 from tests.core.problems import gridded, learner, paths, problem, table
 from tests.core.problems import winner as fit
 

@@ -6,12 +6,12 @@ import math
 import numpy as np
 import pytest
 
+from scmlearn.checking.rebuilding import audit
 from scmlearn.forms.conditions import Condition
 from scmlearn.forms.tree import Leaf, Question, Tree
 from scmlearn.learners.protocol import Mismatch
 from scmlearn.learners.tree.classifier import DecisionTree
 from scmlearn.learners.tree.prior import tree_nats
-from scmlearn.search.audit import audit
 from tests.core.problems import gridded, learner, problem, table
 
 ASKED = Condition(column="x0", test=">", cut=0.5)

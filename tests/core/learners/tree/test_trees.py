@@ -8,12 +8,12 @@ from sklearn.utils.estimator_checks import check_estimator
 
 from scmlearn import SmallTree
 from scmlearn.basics.arrays import Words
+from scmlearn.checking.rebuilding import audit
 from scmlearn.data.rows import RawRows
 from scmlearn.forms.conditions import Condition
 from scmlearn.forms.tree import Question
 from scmlearn.learners.tree.classifier import DecisionTree, leaf_of
 from scmlearn.learners.tree.learner import MOST_QUESTIONS
-from scmlearn.search.audit import audit
 from scmlearn.search.problem import Examples, Protocol, prepare
 from tests.core.problems import gridded, learner, problem, table, winner
 

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import scipy.sparse
 
+from scmlearn.checking.rebuilding import audit
 from scmlearn.data.preprocessing import Declarations
 from scmlearn.data.rows import RawRows
 from scmlearn.data.splits import ALL_ROWS, Role
@@ -15,7 +16,6 @@ from scmlearn.learners.wide.equivalents import MOST_LISTED, Alike
 from scmlearn.learners.wide.growing import grow_tree
 from scmlearn.learners.wide.patterns import Patterns
 from scmlearn.packing import pack
-from scmlearn.search.audit import audit
 from scmlearn.search.halves import train_half
 from scmlearn.search.problem import Examples, Protocol, prepare
 from tests.core.learners.wide import literal

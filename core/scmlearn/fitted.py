@@ -1,43 +1,28 @@
-"""A classifier together with what it was fitted with, speaking in the run's class codes."""
+"""A form that speaks in the run's class codes."""
 
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Self
 
 import numpy as np
 
 from scmlearn.basics.arrays import FloatArray, IntArray
 from scmlearn.basics.wording import ClassNames
-from scmlearn.data.preprocessing import Preprocessing
 from scmlearn.data.rows import RawRows
 from scmlearn.forms import Form
-from scmlearn.learners.classifier import Classifier
 
 
 @dataclass(frozen=True)
 class Fitted:
-    classifier: Classifier
-    preprocessing: Preprocessing
-    # The run's code of each of the classifier's classes. A half lists its classes for itself, so it
-    # may know fewer, or take the other one as positive.
+    form: Form
+    # The run's code of each of the form's classes. A half lists its classes for itself, so it may
+    # know fewer, or take the other one as positive.
     codes: tuple[int, ...]
     classes: int  # in the run
-
-    @classmethod
-    def on_all_rows(
-        cls, classifier: Classifier, preprocessing: Preprocessing, classes: int
-    ) -> Self:
-        return cls(classifier, preprocessing, tuple(range(classes)), classes)
-
-    @cached_property
-    def form(self) -> Form:
-        return self.classifier.form(self.preprocessing)
 
     def predict(self, rows: RawRows) -> IntArray:
         return np.take(self.codes, self.form.predict(rows))
 
     def own_names(self, classes: ClassNames) -> ClassNames:
-        """The names that go with the classifier's own codes, and with its form's."""
+        """The names that go with the form's own codes."""
         return ClassNames(tuple(map(classes.of, self.codes)), classes.label)
 
     def describe(self, classes: ClassNames) -> list[str]:

@@ -1,19 +1,30 @@
-"""Work a classifier's errors and certificate out again from the data, on the plain path."""
+"""Rebuild a classifier of all m rows from its message, and work out its nats and certificate."""
 
-import math
 from typing import Any
 
 import numpy as np
 
 from scmlearn.certificates.budget import Budget, Terms
 from scmlearn.certificates.theorems import Evidence
+from scmlearn.checking.differences import require_same
 from scmlearn.data.sample import Part, Sample
 from scmlearn.learners.classifier import Classifier
 from scmlearn.learners.protocol import AnyLearner, Mismatch
-from scmlearn.search.fitted import Fitted
-from scmlearn.search.halves import certified_candidates
 from scmlearn.search.problem import Problem
 from scmlearn.search.table import error_counts, paid_in_full
+from scmlearn.search.winners import CellWinner, Decoded
+
+
+def rebuild(
+    learner: AnyLearner, claimed: Classifier, cell: int, problem: Problem
+) -> tuple[Decoded, dict[str, Any]]:
+    """The model and its row of the table. No search is run."""
+    sample = problem.sample()
+    row = audit(learner, claimed, sample, problem.terms)
+    row |= parameters_of_cell(learner, cell, claimed, sample)
+    if not problem.terms.certified:
+        row["certificate"] = None
+    return CellWinner(row).with_classifier(claimed, learner, problem), row
 
 
 def audit(learner: AnyLearner, claimed: Classifier, sample: Sample, terms: Terms) -> dict[str, Any]:
@@ -47,11 +58,11 @@ def audit(learner: AnyLearner, claimed: Classifier, sample: Sample, terms: Terms
 
 
 def parameters_of_cell(
-    learner: AnyLearner, cell: int | None, claimed: Classifier, sample: Sample
+    learner: AnyLearner, cell: int, claimed: Classifier, sample: Sample
 ) -> dict[str, Any]:
     """The cell's parameters. Those that the classifier holds too, such as its kind, must agree."""
     grid = learner.grid(sample.shape)
-    if cell is None or cell not in range(grid.size):
+    if cell not in range(grid.size):
         raise Mismatch(f"the grid has no cell {cell}")
     places = zip(grid.axes, np.unravel_index(cell, grid.shape), strict=True)
     parameters = learner.shown({axis: grid[axis][place] for axis, place in places}, sample)
@@ -59,32 +70,3 @@ def parameters_of_cell(
         held = getattr(claimed, axis, value)
         require_same(f"classifier.{axis}", getattr(held, "name", held), value)
     return parameters | {"cell": cell}
-
-
-def audit_half(
-    learner: AnyLearner, problem: Problem, half: int, rank: int
-) -> tuple[Fitted, dict[str, Any]]:
-    """A half's candidate and its row, trained again to show that held-out rows shaped neither."""
-    if half not in problem.terms.halves_of(learner.name):
-        raise Mismatch(f"{learner.name} has no half {half} in this run")
-    for fitted, row in certified_candidates(learner, problem, half):
-        if row["rank"] == rank:
-            return fitted, row
-    raise Mismatch(f"{learner.name} has no candidate {rank} on half {half}")
-
-
-def require_same(place: str, claimed: object, found: object, tolerance: float = 0.0) -> None:
-    """Raise Mismatch at the first difference between two nested values."""
-    if isinstance(claimed, dict) and isinstance(found, dict):
-        for key in claimed | found:
-            require_same(f"{place}.{key}".lstrip("."), claimed.get(key), found.get(key), tolerance)
-    elif isinstance(claimed, tuple | list) and isinstance(found, tuple | list):
-        require_same(f"the length of {place}", len(claimed), len(found))
-        for i, pair in enumerate(zip(claimed, found, strict=True)):
-            require_same(f"{place}[{i}]", pair[0], pair[1], tolerance)
-    elif claimed != found and not (
-        isinstance(claimed, float)
-        and isinstance(found, float)
-        and math.isclose(claimed, found, rel_tol=tolerance, abs_tol=tolerance)
-    ):
-        raise Mismatch(f"{place} is {claimed!r} in the model, but the data gives {found!r}")

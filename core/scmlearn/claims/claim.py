@@ -1,0 +1,127 @@
+"""One thing that a model promises: its bound, its share of δ, its words and its checks."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
+
+import numpy as np
+from pydantic import Field
+
+from scmlearn.basics.arrays import FloatArray, IntArray
+from scmlearn.basics.record import Record
+from scmlearn.certificates.budget import Share
+from scmlearn.certificates.goals import Aim, Goal
+from scmlearn.certificates.plain_bounds import plain_binomial
+from scmlearn.data.rows import RawRows
+from scmlearn.fitted import Fitted
+
+if TYPE_CHECKING:
+    from scmlearn.claims.promise import Wording
+
+Verdict = Literal["kept", "broken", "undecided"]
+
+
+class Unproven(Exception):
+    """The rows do not bear out a claim whose figure was fixed beforehand."""
+
+
+@dataclass(frozen=True)
+class Answers:
+    """What a model makes of some labelled rows, in the run's class codes."""
+
+    labels: IntArray
+    said: IntArray
+    scores: FloatArray | None
+
+    @classmethod
+    def of(cls, fitted: Fitted, rows: RawRows, labels: IntArray) -> Self:
+        return cls(labels, fitted.predict(rows), fitted.score(rows))
+
+    def take(self, rows: IntArray) -> "Answers":
+        scores = None if self.scores is None else self.scores[rows]
+        return Answers(self.labels[rows], self.said[rows], scores)
+
+    @property
+    def errors(self) -> int:
+        return int(np.count_nonzero(self.said != self.labels))
+
+    def in_class(self, code: int) -> tuple[int, int]:
+        """The rows of one class, and the errors on them."""
+        said = self.said[self.labels == code]
+        return len(said), int(np.count_nonzero(said != code))
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A model, and its answers on the rows that certify it."""
+
+    fitted: Fitted
+    answers: Answers
+    goal: Goal
+    seed: int
+
+
+@dataclass(frozen=True)
+class Limit:
+    """A rate that is promised to be at most `most`, and k of n new rows that show it."""
+
+    n: int
+    k: int
+    most: float
+
+
+class Claim(Record, ABC):
+    """Its fields are its bounds and the counts that they follow from. A model file stores them."""
+
+    kind: str  # a subclass gives it a default, which is the claim's name
+    share: float = Field(gt=0, le=1)  # of the run's δ
+
+    @abstractmethod
+    def sentence(self, words: "Wording") -> str:
+        """What is promised. It follows "With 95% confidence," and ends with a full stop."""
+
+    def table(self, words: "Wording") -> list[tuple[str, ...]]:
+        """A header and rows that go below the sentence, if it has many bounds."""
+        return []
+
+    def evidence(self, words: "Wording") -> str:
+        """What was counted, in a sentence."""
+        return ""
+
+    def is_useful(self, words: "Wording") -> bool:
+        """Whether it promises more than a guess would."""
+        return True
+
+    def limits(self, new: Answers) -> Sequence[Limit]:
+        """The rates that it bounds, counted on new rows."""
+        return []
+
+    def verdict(self, new: Answers, level: float) -> Verdict:
+        """What new rows show. A claim that holds is called broken with a chance of `level`."""
+        limits = self.limits(new)
+        nats = math.log(max(len(limits), 1) / level)
+        if any(1 - plain_binomial(each.n, each.n - each.k, nats) > each.most for each in limits):
+            return "broken"
+        # All must pass, so each may use the whole level (an intersection-union test).
+        highest = (plain_binomial(each.n, each.k, -math.log(level)) for each in limits)
+        kept = all(high <= each.most for high, each in zip(highest, limits, strict=True))
+        return "kept" if limits and kept else "undecided"
+
+    def row(self) -> dict[str, Any]:
+        """Its figures, by their columns in the results."""
+        return {}
+
+
+class HeldOutClaim(Claim):
+    """A claim about a model that was fixed before the rows that certify it were seen."""
+
+    aim: ClassVar[Aim]  # the candidates that make it
+    stake: ClassVar[int] = 1  # a candidate's claims divide its weight in these proportions
+    columns: ClassVar[Mapping[str, type]] = {}  # those of `row` that the halves' table lacks
+
+    @classmethod
+    @abstractmethod
+    def counted(cls, trial: Trial, share: Share) -> Self:
+        """The claim that these rows prove. `verify` calls it again, and compares."""

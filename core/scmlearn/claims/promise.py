@@ -1,0 +1,102 @@
+"""A model's claims in plain words. Every output takes its sentences from here."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from scmlearn.basics.wording import ClassNames, aligned, counted
+from scmlearn.claims.claim import Claim
+
+
+def confidence(delta: float) -> str:
+    return f"{100 * (1 - delta):.10g}%" if delta >= 1e-9 else f"1 − {delta:g}"
+
+
+@dataclass(frozen=True)
+class Guess:
+    """Always saying the training rows' commonest class, which any model should beat."""
+
+    label: str
+    error: float  # on the training rows
+
+    def compared_with(self, certificate: float) -> str:
+        """The end of a sentence that has stated the certificate."""
+        always = f"always saying {self.label} errs on {self.error:.1%} of the training rows."
+        if certificate < self.error:
+            return f"; {always}"
+        return f", which is no better than the majority class: {always}"
+
+
+@dataclass(frozen=True)
+class Wording:
+    """What a claim's sentence needs to know of the run."""
+
+    delta: float
+    classes: ClassNames
+    counts: Sequence[int]  # the training rows of each class
+    group: str | None = None  # the column, if training took one row of each group
+    columns_from_rows: bool = False
+
+    @property
+    def guess(self) -> Guess:
+        commonest = max(range(len(self.counts)), key=self.counts.__getitem__)
+        total = sum(self.counts)
+        return Guess(self.classes.of(commonest), (total - self.counts[commonest]) / total)
+
+    @property
+    def population(self) -> str:
+        """Whom the claims cover. With groups the theorem says nothing of all rows."""
+        if self.group is None:
+            return "new rows from the same source"
+        return (
+            "cases from the same source, counting one random row from each new group of "
+            f'"{self.group}"'
+        )
+
+
+@dataclass(frozen=True)
+class Promise:
+    """The claims of one model, which hold all at once."""
+
+    claims: Sequence[Claim]
+    words: Wording
+
+    def sentences(self) -> list[str]:
+        """One for each claim, or one that says why there is none."""
+        if not self.claims:
+            return [self._why_not_certified()]
+        first, *others = (claim.sentence(self.words) for claim in self.claims)
+        opening = f"With {confidence(self.words.delta)} confidence, {first}"
+        return [opening, *(f"With the same confidence, and at once, {each}" for each in others)]
+
+    def lines(self) -> list[str]:
+        """The sentences, each followed by its table if it has one."""
+        tables = [aligned(claim.table(self.words)) for claim in self.claims] or [[]]
+        pairs = zip(self.sentences(), tables, strict=True)
+        return [line for sentence, table in pairs for line in (sentence, *table)]
+
+    def __str__(self) -> str:
+        return "\n".join(self.lines())
+
+    @property
+    def is_useful(self) -> bool:
+        return bool(self.claims) and all(claim.is_useful(self.words) for claim in self.claims)
+
+    def evidence(self, trained_on: int) -> list[str]:
+        """What the claims rest on, if there are any."""
+        counts = filter(None, (claim.evidence(self.words) for claim in self.claims))
+        trained = f"It was trained on {counted(trained_on, 'row')}."
+        return [" ".join([trained, *counts])] if self.claims else []
+
+    def cost(self) -> list[str]:
+        """What the claims spend of δ, if there are any."""
+        share = sum(claim.share for claim in self.claims)
+        return [f"Its promise uses {100 * share:.3g}% of the run's δ."] if self.claims else []
+
+    def _why_not_certified(self) -> str:
+        if self.words.columns_from_rows:
+            return (
+                "Not certified: the columns are listed because some row has them "
+                "(columns_from_rows), so only a model that is selected by certificate, from a "
+                "half, has a bound."
+            )
+        return "Not certified: the scaling was fitted on the training rows, which no bound covers."
