@@ -1,0 +1,55 @@
+"""From an imitation's real weights to whole points."""
+
+import numpy as np
+
+from scmlearn.basics.arrays import FloatArray, IntArray
+from scmlearn.learners.points.table import MOST_POINTS
+from scmlearn.learners.ranking.algebra import product, total
+from scmlearn.learners.ranking.imitation import Fit, Imitation
+
+# The sizes to which the largest weight is scaled. Beyond MOST_POINTS it is clipped.
+TOPS = (1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0, 8.5, 9.0, 9.5, 10.0, 10.5, 11.0, 12.0, 14.0)
+POINT_CHARGE = 0.01  # the nats that each further point at the top of the scale must save
+
+
+def whole_points(imitation: Imitation, fit: Fit) -> IntArray:
+    """The points of each chosen term, at the scale where they imitate the teacher best."""
+    inner, targets = imitation.inner[fit.chosen][:, fit.chosen], imitation.targets[fit.chosen]
+    signs, kept = imitation.signs[fit.chosen], imitation.needed(fit.chosen)
+    kept[np.abs(fit.weights).argmax()] |= not kept.any()  # so that the totals differ
+    signs = np.where(kept & (signs == 0), np.where(fit.weights < 0, -1, 1), signs)
+    lowest = np.where(signs > 0, kept, -MOST_POINTS)
+    highest = np.where(signs < 0, -1 * kept, MOST_POINTS)
+
+    def rating(points: FloatArray) -> float:
+        agreement, variance = total(points * targets), total(points * product(inner, points))
+        saved = agreement * abs(agreement) / max(variance, 1e-12) / 2
+        return POINT_CHARGE * float(np.abs(points).max()) - saved
+
+    scales = np.array(TOPS) / np.abs(fit.weights).max(initial=1e-9)
+    roundings = [
+        _nudged(
+            np.round(fit.weights * scale).clip(lowest, highest),
+            inner,
+            targets * scale,
+            lowest,
+            highest,
+        )
+        for scale in scales
+    ]
+    return min(roundings, key=rating).astype(np.int64)
+
+
+def _nudged(
+    points: FloatArray, inner: FloatArray, targets: FloatArray, lowest: IntArray, highest: IntArray
+) -> FloatArray:
+    """Move one number at a time by 1, while that makes up for the rounding of the others."""
+    pulls = targets - product(inner, points)
+    for _ in range(2 * len(points)):
+        moves = (points + np.sign(pulls)).clip(lowest, highest) - points
+        gains = moves * pulls - np.diag(inner) / 2
+        if gains[best := gains.argmax()] <= 0:
+            break
+        points[best] += moves[best]
+        pulls -= moves[best] * inner[best]
+    return points

@@ -1,0 +1,116 @@
+"""The search for tables of points that rank well."""
+
+import numpy as np
+import pytest
+from sklearn.metrics import roc_auc_score
+
+from scmlearn.basics.arrays import Words
+from scmlearn.data.rows import RawRows
+from scmlearn.learners.points import PointsSettings
+from scmlearn.learners.ranking import ranking_table
+from scmlearn.learners.ranking.search import balanced_cutoff
+from scmlearn.search.halves import TrainingPart
+from tests.core.problems import learner, problem
+
+
+def sample_of(columns, y):
+    whole = problem(learner("points"), columns, np.asarray(y, np.int64), halves=2)
+    return TrainingPart.on(whole, np.arange(len(y))).sample
+
+
+def searched(columns, y, **settings):
+    return ranking_table(sample_of(columns, y), PointsSettings(**settings)).tally
+
+
+def patients(seed, rows):
+    """The columns, the labels and the true log odds. `dose` is worst in the middle."""
+    rng = np.random.default_rng(seed)
+    age, dose = rng.integers(20, 90, rows).astype(float), rng.normal(5, 1, rows).round(2)
+    ward, marker = rng.integers(0, 6, rows), rng.lognormal(0, 1, rows).round(3)
+    untested = rng.random(rows) < 0.15
+    logits = (age - 55) / 20 - (dose - 5) ** 2 / 2 + (ward % 3 == 0) - 1.8
+    logits += np.where(untested, 1.0, -np.log(marker) / 2)
+    columns = {
+        "age": age,
+        "dose": dose,
+        "ward": Words(ward, tuple("abcdef")),
+        "marker": np.where(untested, np.nan, marker),
+        "noise": rng.random(rows),
+    }
+    return columns, logits + rng.logistic(size=rows) > 0, logits
+
+
+def auc_of(tally, columns, y):
+    return roc_auc_score(y, tally.totals(RawRows.from_columns(columns)))
+
+
+def test_ranks_nearly_as_well_as_the_truth():
+    tally = searched(*patients(0, 2000)[:2])
+    columns, y, logits = patients(1, 10_000)
+    assert auc_of(tally, columns, y) > roc_auc_score(y, logits) - 0.02
+    assert tally.size <= 20
+    assert all(0 < abs(item.points[0]) <= 10 for item in tally.items)
+
+
+def test_joins_columns_that_matter_only_together_unless_told_not_to():
+    rng = np.random.default_rng(0)
+    columns = {name: rng.integers(0, 10, 1500).astype(float) for name in "abcd"}
+    y = ((columns["a"] > 4) == (columns["b"] > 4)) ^ (rng.random(1500) < 0.05)
+    assert auc_of(searched(columns, y), columns, y) > 0.93
+    for settings in ({"joined": 1}, {"increasing": ["a"]}):
+        assert all(len(item.conditions) == 1 for item in searched(columns, y, **settings).items)
+
+
+def test_separable_classes_are_separated():
+    rng = np.random.default_rng(0)
+    columns = {"x": rng.integers(0, 10, 400).astype(float), "noise": rng.random(400)}
+    y = columns["x"] > 6
+    assert np.array_equal(searched(columns, y).predict(RawRows.from_columns(columns)), y)
+
+
+def test_finds_the_useful_among_thousands_of_columns():
+    rng = np.random.default_rng(0)
+    values = rng.normal(size=(1500, 1200))
+    y = values[7] - values[1234] + rng.logistic(size=1200) > 2
+    training, test = ({f"x{j}": v[s] for j, v in enumerate(values)} for s in np.s_[:600, 600:])
+    tally = searched(training, y[:600], include=["x3"])
+    assert {"x3", "x7", "x1234"} <= tally.columns
+    assert (
+        auc_of(tally, test, y[600:])
+        > roc_auc_score(y[600:], (values[7] - values[1234])[600:]) - 0.06
+    )
+
+
+def awkward_tables():
+    rng = np.random.default_rng(0)
+    x, coin = rng.normal(size=300), rng.random(300) < 0.3
+    many = Words(rng.integers(-1, 280, 300), tuple(map(str, range(280))))
+    yield "two rows", {"x": np.array([0.0, 1.0])}, [0, 1]
+    yield "one positive", {"x": x, "z": x[::-1]}, np.arange(300) == 5
+    yield "one negative", {"x": x}, np.arange(300) != 5
+    yield "pure noise", {"x": x, "z": x[::-1]}, coin
+    yield "no association at all", {"x": np.array([0.0, 0, 1, 1])}, [0, 1, 0, 1]
+    yield "one value or none", {"x": np.where(x > 0, 1.0, np.nan)}, coin
+    yield "hundreds of categories", {"code": many}, coin
+    yield "copies", {"x": x, "y": x, "z": -x}, x > 1
+    yield "extremes", {"x": np.where(x > 0, 1e99, 1e-300) * x}, coin
+    yield "one odd row", {"x": (np.arange(300) == 7) * 1.0}, coin
+
+
+@pytest.mark.parametrize(
+    ("columns", "y"), [pytest.param(c, y, id=n) for n, c, y in awkward_tables()]
+)
+def test_some_training_total_reaches_the_cutoff_and_some_does_not(columns, y):
+    assert set(searched(columns, y).predict(RawRows.from_columns(columns))) == {0, 1}
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_cutoff_makes_sensitivity_and_specificity_most_alike(seed):
+    rng = np.random.default_rng(seed)
+    y = np.arange(40) % 4 == 0
+    totals = 3 * rng.integers(-3, 3, 40) + 2 * y
+
+    def difference(least):
+        return round(abs((totals[y] >= least).mean() - (totals[~y] < least).mean()), 9)
+
+    assert balanced_cutoff(totals, y * 1) + 1 == min(np.unique(totals)[1:], key=difference)
