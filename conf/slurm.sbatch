@@ -29,7 +29,8 @@ export RAY_AUTH_TOKEN RAY_AUTH_MODE=token RAY_USAGE_STATS_ENABLED=0
 
 # Runs Ray on the calling node, with the cores and memory that the job has there.
 ray_node() {
-    local mib=${SLURM_MEM_PER_NODE:-0}
+    # Under --mem-per-cpu, Slurm sets SLURM_MEM_PER_CPU and not SLURM_MEM_PER_NODE.
+    local mib=${SLURM_MEM_PER_NODE:-$((${SLURM_MEM_PER_CPU:-0} * SLURM_CPUS_PER_TASK))}
     if [ "$mib" = 0 ]; then  # --mem=0 means all of the node's memory
         mib=$(scontrol show node "$SLURMD_NODENAME" | sed -n 's/.*RealMemory=\([0-9]*\).*/\1/p')
     fi

@@ -5,6 +5,7 @@ Debian's slurmctld, slurmd, slurm-client and munge.
 """
 
 import os
+import re
 import secrets
 import shlex
 import subprocess
@@ -66,7 +67,8 @@ class Slurm:
             node.__exit__()
 
     def submit(self, *options: str) -> str:
-        size = "--cpus-per-task=1", "--mem=3G", f"--output={self._output}", *options
+        memory = [] if any(word.startswith("--mem") for word in options) else ["--mem=3G"]
+        size = "--cpus-per-task=1", *memory, f"--output={self._output}", *options
         job = str(self._script), *FLAGS, f"--out={self.run}"
         return self.first.require("sbatch", "--parsable", *size, *job).strip()
 
@@ -126,3 +128,17 @@ def no_environment_exported(folder: Path) -> None:
 def all_memory_of_one_node(folder: Path) -> None:
     with Slurm(folder) as slurm:
         slurm.finish(slurm.submit("--mem=0", "--nodes=1"), [slurm.first])
+
+
+@trial("slurmd")
+def memory_per_cpu(folder: Path) -> None:
+    """Each node's Ray must offer three quarters of the job's 2,000 MiB, not of its own 4,000."""
+    with Slurm(folder) as slurm:
+        job, offers = slurm.submit("--mem-per-cpu=2000M"), set[str]()
+        while slurm.busy():
+            for node in slurm.nodes:
+                lines = node.require("sh", "-c", "cat /proc/[0-9]*/cmdline || true")
+                offers.update(re.findall(r"--memory=(\d+)", lines))
+        slurm.finish(job, [])
+    if offers != {str(1500 * 2**20)}:
+        raise TrialError(f"Ray was offered {offers} bytes")

@@ -32,7 +32,7 @@ def recycled(purpose: str, shape: tuple[int, ...], dtype: DTypeLike) -> Array:
     if kept is None or size not in RECYCLED_BYTES:
         return aligned(shape, dtype)
     if len(kept.get(purpose, b"")) < size:
-        kept[purpose] = mmap.mmap(-1, size, mmap.MAP_PRIVATE)
+        kept[purpose] = mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
         with suppress(AttributeError, OSError):  # only Linux has huge pages, and it may refuse
             kept[purpose].madvise(mmap.MADV_HUGEPAGE)
     return np.frombuffer(kept[purpose], dtype, math.prod(shape)).reshape(shape)
@@ -52,5 +52,5 @@ def recycling(kept: dict[str, mmap.mmap]) -> Iterator[None]:
         try:
             for memory in kept.values():
                 memory.madvise(_MADV_FREE)
-        except OSError:
+        except (AttributeError, OSError):  # Windows has no `madvise`
             kept.clear()

@@ -7,7 +7,7 @@ from contextlib import closing
 
 from scmsweep.errors import SweepError
 from scmsweep.execution import in_process
-from scmsweep.execution.jobs import Job, Outcome, Placement, program_has_ray
+from scmsweep.execution.jobs import Job, Outcome, Placement, on_windows, program_has_ray
 from scmsweep.text.console import Console, Progress
 
 _FAILURES_SHOWN = 3
@@ -21,6 +21,8 @@ def execute(jobs: Sequence[Job], placement: Placement, console: Console) -> None
         return
     with closing(_Ledger(jobs, console)) as ledger:
         if placement.in_process:
+            if on_windows() and placement.local_cpus > 1 and not placement.threads:
+                console.say("note: on Windows the tasks run in threads, which is slower than Ray")
             here = in_process.outcomes(jobs, ledger.progress.refresh, placement.local_cpus)
             with closing(here):
                 for outcome in here:

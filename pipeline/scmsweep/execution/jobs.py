@@ -1,6 +1,7 @@
 """A unit of work for the cluster, and where the cluster is."""
 
 import os
+import platform
 import sys
 import traceback
 from collections.abc import Callable
@@ -64,6 +65,11 @@ class Placement:
             split_address(str(self.address))
         if self.cpus is None and self.address is None and SUBMITTED_JOB in os.environ:
             object.__setattr__(self, "address", "auto")
+        if self.address is not None and on_windows():
+            raise InputError(
+                "a sweep cannot join a Ray cluster from Windows. Run the command on one of the "
+                "cluster's Linux nodes, or leave --address out to use this machine's cores."
+            )
 
     @property
     def local_cpus(self) -> int:
@@ -74,7 +80,12 @@ class Placement:
         """Whether the jobs run in the calling process, with no Ray."""
         if self.cpus is None and (self.address is not None or program_has_ray()):
             return False
-        return self.threads or self.local_cpus == 1
+        return self.threads or self.local_cpus == 1 or on_windows()
+
+
+def on_windows() -> bool:
+    """There, a child process cannot be handed the pipe by which a sweep talks to its Ray."""
+    return platform.system() == "Windows"
 
 
 def split_address(address: str) -> tuple[str, int]:

@@ -8,6 +8,7 @@ of a write, and for good if the writer is killed. So an empty file is read as a 
 import copy
 import os
 import secrets
+import stat
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -126,16 +127,31 @@ class Folder:
 
 
 def write_atomically(path: Path, content: bytes) -> None:
+    """A file that is replaced keeps its permissions, since it may hold rows of data."""
     path.parent.mkdir(parents=True, exist_ok=True)
     temporary = path.with_name(f"{TEMPORARY}{secrets.token_hex(8)}")
     try:
+        old = path.stat() if path.exists() else None
+        temporary.touch(0o600 if old else 0o666)
         with temporary.open("wb") as file:
+            if old:
+                _give_access(temporary, old)
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
         temporary.replace(path)
     finally:
         temporary.unlink(missing_ok=True)
+
+
+def _give_access(path: Path, like: os.stat_result) -> None:
+    """Only root may give a file away. A group that cannot be kept passes its rights to no other."""
+    mode = stat.S_IMODE(like.st_mode)
+    for user in (like.st_uid, -1):
+        with suppress(AttributeError, OSError):  # Windows has no `chown`
+            os.chown(path, user, like.st_gid)
+    with suppress(OSError):  # some file systems have no modes
+        path.chmod(mode if path.stat().st_gid == like.st_gid else mode & ~stat.S_IRWXG)
 
 
 def save_file(file: Location, content: bytes, mark: bytes | None = None) -> None:

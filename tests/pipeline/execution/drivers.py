@@ -52,7 +52,7 @@ Progress.advance = held
 def joining(preamble=""):
     """A program that prints `work(shared)`, as run on the cluster at its argument.
 
-    It starts much sooner than the command line. The preamble may set `work` and `shared`.
+    It starts much sooner than the command line. The preamble may set `work`, `shared` and `cpus`.
     """
     program = f"""
 import sys
@@ -60,11 +60,11 @@ from scmsweep import SweepError
 from scmsweep.execution.driver import execute
 from scmsweep.execution.jobs import Job, Placement
 from scmsweep.text.console import Console
-work, shared = bytes, 1
+work, shared, cpus = bytes, 1, None
 {preamble}
 job = Job("job", work, shared, 1, 1, print, print)
 try:
-    execute([job], Placement(None, *sys.argv[1:]), Console())
+    execute([job], Placement(cpus, *sys.argv[1:]), Console())
 except SweepError as error:
     print(error, file=sys.stderr)
     sys.exit(error.exit_status)

@@ -41,15 +41,19 @@ def _relay(take: Any, give: Any) -> None:
 def _connect(connect: Connect) -> Refused | None:
     import ray
 
+    from scmsweep.execution.cluster import hooks
+
     sys.argv[0] = connect.program
     try:
         if connect.private:
-            from scmsweep.execution.cluster.hooks import leave_out_dashboard_and_monitors
-
-            leave_out_dashboard_and_monitors()
+            hooks.confine_to_loopback()
         ray.init(logging_level=logging.ERROR, log_to_driver=False, **connect.options)
+        if connect.private:
+            hooks.require_listening_on_loopback()
     except Exception as error:  # Ray raises the bare class too
         cause = f"{error}: {error.__cause__}" if error.__cause__ else str(error)
+        if "keyword argument" in cause:  # some options of `ray.init` are private too
+            cause = str(hooks.unfit(f"has changed its options ({cause})"))
         # Ray 2.58 gives this error only as a traceback in the text of another.
         return Refused(cause, by_authentication="AuthenticationError" in f"{type(error)}{cause}")
     return None
