@@ -33,15 +33,16 @@ def run(
 ) -> Run:
     """Run or resume a sweep. The arguments are those of `scmsweep run`.
 
-    `data` and `test` are paths or DataFrames. `data` may also be a NumPy array or a SciPy sparse
-    matrix: then `label` is an array, `columns` names the columns, and `test` may be a pair (X, y).
+    `data` and `test` are paths, or tables of pandas, polars or Arrow. `data` may also be a NumPy
+    array or a SciPy sparse matrix: then `label` is an array, `columns` names the columns, and
+    `test` may be a pair (X, y).
     `settings` overrides the sweep file, as {"grid.v": 5} or {"grid": {"v": 5}}. `quiet` keeps
     progress and warnings off stderr.
     """
     table = None if data is None else as_data(data, label, columns)
     if isinstance(table, Matrix):
         label = None if table.labels is None else str(table.labels.name)
-    test_table = as_data(*test, columns) if isinstance(test, tuple) else test
+    test_table = as_data(*test, columns) if isinstance(test, tuple) else as_data(test)
     flags = {"data.label": label, "data.positive": positive, "data.drop": drop}
     given = merged(
         read_sweep_file(sweep), nested(flags | {"sweep.learners": learners}), nested(settings or {})

@@ -18,7 +18,7 @@ from scmsweep.configuration.checking import checked, unknown
 from scmsweep.configuration.settings import Settings, merged
 from scmsweep.configuration.versions import Versions
 from scmsweep.errors import InputError
-from scmsweep.reading import ReadOptions, Texts, builtin
+from scmsweep.reading import ReadOptions, builtin
 
 PATH_KEYS = {"path", "test", "labels"}
 
@@ -43,9 +43,6 @@ class DataConfig(ReadOptions):
     )
     ranges: dict[str, tuple[Number, Number]] = Field(
         default_factory=dict, description="declared [lowest, highest] values of numeric columns"
-    )
-    categories: dict[str, Texts] = Field(
-        default_factory=dict, description="declared categories, which rules may name"
     )
     reference_rows: Count | None = Field(
         None, ge=1, description="rows set aside to fit the preprocessing; about 5% by default"
@@ -128,6 +125,7 @@ class Config:
         goal = checked(Goal, settings.get("goal", {}), "goal")
         own = {name: sections[name] for name in used}
         versions = checked(Versions, settings.get("versions", {}), "versions")
+        data = data.as_of(versions.reader)
         return cls(data, sweep, own, goal, versions, sweep.halves is None).with_data()
 
     def with_data(self, **found: bool) -> Self:

@@ -8,6 +8,7 @@ from scmlearn.basics.field_types import Axis, Count
 from scmlearn.basics.record import Record
 from scmlearn.claims import CLAIMS
 from scmsweep.configuration.checking import unknown
+from scmsweep.reading import Edition
 
 
 def _known_claim(kind: str) -> str:
@@ -24,3 +25,4 @@ class Versions(Record):
         default_factory=lambda: tuple(CLAIMS), description="the kinds of claim that models make"
     )
     test_rows: Literal[1, 2] = Field(2, description="the stream that draws the test rows")
+    reader: Edition = Field(3, description="the reader of tables: 2 is that of format 2")

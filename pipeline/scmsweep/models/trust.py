@@ -6,13 +6,14 @@ from scmlearn.basics.wording import counted
 from scmlearn.search.winners import FromCell, FromHalf
 from scmsweep.configuration.config import Config
 from scmsweep.models.model_file import ModelFile
+from scmsweep.reading import AS_STORED
 from scmsweep.storage.provenance import Provenance
 
 # The fields of `training.input` that a copy of the table need not share with the training file: by
 # whether the copy has the same separator.
 LAYOUT = {
-    True: ("corrected", "columns", "positional"),
-    False: ("corrected", "columns", "positional", "separator", "decimal", "units"),
+    True: ("corrected", "columns", "positional", *AS_STORED),
+    False: ("corrected", "columns", "positional", "separator", "decimal", "units", *AS_STORED),
 }
 NOT_RETRAINED = (
     "that the model (its form, class_codes, preprocessing and parameters) and its origin, with its "

@@ -22,7 +22,7 @@ from scmsweep.errors import InputError
 from scmsweep.models.model_file import ModelFile, damaged, read_model_file
 from scmsweep.models.outcomes import labels_hint
 from scmsweep.models.trust import LAYOUT, taken_on_trust
-from scmsweep.reading import Source, class_key, feature_lines
+from scmsweep.reading import Source, class_key, feature_lines, likely_cause
 from scmsweep.storage.folder import Location
 from scmsweep.storage.provenance import Provenance
 from scmsweep.sweeping.preparation import Prepared, prepare_rows
@@ -79,8 +79,8 @@ def verify(
         if not intact:
             raise Mismatch("the model file has changed since it was written: its checksum fails")
     except Mismatch as difference:
-        cause = f"{difference}{'' if checked else _likely_cause(file.training, prepared)}"
-        return Verification(False, cause, None, None, retrained, checked, trusted)
+        cause = "" if checked else likely_cause(file.training.input, prepared.corrections)
+        return Verification(False, f"{difference}{cause}", None, None, retrained, checked, trusted)
     promise = str(file.promise)
     return Verification(True, None, file.certificate, promise, retrained, checked, trusted)
 
@@ -91,14 +91,6 @@ def _is_matrix_in_a_file(training: Provenance, data: Source, config: Config) -> 
         return False
     lines = feature_lines(data, config.data)
     return lines is not None and config.data.label not in (lines.corner, *lines.cases)
-
-
-def _likely_cause(training: Provenance, prepared: Prepared) -> str:
-    """Why a model of version 0.1.0 may disagree with its own training file."""
-    if training.input.corrected or not prepared.corrections:
-        return ""
-    corrections = "; ".join(prepared.corrections[:3])
-    return f". Likely cause: this version reads the file differently ({corrections})"
 
 
 def _check_table(training: Provenance, prepared: Prepared) -> list[str]:

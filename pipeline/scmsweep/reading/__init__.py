@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from scmsweep.reading.dataset import Dataset as Dataset
     from scmsweep.reading.dataset import PackedDataset as PackedDataset
     from scmsweep.reading.dataset import read_dataset as read_dataset
+    from scmsweep.reading.editions import likely_cause as likely_cause
     from scmsweep.reading.formats.encodings import encoding_of as encoding_of
     from scmsweep.reading.formats.source import Source as Source
     from scmsweep.reading.inspection import Inspection as Inspection
@@ -45,8 +46,10 @@ if TYPE_CHECKING:
     from scmsweep.reading.labels.classes import class_key as class_key
     from scmsweep.reading.labels.classes import class_order as class_order
     from scmsweep.reading.labels.classes import list_classes as list_classes
+    from scmsweep.reading.options import Edition as Edition
     from scmsweep.reading.options import ReadOptions as ReadOptions
     from scmsweep.reading.options import Texts as Texts
+    from scmsweep.reading.schema import AS_STORED as AS_STORED
     from scmsweep.reading.schema import Schema as Schema
     from scmsweep.reading.training import read_for_training as read_for_training
     from scmsweep.reading.wide.as_bits import Packing as Packing
@@ -75,8 +78,9 @@ _NAMES = {
         "class_order",
         "list_classes",
     ],
-    "options": ["ReadOptions", "Texts"],
-    "schema": ["Schema"],
+    "options": ["Edition", "ReadOptions", "Texts"],
+    "editions": ["likely_cause"],
+    "schema": ["AS_STORED", "Schema"],
     "training": ["read_for_training"],
     "wide.as_bits": ["Packing"],
     "wide.lines": ["feature_lines"],

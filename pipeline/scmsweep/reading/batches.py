@@ -9,7 +9,10 @@ import pandas as pd
 import pyarrow as pa
 
 from scmlearn.basics.wording import counted
+from scmsweep.reading import editions
 from scmsweep.reading.cases.opening import open_cases
+from scmsweep.reading.cells import percentages
+from scmsweep.reading.cells.codes import Codebook
 from scmsweep.reading.cells.decimal_marks import decide_marks
 from scmsweep.reading.cells.numbers import Numerals
 from scmsweep.reading.cells.text import as_categories, as_text
@@ -21,7 +24,7 @@ from scmsweep.reading.formats.source import Source, open_table
 from scmsweep.reading.labels.column import read_labels
 from scmsweep.reading.options import DecimalMark, ReadOptions
 from scmsweep.reading.schema import Schema
-from scmsweep.reading.table import TEXT, Chunk, Column, Table
+from scmsweep.reading.table import TEXT, Chunk, Column
 from scmsweep.reading.wide.matrix import Data
 from scmsweep.reading.wide.needed import narrowed
 
@@ -57,12 +60,12 @@ def read_batches(
         separator=schema.separator,
         encoding=schema.encoding,
         positional=schema.positional,
-        escapes=not schema.corrected,
+        escapes=editions.knows_escapes(schema),
+        percentages=any(schema.units.get(name) == "%" for name in features),
         sole_feature=name_key(*features) if len(features) == 1 else None,
     )
-    source, options = narrowed(
-        source, schema, features, [*named, schema.label], options or ReadOptions()
-    )
+    options = (options or ReadOptions()).as_of(schema.edition)
+    source, options = narrowed(source, schema, features, [*named, schema.label], options)
     turn = options.features_in_rows or (
         schema.features_in_rows and not _has_features_in_columns(source, options, expected)
     )
@@ -76,10 +79,11 @@ def read_batches(
     with open_cases(source, options, expected) as table:
         first = next(table.chunks, None)
         names = names_in(table, first, schema, options)
-        table.notices.extend(_about_respelt_categories(table, schema, features))
+        table.notices.extend(editions.about_respelt_categories(table, schema, features))
         reader = _ChunkReader(
             names=names,
             schema=schema,
+            codebook=Codebook(schema),
             missing=_missing_by_index(names, schema, options),
             decimal=options.decimal,
             features=feature_indices(names, schema, features),
@@ -102,20 +106,13 @@ def _has_features_in_columns(source: Source, options: ReadOptions, expected: Exp
         )
 
 
-def _about_respelt_categories(table: Table, schema: Schema, features: list[str]) -> Iterator[str]:
-    """In these two formats, a correction can change how a category is spelt."""
-    at_risk = table.format in ("excel", "arff") and not schema.corrected
-    if at_risk and any(schema.features[name] == "categorical" for name in features):
-        for correction in table.corrections:
-            yield f"The version that trained the model read this otherwise: now {correction}."
-
-
 def _missing_by_index(
     names: Names, schema: Schema, options: ReadOptions
 ) -> dict[int, tuple[str, ...]]:
     missing = dict.fromkeys(range(len(names.names)), (*schema.missing, *options.missing_everywhere))
-    known = set(map(name_key, schema.columns))
-    for name, values in [*schema.missing_by_column.items(), *options.missing_by_column.items()]:
+    known = set(map(name_key, [*schema.columns, *schema.missing_codes]))
+    by_column = (schema.missing_by_column, schema.missing_codes, options.missing_by_column)
+    for name, values in chain.from_iterable(each.items() for each in by_column):
         if (index := names.find(name)) is not None:
             missing[index] += values
         elif name_key(name) not in known and not is_position(name):
@@ -131,6 +128,7 @@ def _no_rows(width: int) -> Chunk:
 class _ChunkReader:
     names: Names
     schema: Schema
+    codebook: Codebook
     missing: dict[int, tuple[str, ...]]  # by column
     decimal: DecimalMark | None
     features: dict[str, int]
@@ -140,6 +138,7 @@ class _ChunkReader:
     # Once a column has been read with a mark, it keeps that mark to the end of the file.
     marks: dict[str, DecimalMark] = field(default_factory=dict)
     unlabelled: int = 0
+    started: bool = False
 
     def batch(self, chunk: Chunk, last: bool) -> Batch:
         table, labels = self.names.table, None
@@ -157,7 +156,11 @@ class _ChunkReader:
     def _column(self, chunk: Chunk, name: str, index: int) -> Column:
         table, cells = self.names.table, chunk.columns[index]
         declared = table.declaration(index)
-        return Column(name, cells, chunk.lines, table.origin, declared, self.missing[index])
+        column = Column(name, cells, chunk.lines, table.origin, declared, self.missing[index])
+        if self.schema.units.get(name) == "%":
+            return percentages.as_shown(column, table.decimal or ".")
+        is_read = name in self.needed or index == self.label
+        return self.codebook.applied_to(column) if is_read else column
 
     def _labelled(self, chunk: Chunk, index: int) -> tuple[pd.Categorical, Chunk]:
         column = self._column(chunk, self.schema.label, index)
@@ -179,8 +182,15 @@ class _ChunkReader:
         self.marks = decide_marks(
             list(read.values()), self.names.table, self.decimal, self.marks, schema, unread
         )
+        numbers = {name: each.values(self.marks.get(name, ".")) for name, each in read.items()}
+        for name, each in read.items():
+            if each.unit == "%" and not self.started:
+                self.names.table.notices.extend(
+                    percentages.about_fractions(each.column, numbers[name])
+                )
+        self.started = True
         return {
-            column.name: read[column.name].values(self.marks.get(column.name, "."))
+            column.name: numbers[column.name]
             if column.name in read
             else as_categories(column, schema.literal_categories.get(column.name, ()))
             for column in columns

@@ -11,6 +11,7 @@ from scmlearn.basics.wording import counted
 from scmlearn.data.bits import BitRows
 from scmsweep.errors import InputError
 from scmsweep.reading.cells.text import counts_of
+from scmsweep.reading.columns.as_stored import as_stored
 from scmsweep.reading.formats.source import Source
 from scmsweep.reading.options import ReadOptions
 from scmsweep.reading.schema import Schema
@@ -33,7 +34,7 @@ class Dataset:
     notices: tuple[str, ...]
     warnings: tuple[str, ...]
     description: str  # the source and its form
-    # Where this reading differs from that of version 0.1.0: '"rec" is left out', say. Those that
+    # Where this reading differs from that of format 1: '"rec" is left out', say. Those that
     # were found last, which concern single columns and are the surest, come first.
     corrections: tuple[str, ...] = ()
 
@@ -96,6 +97,7 @@ def dataset_of(found: Survey) -> Dataset:
         literal_labels=labelling.literal,
         features_in_rows=options.features_in_rows,
         corrected=True,
+        **({} if options.old_edition else {"edition": 3, **as_stored(found)}),
     )
     return Dataset(
         features=found.frame,

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     AfterValidator,
@@ -10,6 +10,7 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    PrivateAttr,
     StrictBool,
     StrictInt,
     TypeAdapter,
@@ -17,8 +18,10 @@ from pydantic import (
 )
 
 Format = Literal[
-    "csv", "parquet", "excel", "arff", "libsvm", "feather", "jsonl", "stata", "spss", "sas"
+    "csv", "parquet", "excel", "arff", "libsvm", "feather", "jsonl", "stata", "spss", "sas", "r"
 ]
+Edition = Literal[2, 3]  # see editions.py
+Range = tuple[float | None, float | None]  # both ends count, and None is an open end
 DecimalMark = Literal[".", ","]
 
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "whitespace": " "}
@@ -86,6 +89,9 @@ class ReadOptions(BaseModel):
     )
     categorical: Texts = Field(default=(), description="Features to read as categories.")
     numeric: Texts = Field(default=(), description="Features to read as numbers.")
+    categories: dict[str, Texts] = Field(
+        default_factory=dict, description="Declared categories, which rules may name."
+    )
     group: Text | None = Field(
         default=None, description="A column such as a patient's id: one random row of each is used."
     )
@@ -120,6 +126,18 @@ class ReadOptions(BaseModel):
         default=None,
         description="Whether a feature is listed because some case has it, as k-mers are.",
     )
+
+    _edition: Edition = PrivateAttr(default=3)
+
+    def as_of(self, edition: Edition) -> Self:
+        """The same options, for the reader that a saved run or model had."""
+        options = self.model_copy()
+        options._edition = edition
+        return options
+
+    @property
+    def old_edition(self) -> bool:
+        return self._edition == 2
 
     @property
     def missing_everywhere(self) -> tuple[str, ...]:

@@ -5,9 +5,13 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from scmsweep.reading.cells.notation import SECONDS, UNITS
-from scmsweep.reading.options import DecimalMark, Encoding, Separator
+from scmsweep.reading.options import DecimalMark, Edition, Encoding, Range, Separator
 
 Kind = Literal["numeric", "categorical"]
+
+# The fields that say how the training file stored its columns. A copy in another format has the
+# same values, and need not share these.
+AS_STORED = ("headers", "spellings", "titles", "value_labels", "missing_codes", "missing_ranges")
 
 
 class Schema(BaseModel):
@@ -60,5 +64,34 @@ class Schema(BaseModel):
         default_factory=dict, description="The place of each of those among them all, from 0."
     )
     corrected: bool = Field(
-        default=False, description="False if training had the reader of version 0.1.0."
+        default=False, description="False if training had the reader of format 1."
     )
+    edition: Edition = Field(default=2, description="The edition of the reader that training had.")
+    narrowed: bool = Field(
+        default=False,
+        description="Whether a widened 32-bit float is read as the digits that it was stored for.",
+    )
+    headers: dict[str, str] = Field(
+        default_factory=dict, description="The file's own spelling of each name that was tidied."
+    )
+    spellings: dict[str, dict[str, tuple[str, ...]]] = Field(
+        default_factory=dict,
+        description='A category\'s other spellings in the file; "" is missing.',
+    )
+    titles: dict[str, str] = Field(
+        default_factory=dict, description="The variable labels of a Stata, SPSS or SAS file."
+    )
+    value_labels: dict[str, dict[str, str]] = Field(
+        default_factory=dict, description="The category or class that each code stands for."
+    )
+    missing_codes: dict[str, tuple[str, ...]] = Field(
+        default_factory=dict, description="The file's own codes for missing, and their labels."
+    )
+    missing_ranges: dict[str, Range] = Field(
+        default_factory=dict, description="The range of numbers that the file declares missing."
+    )
+
+    def missing_in(self, name: str) -> tuple[str, ...]:
+        """The values that the user or the training file declared to mean missing in a column."""
+        own = (*self.missing_by_column.get(name, ()), *self.missing_codes.get(name, ()))
+        return (*self.missing, *own)

@@ -67,6 +67,11 @@ def survey(source: Source, options: ReadOptions, *, for_training: bool) -> Surve
     columns = [
         replace(c, missing=(*options.missing_everywhere, *missing.get(c.name, ()))) for c in columns
     ]
+    for name, listed_values in {} if options.old_edition else options.categories.items():
+        if (index := names.find(name)) is not None:
+            own = columns[index].declared
+            declaration = replace(own, categories=(*own.categories, *listed_values))
+            columns[index] = replace(columns[index], declared=declaration)
     label = label_index(names, columns, options)
     if label is None and for_training:
         raise no_label(columns, table)

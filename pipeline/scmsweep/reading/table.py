@@ -1,6 +1,6 @@
 """What every format is read into: named columns of cells that are not yet interpreted."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from scmsweep.reading.options import DecimalMark, Format
+from scmsweep.reading.options import DecimalMark, Format, Range
 
 # An array of TEXT, or of numbers where the format stores numbers as such.
 Cells: TypeAlias = pa.Array
@@ -50,6 +50,10 @@ class Declaration:
     type: Literal["numeric", "categorical", "date", "identifier", "ignored"] | None = None
     categories: tuple[str, ...] = ()  # these are values even if they are spelt like a missing one
     value_labels: Mapping[float | str, str] = field(default_factory=dict)  # the names of codes
+    title: str = ""
+    missing_codes: tuple[float | str, ...] = ()  # the format has blanked these, and the range
+    missing_range: Range | None = None
+    percent_lines: Collection[int] = ()  # the rows in which a sheet shows 0.323 as 32.3%
 
 
 @dataclass(frozen=True)
@@ -67,7 +71,7 @@ class Table:
     decimal: DecimalMark | None = None  # how stored numbers were spelt out among text cells
     rows: int | None = None  # if known beforehand; of delimited text, the lines
     notices: list[str] = field(default_factory=list)
-    # How this reading differs from that of version 0.1.0, whose models may then fail to verify.
+    # How this reading differs from that of format 1: see editions.py.
     corrections: list[str] = field(default_factory=list)
     label: int | None = None  # the label's column, if the file settles that
 

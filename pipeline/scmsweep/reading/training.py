@@ -9,14 +9,14 @@ from scmsweep.reading.wide.as_bits import (
     matrix_if_large,
     read_matrix,
 )
-from scmsweep.reading.wide.matrix import Data, Matrix
+from scmsweep.reading.wide.matrix import Data, Matrix, as_data
 
 
 def read_for_training(data: Data, options: ReadOptions, packing: Packing) -> Dataset:
-    data = matrix_if_large(data, options)
+    data = matrix_if_large(as_data(data), options)
     if isinstance(data, Matrix):
         return read_matrix(data, options, packing)
-    if not (options.features_in_rows or packing.asked):
+    if not (options.features_in_rows or packing.asked or packing.any_layout):
         return read_dataset(data, options)
     packed = lines_as_bits(data, options, packing)
     return packed or frame_as_bits(read_dataset(data, options), packing)

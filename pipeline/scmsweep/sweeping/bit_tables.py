@@ -29,12 +29,24 @@ _SECONDS_BETWEEN_LINES = 5
 
 
 def packing_for(config: Config, console: Console) -> Packing:
-    """A table is packed unasked only if that costs the user none of the learners they named."""
+    """A table is packed unasked only if that costs the user none of the learners they named.
+
+    Under `columns_from_rows` a held-out row can add a column, so the width must have no say.
+    """
+    data = config.data
+    listed = data.features_in_rows if data.columns_from_rows is None else data.columns_from_rows
+    any_width = listed and not data.old_edition
     if set(config.sweep.learners) <= set(PACKED_LEARNERS):
         features: float = 0
+    elif _names_learners(config):
+        features = math.inf
     else:
-        features = math.inf if "learners" in config.sweep.model_fields_set else PACKED_FROM
-    return Packing(config.data.packed, features, _teller(console))
+        features = 0 if any_width else PACKED_FROM
+    return Packing(data.packed, features, _teller(console), any_layout=any_width and not features)
+
+
+def _names_learners(config: Config) -> bool:
+    return "learners" in config.sweep.model_fields_set
 
 
 def settled_by(dataset: Dataset, config: Config) -> tuple[Dataset, Config]:
@@ -42,6 +54,7 @@ def settled_by(dataset: Dataset, config: Config) -> tuple[Dataset, Config]:
     chosen = config.sweep.learners
     able = [name for name in chosen if name in PACKED_LEARNERS]
     packed = isinstance(dataset, PackedDataset)
+    for_its_width = config.data.packed is None and _names_learners(config)
     if dataset.packable:
         config = config.with_data(packed=packed)
     if (
@@ -56,7 +69,7 @@ def settled_by(dataset: Dataset, config: Config) -> tuple[Dataset, Config]:
     if not packed or len(able) == len(chosen):
         return dataset, config
     unable = ", ".join(name for name in chosen if name not in able)
-    if not able:
+    if not able or (for_its_width and config.data.columns_from_rows):
         raise InputError(
             f"{unable} cannot take a table that is packed as bits. Use --learners "
             f"{','.join(PACKED_LEARNERS)}, or a table with fewer features."

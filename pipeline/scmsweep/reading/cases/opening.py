@@ -14,7 +14,7 @@ from scmsweep.reading.table import Table
 @contextmanager
 def open_cases(source: Source, options: ReadOptions, expected: Expectation) -> Iterator[Table]:
     """The table, turned under `data.features_in_rows` and joined to the file `data.labels`."""
-    labels = None if options.labels is None else read_labels_file(options.labels, options.label)
+    labels = None if options.labels is None else read_labels_file(options.labels, options)
     if options.features_in_rows:
         # The header names the cases, often by numbers, and the expected names start later lines.
         options = options.model_copy(update={"header": True}) if options.header is None else options

@@ -14,7 +14,15 @@ from scmlearn.basics.wording import counted
 from scmsweep.errors import InputError
 from scmsweep.reading import limits
 from scmsweep.reading.cells.durations import are_durations, in_seconds
-from scmsweep.reading.cells.notation import AMBIGUOUS, GROUP_MARKS, INFINITE, NUMBER, SECONDS, UNITS
+from scmsweep.reading.cells.notation import (
+    AMBIGUOUS,
+    GROUP_MARKS,
+    INFINITE,
+    NUMBER,
+    SECONDS,
+    UNITS,
+    looks_numeric,
+)
 from scmsweep.reading.cells.text import NO_NUMBER, as_text, matches
 from scmsweep.reading.options import DecimalMark
 from scmsweep.reading.table import TEXT, Cells, Column
@@ -156,6 +164,11 @@ class Numerals:
                 f"numbers with one mark, and name that with {setting('decimal', mark)} or "
                 f"{setting('decimal', ',' if mark == '.' else '.')}."
             )
+        if not declarable and self.cell(row).endswith("%") and looks_numeric(self.cell(row)):
+            return InputError(
+                f"{self.holds(row)}{more}, but training's numbers had no percent sign. Write them "
+                "as training did: a workbook's cell that shows 50% holds 0.5."
+            )
         categories = setting("categorical", [self.column.name])
         return InputError(
             f"{self.holds(row)}, which is not a number{more}. Correct it, or read it as missing "
@@ -186,4 +199,5 @@ def _numbers_among(words: Sequence[str]) -> list[float]:
     for word in words:
         with suppress(ValueError):
             numbers.append(float(word))
-    return numbers
+    with np.errstate(over="ignore"):  # a code may have been stored as a 32-bit float
+        return [*numbers, *np.array(numbers, np.float32).tolist()]

@@ -39,7 +39,7 @@ def is_missing(text: str, also: Sequence[str]) -> bool:
 
 
 def is_declared_missing(text: str, also: Sequence[str]) -> bool:
-    return bool(also) and _plain(text).lower() in [_plain(word.strip()).lower() for word in also]
+    return bool(also) and plain(text).lower() in [plain(word.strip()).lower() for word in also]
 
 
 def as_text(cells: Cells) -> Cells:
@@ -56,13 +56,14 @@ def joined(parts: Sequence[Cells]) -> Cells:
     return pa.concat_arrays(parts)
 
 
+def tidied(text: str) -> str:
+    return unicodedata.normalize("NFC", text.strip())
+
+
 def recoded(cells: Cells, rename: Callable[[str], str]) -> pd.Categorical:
     """Sorted categories of the trimmed cells. `rename` sees each distinct cell once."""
     encoded = pc.dictionary_encode(cells, null_encoding="encode")
-    names = [
-        rename(unicodedata.normalize("NFC", text.strip()))
-        for text in as_text(encoded.dictionary).to_pylist()
-    ]
+    names = [rename(tidied(text)) for text in as_text(encoded.dictionary).to_pylist()]
     categories = sorted(set(names))
     code_of = {name: code for code, name in enumerate(categories)}
     codes = np.array([code_of[name] for name in names], dtype=np.int64)
@@ -102,7 +103,7 @@ def as_categories(column: Column, literal: Sequence[str] = ()) -> pd.Categorical
     """Categories that are spelt alike in every format, with "" for missing."""
 
     def category(text: str) -> str:
-        return "" if text not in literal and is_missing(text, column.missing) else _plain(text)
+        return "" if text not in literal and is_missing(text, column.missing) else plain(text)
 
     return recoded(named(column), category)
 
@@ -117,7 +118,7 @@ def matches(text: Cells, pattern: str) -> NDArray[np.bool_]:
     return np.asarray(found.to_numpy(zero_copy_only=False))
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     """Undo what saving does to a value: 1 to 1.0, True to TRUE, a space to a no-break one."""
     if text.lower() in ("true", "false"):
         return text.capitalize()

@@ -2,18 +2,20 @@
 
 import io
 import re
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
-from datetime import date, datetime, time
+from dataclasses import dataclass, replace
+from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from functools import lru_cache, partial
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from scmsweep.errors import InputError
-from scmsweep.reading import limits
+from scmsweep.reading import editions, limits
 from scmsweep.reading.columns.names import name_key
 from scmsweep.reading.formats.damage import damage_explained
 from scmsweep.reading.formats.grid import Grid, table_from
@@ -28,11 +30,18 @@ _GLANCE_ROWS = 50
 _ROWS_AT_ONCE = 256
 
 
+# In a number format, a sign between quotes or after a backslash is only text.
+_LITERAL = re.compile(r'"[^"]*"|[\\_*].')
+_ELAPSED = re.compile(r"\[(?:h+|m+|s+)\]", re.I)
+_Formatted = tuple[int, int, str]  # a number's row from 1, its column from 0, and its format
+
+
 @dataclass(frozen=True)
 class _Sheet:
     name: str
     visible: bool
     rows: Callable[[], Iterator[Sequence[object]]]
+    number_formats: Callable[[], Iterator[_Formatted]]
 
 
 def open_workbook(
@@ -43,7 +52,7 @@ def open_workbook(
     # A workbook with a password is stored in the old container, whatever its version.
     with damage_explained(name, "workbook is locked by a password, or it" if old else "workbook"):
         corrections = [] if old else scan_xlsx(path, name)
-        sheets = _xls_sheets(path, files) if old else _xlsx_sheets(path, files)
+        sheets = _xls_sheets(path, options, files) if old else _xlsx_sheets(path, files)
     notices: list[str] = []
     if options.sheet is None:
         sheet = _sheet_with_table(sheets, name, expected, notices)
@@ -52,7 +61,7 @@ def open_workbook(
     records = _records(sheet, name, options.decimal)
     if expected.escapes and ESCAPES_DECODED in corrections:
         corrections.remove(ESCAPES_DECODED)
-        records = ((number, list(map(_escaped, cells))) for number, cells in records)
+        records = ((number, list(map(editions.escaped, cells))) for number, cells in records)
     grid = Grid(
         origin=Origin(f"{name}, sheet {quoted(sheet.name)}", "row"),
         format="excel",
@@ -62,15 +71,29 @@ def open_workbook(
         corrections=corrections,
         decimal=options.decimal or ".",
     )
-    return table_from(grid, options, expected)
+    table = table_from(grid, options, expected)
+    return _with_percentages(table, sheet) if expected.percentages else table
+
+
+def _with_percentages(table: Table, sheet: _Sheet) -> Table:
+    lines: dict[int, set[int]] = {}
+    with damage_explained(table.origin.name, "workbook, whose percent formats are needed,"):
+        for line, column, code in sheet.number_formats():
+            if "%" in code and "%" in _LITERAL.sub("", code):
+                lines.setdefault(column, set()).add(line)
+    shown = {i: replace(table.declaration(i), percent_lines=each) for i, each in lines.items()}
+    return replace(table, declared={**table.declared, **shown})
 
 
 def _xlsx_sheets(path: Path, files: ExitStack) -> list[_Sheet]:
-    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     # Given a path, calamine would go by its suffix.
-    with path.open("rb") as file:
-        book = files.enter_context(CalamineWorkbook.from_filelike(file))
+    try:
+        with path.open("rb") as file:
+            book = files.enter_context(CalamineWorkbook.from_filelike(file))
+    except CalamineError:
+        book = files.enter_context(CalamineWorkbook.from_filelike(_zipped_anew(path)))
     loaded = lru_cache(maxsize=1)(book.get_sheet_by_name)
 
     def rows(name: str) -> Iterator[Sequence[object]]:
@@ -80,10 +103,37 @@ def _xlsx_sheets(path: Path, files: ExitStack) -> list[_Sheet]:
             yield from ([*margin, *map(_as_shown, row)] for row in sheet.iter_rows())
 
     return [
-        _Sheet(sheet.name, sheet.visible == SheetVisibleEnum.Visible, partial(rows, sheet.name))
+        _Sheet(
+            sheet.name,
+            sheet.visible == SheetVisibleEnum.Visible,
+            partial(rows, sheet.name),
+            partial(_xlsx_number_formats, path, sheet.name),
+        )
         for sheet in book.sheets_metadata
         if sheet.typ == SheetTypeEnum.WorkSheet
     ]
+
+
+def _zipped_anew(path: Path) -> io.BytesIO:
+    """calamine refuses an archive whose two lists of its entries differ, if only in their times."""
+    copy = io.BytesIO()
+    with ZipFile(path) as old, ZipFile(copy, "w", ZIP_DEFLATED, compresslevel=1) as new:
+        for entry in old.namelist():
+            new.writestr(entry, old.read(entry))
+    copy.seek(0)
+    return copy
+
+
+def _xlsx_number_formats(path: Path, name: str) -> Iterator[_Formatted]:
+    """calamine gives no formats, and openpyxl, which does, is far slower."""
+    from openpyxl import load_workbook
+
+    with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
+        sheet: Any = load_workbook(file, read_only=True, data_only=True)[name]
+        sheet.reset_dimensions()  # some programs state them wrongly
+        for cell in chain.from_iterable(sheet.iter_rows()):
+            if type(cell.value) in (int, float):
+                yield cell.row, cell.column - 1, cell.number_format
 
 
 def _as_shown(value: object) -> object:
@@ -94,19 +144,28 @@ def _as_shown(value: object) -> object:
     return value
 
 
-def _escaped(cell: str) -> str:
-    """Control characters as Excel stores them, and as version 0.1.0 left them."""
-    return re.sub(r"[\x00-\x08\x0b-\x1f]", lambda control: f"_x{ord(control[0]):04X}_", cell)
-
-
-def _xls_sheets(path: Path, files: ExitStack) -> list[_Sheet]:
+def _xls_sheets(path: Path, options: ReadOptions, files: ExitStack) -> list[_Sheet]:
     import xlrd
 
-    book = xlrd.open_workbook(path, logfile=io.StringIO(), ragged_rows=True, use_mmap=False)
+    book = xlrd.open_workbook(
+        path, logfile=io.StringIO(), ragged_rows=True, use_mmap=False, formatting_info=True
+    )
     files.callback(book.release_resources)
+
+    def number_format(cell: Any) -> str:
+        known = book.format_map.get(book.xf_list[cell.xf_index].format_key)
+        return (known and known.format_str) or ""
+
+    def number_formats(sheet: Any) -> Iterator[_Formatted]:
+        for line, row in enumerate(sheet.get_rows(), start=1):
+            for column, cell in enumerate(row):
+                if cell.ctype == xlrd.XL_CELL_NUMBER:
+                    yield line, column, number_format(cell)
 
     def value(cell: Any) -> object:
         if cell.ctype == xlrd.XL_CELL_DATE:
+            if _ELAPSED.search(number_format(cell)) and not options.old_edition:
+                return timedelta(milliseconds=round(cell.value * 86_400_000))
             return xlrd.xldate_as_datetime(cell.value, book.datemode)
         if cell.ctype == xlrd.XL_CELL_ERROR:
             return xlrd.error_text_from_code[cell.value]
@@ -115,7 +174,10 @@ def _xls_sheets(path: Path, files: ExitStack) -> list[_Sheet]:
     def rows(sheet: Any) -> Iterator[Sequence[object]]:
         return ([value(cell) for cell in row] for row in sheet.get_rows())
 
-    return [_Sheet(s.name, not s.visibility, partial(rows, s)) for s in book.sheets()]
+    return [
+        _Sheet(s.name, not s.visibility, partial(rows, s), partial(number_formats, s))
+        for s in book.sheets()
+    ]
 
 
 def _records(sheet: _Sheet, name: str, decimal: DecimalMark | None = None) -> Iterator[Record]:

@@ -26,6 +26,7 @@ class Expectation:
     positional: bool = False
     sole_feature: str | None = None  # with it, a table of one column is to be expected
     escapes: bool = False  # whether the model knows a sheet's carriage return as _x000D_
+    percentages: bool = False  # whether it matters which of a sheet's cells are shown as such
 
     def names_in(self, row: list[str]) -> int:
         """How many of the names the row holds. A few that are numbers may be chance."""

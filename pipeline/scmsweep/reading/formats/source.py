@@ -21,6 +21,7 @@ from scmsweep.reading.formats import (
     json_lines,
     libsvm,
     parquet,
+    r_data,
     statistical,
 )
 from scmsweep.reading.formats.compression import Content
@@ -37,7 +38,8 @@ _SIGNATURES: dict[Format, bytes] = {
     "excel": rb"PK\x03\x04|\xd0\xcf\x11\xe0",
     "feather": rb"ARROW1\x00|FEA1\x00",
     "stata": rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01",
-    "spss": rb"\$FL[23]@",
+    "spss": rb"\$FL[23]@|" + statistical.PORTABLE,
+    "r": rb"(?:RD[XA][23]\n)?(?:X\n\x00{3}[\x02\x03]|A\n[23]\n[0-9]{6}\n)",
     "sas": rb"\x00{12}\xc2\xea\x81\x60|HEADER RECORD\*{7}LIB",
 }
 
@@ -56,7 +58,8 @@ def open_table(source: Source, options: ReadOptions, expected: Expectation) -> I
             table = _open_file(Path(os.path.expanduser(source)), options, expected, files)  # noqa: PTH111
         else:
             raise InputError(
-                f"the data must be a path or a pandas DataFrame, not {type(source).__name__}. "
+                "the data must be a path or a table of pandas, polars or Arrow, not "
+                f"{type(source).__name__}. "
                 "Convert it with pandas.DataFrame(...), or take one row with frame.iloc[[i]]."
             )
         limits.check_columns(len(table.header), table.origin.name)
@@ -105,7 +108,9 @@ def _open_content(
     if form == "excel":
         return excel.open_workbook(content.as_file(files), name, options, expected, files)
     if form in ("stata", "spss", "sas"):
-        return statistical.open_statistical(content.as_file(files), name, form, options.encoding)
+        return statistical.open_statistical(content.as_file(files), name, form, options, expected)
+    if form == "r":
+        return r_data.open_r_data(content.as_file(files), name, options)
 
     text = open_text(content, options.encoding, expected.encoding, files)
     unsaid = form is None and options.separator is None

@@ -3,13 +3,14 @@
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import dropwhile
 
 from scmlearn.basics.wording import counted
 from scmsweep.errors import InputError
 from scmsweep.reading import limits
 from scmsweep.reading.cells.text import as_text, named
 from scmsweep.reading.columns.names import Names, is_position, name_key
-from scmsweep.reading.formats.header import Expectation
+from scmsweep.reading.formats.header import Expectation, used_width
 from scmsweep.reading.formats.records import text_array
 from scmsweep.reading.formats.source import open_table
 from scmsweep.reading.labels.classes import class_key
@@ -50,8 +51,9 @@ class LabelsFile:
         return notices
 
 
-def read_labels_file(path: str, label: str | int | None) -> LabelsFile:
-    """The first column names the cases. Of several other columns, `label` chooses one."""
+def read_labels_file(path: str, options: ReadOptions) -> LabelsFile:
+    """The first column names the cases. Of several other columns, the label chooses one."""
+    label = options.label
     # The first line is read as data, since only the lines below tell whether it is a header.
     with open_table(path, ReadOptions(header=False), Expectation()) as table:
         rows = [table.header] if table.has_header else []
@@ -63,6 +65,9 @@ def read_labels_file(path: str, label: str | int | None) -> LabelsFile:
             rows += map(list, zip(*(text.to_pylist() for text in texts), strict=True))
             limits.check_training_size(len(rows), len(table.header), 0, table.origin.name)
     place = table.origin.name
+    if not (table.has_header or options.old_edition):
+        # A first line with nothing beside its first cell is a title, or a case without a label.
+        rows = list(dropwhile(lambda row: used_width(row) < 2, rows))
     if len(rows) < 2 or len(rows[0]) < 2:
         raise InputError(f"{place}: data.labels needs a line for each case: its name and label.")
     top = [cell.strip() for cell in rows[0]]

@@ -6,15 +6,21 @@ can see, such as a skipped title, is noted where the format reads it, in `Table.
 """
 
 from scmsweep.reading.survey import Survey
-from scmsweep.reading.warnings import dependence, doubts, leaks, missing_codes, odd_classes
+from scmsweep.reading.warnings import copies, doubts, identifiers, leaks, missing_codes, odd_classes
 
 # A column may have been read otherwise than its author meant.
-NOTICES = (doubts.about_columns, missing_codes.about_features, doubts.about_units)
+NOTICES = (
+    missing_codes.about_label,
+    doubts.about_columns,
+    missing_codes.about_features,
+    doubts.about_units,
+)
 # The certificate or the model may mislead.
 WARNINGS = (
     odd_classes.about_label,
-    dependence.repeated_identifiers,
-    dependence.copied_rows,
+    identifiers.repeated_identifiers,
+    identifiers.numbered_cases,
+    copies.copied_rows,
     leaks.label_leaks,
 )
 

@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from scmlearn.basics.wording import counted
 from scmsweep.reading.cells.notation import SECONDS
 from scmsweep.reading.cells.numbers import Numerals
 from scmsweep.reading.cells.text import (
@@ -16,6 +17,7 @@ from scmsweep.reading.cells.text import (
     is_missing,
     matches,
     means_no_number,
+    recoded,
 )
 from scmsweep.reading.columns.leaving_out import Reason, is_named_identifier
 from scmsweep.reading.columns.names import name_key
@@ -58,6 +60,8 @@ def about_columns(found: Survey) -> Iterator[str]:
             yield from _about_value_labels(column)
         elif text is not None and candidate.kind is None and text.unfit != "date":
             yield from _about_text(column, text.values, used=text.unfit is None)
+        if values is not None and text is not None:
+            yield from _about_two_blanks(column, text.values)
 
 
 def about_units(found: Survey) -> Iterator[str]:
@@ -80,6 +84,23 @@ def _about_numbers(column: Column, values: NDArray[np.float64]) -> Iterator[str]
     ]
     if words:
         yield f"Among the numbers in {quoted(column.name)}, {listed_names(words)} means missing."
+
+
+def _about_two_blanks(column: Column, values: pd.Categorical) -> Iterator[str]:
+    """A file that leaves its missing cells empty may mean North America by NA."""
+    if "" not in values.categories:
+        return
+    counts = counts_of(recoded(column.cells.filter(np.asarray(values == "")), str))
+    words = [
+        text for text in counts if text.isalpha() and not is_declared_missing(text, column.missing)
+    ]
+    if words and "" in counts:
+        yield (
+            f"{quoted(column.name)} has both {quoted(words[0])}, in "
+            f"{counted(counts[words[0]], 'row')}, and {counted(counts[''], 'empty cell')}. "
+            "Both are read as missing. If "
+            f"{quoted(words[0])} is a category, list it with the others in data.categories."
+        )
 
 
 def _about_value_labels(column: Column) -> Iterator[str]:

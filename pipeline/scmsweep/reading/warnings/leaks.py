@@ -67,7 +67,10 @@ def _best_rule(values: Values, classes: Codes, most_values: int) -> _Rule:
     if len(distinct) <= most_values:
         return _Rule(_errors_of_majorities(codes, classes))
     if isinstance(values, pd.Categorical):
-        return _Rule(len(classes))
+        # One value, or a gap, may mark one class, whatever the other class has.
+        rarer = np.argsort(-np.bincount(codes), kind="stable")[most_values - 1 :]
+        pooled = np.isin(codes, rarer) & np.asarray(values != "")
+        return _Rule(_errors_of_majorities(np.where(pooled, len(distinct), codes), classes))
     # One threshold between each two classes that are neighbours in the order of their medians.
     absent = np.isnan(values)
     by_class = [np.sort(values[~absent & (classes == c)]) for c in range(classes.max() + 1)]

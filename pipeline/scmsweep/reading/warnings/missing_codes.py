@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from scmlearn.basics.wording import counted
 from scmsweep.reading.formats.records import spelt
+from scmsweep.reading.labels.classes import class_key
 from scmsweep.reading.options import EVERY_COLUMN, ReadOptions
 from scmsweep.reading.survey import Survey
 from scmsweep.text.escaping import for_terminal
@@ -45,6 +46,16 @@ def about_features(found: Survey) -> Iterator[str]:
     }
     if codes:
         yield _advice(codes, found.options)
+
+
+def about_label(found: Survey) -> Iterator[str]:
+    if found.labelling is None or (labels := found.labels) is None:
+        return
+    keys = [class_key(name) for name in labels.categories]
+    numbers = np.array([np.nan if isinstance(key, str) else key for key in keys], np.float64)
+    if not np.isnan(numbers).any() and (codes := missing_codes(numbers[labels.codes])):
+        advice = _advice({found.labelling.column.name: codes}, found.options)
+        yield f"Each value of the label counts as a class. {advice}"
 
 
 def _advice(codes: Mapping[str, dict[float, int]], options: ReadOptions) -> str:

@@ -15,6 +15,7 @@ from scmsweep.reading.dataset import Dataset, PackedDataset, dataset_of, read_da
 from scmsweep.reading.formats.frames import open_frame
 from scmsweep.reading.formats.source import Source
 from scmsweep.reading.options import ReadOptions
+from scmsweep.reading.schema import AS_STORED
 from scmsweep.reading.survey import survey
 from scmsweep.reading.table import Table
 from scmsweep.reading.wide.gathering import gathered_from
@@ -29,6 +30,7 @@ class Packing:
     asked: bool | None = None  # what the user says
     from_features: float = math.inf  # if the user does not say, and the table fits unpacked
     progress: Callable[[int], None] = lambda features: None
+    any_layout: bool = False  # whether even a table with a case on each line is packed unasked
 
     def suits(self, rows: int, features: int) -> bool:
         if self.asked is not None:
@@ -109,6 +111,9 @@ def _labelled(bits: BitRows, table: Table, options: ReadOptions) -> PackedDatase
 
 def _with_bits(dataset: Dataset, bits: BitRows) -> PackedDataset:
     update: dict[str, Any] = {"features": {}, "columns": (), "packed_columns": bits.width}
+    for field in AS_STORED:
+        label, by_name = dataset.schema.label, getattr(dataset.schema, field)
+        update[field] = {label: by_name[label]} if label in by_name else {}
     schema = dataset.schema.model_copy(update=update)
     emptied = replace(dataset, features=dataset.features[[]], schema=schema, packable=True)
     return PackedDataset(**vars(emptied), bits=bits)

@@ -67,7 +67,7 @@ def _check_cases(lines: FeatureLines, options: ReadOptions, needs_label: bool) -
             f"{listed_names(repeated)}."
         )
     if options.labels is not None:
-        read_labels_file(options.labels, options.label).unmatched(lines.cases, lines.place)
+        read_labels_file(options.labels, options).unmatched(lines.cases, lines.place)
     elif needs_label and options.label is None:
         raise Unreadable(
             f"{lines.place}: which line is the label? Give --label with its name, or a file of "

@@ -11,6 +11,7 @@ import pandas as pd
 from scmlearn.basics.wording import counted
 from scmlearn.packing import is_sparse
 from scmsweep.errors import InputError
+from scmsweep.reading.formats.frames import as_pandas
 from scmsweep.reading.formats.source import Source
 from scmsweep.text.phrases import quoted
 
@@ -75,7 +76,7 @@ def as_data(data: Any, labels: Any = None, columns: Sequence[object] | None = No
             "columns=, and an array as the label, go only with a NumPy array or a sparse matrix as "
             "the data. Of any other table, give the name of the label's column."
         )
-    return cast(Source, data)
+    return cast(Source, as_pandas(data))
 
 
 def _require_distinct(names: list[str]) -> None:

@@ -13,6 +13,7 @@ _SECOND_DEFAULTS: Settings = {
         "searches": dict.fromkeys(_SEARCHES.split(), 1),
         "claims": ["error", "least rate", "cost"],
         "test_rows": 1,
+        "reader": 2,
     },
 }
 _FIRST_DEFAULTS = merged(

@@ -1,9 +1,12 @@
-"""Warn of rows that seem not to be independent, on which a certificate would be too good."""
+"""Warn of identifiers that repeat, and of identifiers among the features."""
 
+import math
+import re
 from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from scmlearn.basics.wording import counted
 from scmsweep.reading.cells.text import as_categories, counts_of
@@ -16,21 +19,41 @@ from scmsweep.reading.survey import Survey
 from scmsweep.reading.table import Column
 from scmsweep.text.phrases import quoted, setting
 
-_MANY_DUPLICATES = 0.1
+_NAMED_FOR_AN_ID = re.compile(r"(?:[a-z]|enc|hh|pat|pt|rec|study|u?subj|visit)id", re.I)
+_EXPECTED_TIES = 10  # so many, and none at all, has a chance of under e⁻¹⁰
 
 
-def copied_rows(found: Survey) -> Iterator[str]:
-    features, labels = found.frame, found.labels
-    if labels is None or found.groups is not None or features.columns.empty:
-        return
-    hashes = pd.util.hash_pandas_object(features, index=False).to_numpy()
-    repeats = len(hashes) - len(pd.unique(hashes + labels.codes.astype(np.uint64)))
-    if repeats > _MANY_DUPLICATES * len(hashes):
-        yield (
-            f"{repeats:,} of {len(hashes):,} rows repeat an earlier row. That is harmless if "
-            "different cases just look alike. If rows were copied or oversampled, they are not "
-            "independent and the certificate is too good: remove the copies."
-        )
+def numbered_cases(found: Survey) -> Iterator[str]:
+    """Features whose whole numbers never tie, though a measurement's would, or named like pid."""
+    for candidate in found.candidates:
+        name = candidate.column.name
+        values = found.features.values.get(name)
+        if candidate.kept or not isinstance(values, np.ndarray) or len(values) <= FEW_VALUES:
+            continue
+        if _NAMED_FOR_AN_ID.fullmatch(name):
+            suspect = _are_whole(values) and len(pd.unique(values)) > FEW_VALUES
+        else:
+            suspect = _never_tie(values[:100]) and _never_tie(values) and _should_tie(values)
+        if suspect:
+            yield (
+                f"The feature {quoted(name)} looks like an identifier. If it is one, the model may "
+                f"learn the order of the cases: leave it out with {setting('drop', [name])}."
+            )
+            if found.groups is None:
+                yield from _repeated_identifier(candidate.column, left_out=False)
+
+
+def _are_whole(values: NDArray[np.float64]) -> bool:
+    return np.array_equal(values, np.round(values), equal_nan=True)
+
+
+def _never_tie(values: NDArray[np.float64]) -> bool:
+    return _are_whole(values) and len(pd.unique(values)) == len(values)
+
+
+def _should_tie(values: NDArray[np.float64]) -> bool:
+    """No distribution over a range gives fewer ties than the even one."""
+    return bool(math.comb(len(values), 2) / (np.ptp(values) + 1) >= _EXPECTED_TIES)
 
 
 def repeated_identifiers(found: Survey) -> Iterator[str]:
