@@ -1,4 +1,3 @@
-from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -8,8 +7,6 @@ from scmsweep.cli.interrupts import resumable
 from scmsweep.cli.output import show, show_json
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from scmsweep.comparison.results import Comparison
     from scmsweep.comparison.study import Study
     from scmsweep.execution.jobs import Placement
@@ -78,48 +75,12 @@ def _show_plan(study: "Study", folder: "Folder", placement: "Placement", as_json
 
 
 def _show_results(comparison: "Comparison", as_json: bool) -> None:
-    from scmsweep.comparison.exports import as_text
-    from scmsweep.comparison.methods import ALL_DATASETS, of_single_learners
-    from scmsweep.comparison.results import RESULTS
+    from scmsweep.comparison.overview import overview
     from scmsweep.results.summary import command
 
-    summary, differences = comparison.summary(), comparison.differences()
     if as_json:
-        tables = {"summary": summary, "differences": differences}
+        tables = {"summary": comparison.summary(), "differences": comparison.differences()}
         records = {name: table.to_dict("records") for name, table in tables.items()}
         show_json({"comparison": comparison.path, **records})
-        return
-    single = of_single_learners(summary["method"])
-    lines = ["", "Means over the splits:", *as_text(summary[~single]).splitlines(), ""]
-    if len(last := summary[single & (summary["dataset"] == summary["dataset"].iloc[-1])]):
-        lines += ["Each learner's winners:", *as_text(last).splitlines(), ""]
-    lines += [line for caveat in _caveats(comparison.results) for line in (caveat, "")]
-    if (overall := differences["dataset"] == ALL_DATASETS).any():
-        differences = differences[overall]
-    if len(differences):
-        heading = "Test error less the baseline's (below 0 is better), with a 95% interval:"
-        if differences["low"].isna().all():
-            heading = (
-                "Test error less the baseline's (below 0 is better). An interval needs 2 or more "
-                "random splits:"
-            )
-        lines += [heading, *as_text(differences).splitlines(), ""]
-    show(
-        [
-            *lines,
-            f"{comparison.path} holds {RESULTS}, and each data set's summary and differences as "
-            ".csv, .md and .tex.",
-            f"Next: {command('report', comparison.path)}",
-        ]
-    )
-
-
-def _caveats(results: "pd.DataFrame") -> Iterator[str]:
-    for_goal = results["goal_bound"].notna()
-    if for_goal.any():
-        yield "Only the selector goal pursues the goal. Its overall error is not certified."
-    if (results["winner"].notna() & results["certificate"].isna() & ~for_goal).any():
-        yield (
-            'With scaling "train" or data.columns_from_rows, classifiers on all the rows are not '
-            "certified."
-        )
+    else:
+        show([*overview(comparison), f"Next: {command('report', comparison.path)}"])

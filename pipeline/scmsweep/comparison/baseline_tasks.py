@@ -2,7 +2,7 @@
 
 import importlib
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Self
 
@@ -34,6 +34,10 @@ class BaselineTask:
         return cls(
             name, f"own-{digest([name, described(estimator)])[:12]}", of_estimator(estimator)
         )
+
+    def for_goal(self) -> Self:
+        """Format version 2 stored outcomes that did not pursue the goal under the plain key."""
+        return replace(self, key=f"{self.key}-goal")
 
     def job(self, store: RunStore, problem: Problem) -> Job:
         cost = self.baseline.cost(problem)

@@ -8,10 +8,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from scmlearn.basics.arrays import IntArray
+from scmlearn.certificates.budget import Share
 from scmlearn.data.splits import ALL_ROWS, Role, draw_split
 from scmlearn.search.problem import Problem
 from scmsweep.comparison import estimators
-from scmsweep.comparison.outcome import Outcome, Rules, Thirds, known_rows, tested, vectors
+from scmsweep.comparison.holding_out import held_out
+from scmsweep.comparison.outcome import Outcome, Rules, known_rows, tested, vectors
+from scmsweep.comparison.pursuit import pursued
 from scmsweep.comparison.svm import TunedSvm, bytes_to_tune, seconds_to_tune, tuned_svm
 from scmsweep.sweeping.planning import WORKER_BYTES
 
@@ -22,19 +25,29 @@ PAPER_FOLDS = 5
 
 
 def majority(problem: Problem, rules: Rules) -> Outcome:
-    commonest = np.bincount(problem.labels[known_rows(problem)]).argmax()
-    return tested(problem, np.full(len(problem.split.rows(Role.TEST)), commonest), size=0)
+    """Always one class: the commonest, or the one that serves the goal best."""
+    counts, goal = np.bincount(problem.labels[known_rows(problem)], minlength=2), problem.terms.goal
+    answer, figures = int(counts.argmax()), {}
+    if goal is not None and goal.false_negative_cost is not None:
+        answer = int(counts[1] * goal.false_negative_cost > counts[0])
+    elif goal is not None:
+        answer, figures = goal.guarded, {"goal_bound": 1.0}
+    said = np.full(len(problem.split.rows(Role.TEST)), answer)
+    return tested(problem, said, size=0, pursues_goal=goal is not None, **figures)
 
 
 def svm_cv(problem: Problem, rules: Rules) -> Outcome:
+    """It holds nothing out. So the folds set a goal's cut-off, and it promises nothing."""
     svm = _svm(problem, rules, known_rows(problem), problem.split.rows(Role.TEST))
-    return tested(problem, svm.predictions, size=svm.support_vectors, C=svm.c, gamma=svm.gamma)
+    labels, goal = svm.answers.labels, problem.terms.goal
+    if goal is not None:
+        answer = pursued(goal, Share(problem.terms.delta), svm.on_folds, svm.fold_labels)
+        labels = answer(svm.answers)
+    return tested(problem, labels, pursues_goal=goal is not None, **svm.answers.figures)
 
 
 def svm_holdout(problem: Problem, rules: Rules) -> Outcome:
-    thirds = Thirds(problem, rules)
-    svm = _svm(problem, rules, thirds.fitting, thirds.unseen)
-    return thirds.certified(svm.predictions, size=svm.support_vectors, C=svm.c, gamma=svm.gamma)
+    return held_out(lambda *arguments: _svm(*arguments).answers, problem, rules)
 
 
 def _svm(problem: Problem, rules: Rules, rows: IntArray, new: IntArray) -> TunedSvm:
@@ -82,7 +95,8 @@ def of_estimator(estimator: "BaseEstimator") -> Baseline:
 
 
 def _holdout(make: estimators.Maker, seconds_per_value: float) -> Baseline:
-    return Baseline(partial(estimators.holdout, make), partial(_linear_cost, seconds_per_value))
+    train = partial(held_out, partial(estimators.fitted, make))
+    return Baseline(train, partial(_linear_cost, seconds_per_value))
 
 
 BASELINES = {

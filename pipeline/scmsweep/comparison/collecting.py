@@ -1,25 +1,33 @@
 """From finished runs to the rows of results.parquet."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from scmlearn.basics.wording import counted
 from scmlearn.certificates.goals import Goal
 from scmlearn.learners.protocol import AnyLearner
 from scmlearn.search.selection import Selector as ParsedSelector
 from scmlearn.search.selectors import ByCertificate
 from scmlearn.search.table import parameter_columns, table_columns
 from scmsweep.comparison.baseline_tasks import BaselineTask, stored_outcome
-from scmsweep.comparison.config import Selector
+from scmsweep.comparison.baselines import majority
+from scmsweep.comparison.config import ComparisonConfig
 from scmsweep.comparison.datasets import blaming
-from scmsweep.comparison.index import ListedRun
 from scmsweep.comparison.methods import BASELINE, BEST
-from scmsweep.errors import IncompleteRunError
+from scmsweep.comparison.outcome import Rules
+from scmsweep.comparison.planning import PlannedRun
+from scmsweep.comparison.repeating import Repeater
+from scmsweep.comparison.selectors import Selector
+from scmsweep.errors import IncompleteRunError, NothingQualifiesError
 from scmsweep.results.collector import Collector, TableRow
 from scmsweep.results.run import Run, Selection
 from scmsweep.results.user_selectors import UserSelector, parse_selector
+from scmsweep.storage.folder import Folder
 from scmsweep.storage.run_store import RunStore
 from scmsweep.storage.tasks import Task
 
@@ -40,6 +48,8 @@ _COLUMNS: dict[str, type] = {
     "cell": int,
     "half": int,
     "weight": float,
+    "majority_test_error": float,
+    "pursues_goal": bool,
 }
 
 
@@ -47,58 +57,108 @@ def results_table(rows: Iterable[TableRow], learners: Sequence[AnyLearner]) -> p
     """Whatever else the rows hold is left out."""
     known = table_columns(learners)
     parameters = {name: known[name] for each in learners for name in parameter_columns(each)}
-    columns = _COLUMNS | parameters | {"C": float, "gamma": float}
+    columns = _COLUMNS | parameters | {"C": float, "gamma": float, "command": str}
     schema = pa.schema([(name, _ARROW_TYPES[kind]) for name, kind in columns.items()])
     return pa.Table.from_pylist(list(rows), schema)
 
 
+def collected(
+    runs: Sequence[PlannedRun], config: ComparisonConfig, folder: Folder
+) -> tuple[pa.Table, list[tuple[str, str]]]:
+    """The results of all the runs, and warnings, each with its data set."""
+    learners = list({each.name: each for r in runs for each in r.sweep.config.learners}.values())
+    samples: dict[tuple[str, int | None], list[RunResults]] = {}
+    for run in runs:
+        results = RunResults(run, RunStore.open(run.listed.folder(folder)))
+        samples.setdefault((run.listed.dataset, run.listed.train_rows), []).append(results)
+    parts, warnings = [], []
+    for (dataset, size), repeats in samples.items():
+        rows = [row for results in repeats for row in results.rows(config)]
+        # A mean over only the splits on which a method ran could not be set beside the others.
+        splits = Counter((row["learner"], row["selector"]) for row in rows)
+        whole = [row for row in rows if splits[row["learner"], row["selector"]] == len(repeats)]
+        parts.append(results_table(whole, learners))
+        at_size = f" at {size:,} rows" if size else ""
+        gaps = Counter(gap for results in repeats for gap in results.gaps)
+        warnings += [
+            (dataset, f"on {count} of {counted(len(repeats), 'split')}{at_size}, {gap}")
+            for gap, count in gaps.items()
+        ]
+    table = pa.concat_tables(parts).combine_chunks()
+    if not len(table):
+        raise NothingQualifiesError(f"no method has a result. In {', '.join(warnings[0])}")
+    return table, warnings
+
+
 @dataclass
 class RunResults:
-    listed: ListedRun
+    run: PlannedRun
     store: RunStore
-    notices: list[str] = field(default_factory=list)
+    gaps: list[str] = field(default_factory=list)  # the methods that have no result of their own
     _seconds: dict[str, float] = field(default_factory=dict)  # by task
     _fewest_errors: dict[str, int] = field(default_factory=dict)  # on the test rows, by task
 
-    @property
-    def sample(self) -> tuple[str, int | None]:
-        """The data set and size of which this run is one repeat."""
-        return self.listed.dataset, self.listed.train_rows
-
-    def failed(self, baselines: Sequence[BaselineTask]) -> list[BaselineTask]:
-        failures = self.store.failures()
+    def rows(self, config: ComparisonConfig) -> list[TableRow]:
+        self._read_shards()
+        with blaming(str(self.run.listed)):
+            winners = {name: self._winners(name, by) for name, by in config.selectors.items()}
+        swept = [
+            by_learner[learner] | {"learner": learner, "selector": name}
+            for learner in [*self.store.config.sweep.learners, BEST]
+            for name, by_learner in winners.items()
+            if learner in by_learner
+        ]
+        common, repeater = self._common(), Repeater(self.run, config.selectors)
         return [
-            each
-            for each in baselines
-            if each.key in failures and stored_outcome(each.key, self.store) is None
+            row | common | {"command": repeater.command(row["learner"], row["selector"])}
+            for row in [*swept, *self._baselines(config.baselines)]
         ]
 
-    def rows(
-        self, selectors: Mapping[str, Selector], baselines: Sequence[BaselineTask]
-    ) -> list[TableRow]:
-        manifest = self.store.manifest
-        test = manifest.counts["test"]
-        with blaming(str(self.listed)):
-            selections = {name: Run(self.store).select(by) for name, by in selectors.items()}
-        self.notices += [notice for each in selections.values() for notice in each.notices]
-        self._read_shards()
-        common = self.store.config.goal.model_dump() | {
-            "dataset": self.listed.dataset,
-            "repeat": self.listed.repeat,
+    def _common(self) -> TableRow:
+        manifest, listed = self.store.manifest, self.run.listed
+        test, train, reference = (manifest.counts[role] for role in ("test", "train", "reference"))
+        commonest = np.add(train.by_class, reference.by_class).argmax()
+        return self.store.config.goal.model_dump() | {
+            "dataset": listed.dataset,
+            "repeat": listed.repeat,
             "test_rows": test.total,
             "test_positives": test.by_class[1] if manifest.terms.classes == 2 else None,
-            "train_rows": manifest.counts["train"].total + manifest.counts["reference"].total,
-            "unused_rows": self.listed.unused_rows,
+            "train_rows": train.total + reference.total,
+            "unused_rows": listed.unused_rows,
             "majority_error": manifest.promise.guess.error,
+            "majority_test_error": 1 - test.by_class[commonest] / test.total,
             "fixed_test": manifest.fingerprint.test_sha256 is not None,
         }
-        swept = [
-            self._winner(learner, selection, selectors[name])
-            for learner in [*self.store.config.sweep.learners, BEST]
-            for name, selection in selections.items()
-            if learner == BEST or learner in selection.learners
-        ]
-        return [row | common for row in [*swept, *self._baselines(baselines)]]
+
+    def _winners(self, name: str, selector: Selector) -> dict[str, TableRow]:
+        """By learner, with the best of them. A goal that nothing meets is met by a constant."""
+        parsed, goal = parse_selector(selector), self.store.manifest.terms.goal
+        try:
+            selection = Run(self.store).select(selector)
+        except NothingQualifiesError:
+            winners = {}
+        else:
+            winners = {n: self._winner(n, selection, parsed) for n in [*selection.learners, BEST]}
+        if parsed.needs_goal and goal is not None:
+            for learner in (each for each in [*goal.learners, BEST] if each not in winners):
+                winners[learner] = self._constant()
+                if learner != BEST:
+                    self.gaps.append(
+                        f"no classifier of {learner} meets the goal, so {learner}/{name} counts "
+                        "as always giving the class that serves the goal best."
+                    )
+        elif not winners:
+            self.gaps.append(f"nothing qualifies under {name}, so it is left out there.")
+        else:
+            self.gaps += [
+                f"{learner} has no score under {name}, so it is left out there."
+                for learner in self.store.config.sweep.learners
+                if learner not in winners
+            ]
+        return {n: row | {"pursues_goal": parsed.needs_goal} for n, row in winners.items()}
+
+    def _constant(self) -> TableRow:
+        return majority(self.run.sweep.prepared.problem, Rules()).model_dump()
 
     def _read_shards(self) -> None:
         collector = Collector(self.store)
@@ -109,16 +169,13 @@ class RunResults:
                     self._fewest_errors[task.name] = pc.min(errors).as_py()
         collector.require_complete()
 
-    def _winner(self, learner: str, selection: Selection, selector: Selector) -> TableRow:
+    def _winner(self, learner: str, selection: Selection, parsed: ParsedSelector) -> TableRow:
         row = selection.best if learner == BEST else selection.learners[learner]
         rivals = list(selection.learners) if learner == BEST else [learner]
         tasks = [task for task in self.store.manifest.tasks if task.learner in rivals]
-        parsed = parse_selector(selector)
         tasks = [task for task in tasks if _is_read(task, parsed, self.store.manifest.terms.halves)]
         fewest = min(self._fewest_errors[t.name] for t in tasks if t.name in self._fewest_errors)
         return row | {
-            "learner": learner,
-            "selector": selection.by,
             "winner": row["learner"],
             "bound": row[f"bound_{self.store.config.learner(row['learner']).selection_bound}"],
             "regret": row["test_errors"] - fewest,
@@ -127,12 +184,15 @@ class RunResults:
 
     def _baselines(self, baselines: Sequence[BaselineTask]) -> Iterator[TableRow]:
         for each in baselines:
-            if (outcome := stored_outcome(each.key, self.store)) is None:
+            if (outcome := stored_outcome(each.key, self.store)) is not None:
+                yield {"learner": each.name, "selector": BASELINE, **outcome.model_dump()}
+            elif each.key in self.store.failures():
+                self.gaps.append(f"{each.name} failed, so it is left out there.")
+            else:
                 raise IncompleteRunError(
                     f"{each.name} is missing or damaged in {self.store.folder.shown}. Run the "
                     "same command again."
                 )
-            yield {"learner": each.name, "selector": BASELINE, **outcome.model_dump()}
 
 
 def _is_read(task: Task, parsed: ParsedSelector, halves: int) -> bool:

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from scmlearn.basics.arrays import Array, IntArray
+from scmlearn.basics.arrays import Array, FloatArray, IntArray
 from scmlearn.search.problem import Problem
-from scmsweep.comparison.outcome import Outcome, Rules, Thirds, vectors
+from scmsweep.comparison.outcome import Answers, Rules, vectors
 
 if TYPE_CHECKING:
     from sklearn.base import BaseEstimator
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 # Gives the classifier to fit on this many rows.
 Maker = Callable[[int], "BaseEstimator"]
 TREE_LEAVES = (2, 3, 4, 5, 7, 9, 13, 17)
+_HUGE = 1e20
 
 
 def logistic(rows: int) -> "BaseEstimator":
@@ -32,27 +33,54 @@ def tree(rows: int) -> "BaseEstimator":
     from sklearn.tree import DecisionTreeClassifier
 
     folds = KFold(min(5, rows), shuffle=True, random_state=0)
-    return GridSearchCV(DecisionTreeClassifier(), {"max_leaf_nodes": TREE_LEAVES}, cv=folds)
+    search = GridSearchCV(DecisionTreeClassifier(), {"max_leaf_nodes": TREE_LEAVES}, cv=folds)
+    return _in_single_precision(search)
 
 
 def forest(rows: int) -> "BaseEstimator":
     from sklearn.ensemble import RandomForestClassifier
 
-    return RandomForestClassifier(150)
+    return _in_single_precision(RandomForestClassifier(150))
 
 
-def holdout(make: Maker, problem: Problem, rules: Rules) -> Outcome:
-    """Fit on two thirds of the known rows, filled and with indicators but not scaled."""
-    thirds = Thirds(problem, rules)
-    y = problem.labels[thirds.fitting]
+def _in_single_precision(trees: "BaseEstimator") -> "BaseEstimator":
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import FunctionTransformer
+
+    return make_pipeline(FunctionTransformer(_squeezed), trees)
+
+
+def _squeezed(x: FloatArray) -> FloatArray:
+    """Huge values made small enough for a 32-bit float. Trees need only their order."""
+    excess = np.log(np.maximum(np.abs(x) / _HUGE, 1))
+    return np.asarray(np.clip(x, -_HUGE, _HUGE) * (1 + excess))
+
+
+def fitted(make: Maker, problem: Problem, rules: Rules, rows: IntArray, new: IntArray) -> Answers:
+    """Fit on `rows`, filled and with indicators but not scaled, and answer for `new`."""
+    y = problem.labels[rows]
     if (y == y[0]).all():
-        return thirds.certified(np.full(len(thirds.unseen), y[0]), size=0)
+        return Answers(np.full(len(new), y[0]), {"size": 0})
     unscaled = replace(rules.declarations, scaling="none", ranges={})
-    x, new_x = vectors(problem, unscaled, thirds.fitting, thirds.unseen)
+    x, new_x = vectors(problem, unscaled, rows, new)
     classes = _class_order(y, problem)
     model = _seeded(make(len(y)), problem.seed)
     model.fit(x, np.argmax(y[:, None] == classes, axis=1))
-    return thirds.certified(classes[_answers(model, new_x, len(classes))], size=_size(model))
+    answers = Answers(classes[_answers(model, new_x, len(classes))], {"size": _size(model)})
+    if problem.terms.classes == 2 and hasattr(model, "decision_function"):
+        scores = _numbers(model.decision_function(new_x), new_x)
+        answers = replace(answers, scores=scores if classes[1] else -scores)
+    if problem.terms.classes == 2 and hasattr(model, "predict_proba"):
+        of_positive = np.asarray(model.predict_proba(new_x))[:, classes.argmax()]
+        answers = replace(answers, probabilities=_numbers(of_positive, new_x))
+    return answers
+
+
+def _numbers(given: Any, x: Array) -> FloatArray:
+    numbers = np.asarray(given, np.float64)
+    if numbers.shape != (len(x),) or np.isnan(numbers).any():
+        raise ValueError("decision_function and predict_proba must give a number for each row")
+    return numbers
 
 
 def _class_order(y: IntArray, problem: Problem) -> IntArray:

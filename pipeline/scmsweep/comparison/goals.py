@@ -1,4 +1,4 @@
-"""What a comparison measures on the test rows when its runs have a goal."""
+"""What a comparison measures on the test rows for each class, and for its runs' goal."""
 
 import pandas as pd
 
@@ -7,6 +7,19 @@ from scmlearn.certificates.goals import Goal
 
 def goal_of(results: pd.DataFrame) -> Goal:
     return Goal.model_validate(results.filter(list(Goal.model_fields)).iloc[0].dropna().to_dict())
+
+
+def class_error_rates(results: pd.DataFrame) -> pd.DataFrame:
+    """Columns for the summary. They are NaN with more than two classes."""
+    if "test_positives" not in results:  # format version 1
+        return results[[]]
+    negatives = results["test_rows"] - results["test_positives"]
+    return pd.DataFrame(
+        {
+            "false_negative_rate": results["test_false_negatives"] / results["test_positives"],
+            "false_positive_rate": results["test_false_positives"] / negatives,
+        }
+    )
 
 
 def goal_measures(results: pd.DataFrame) -> pd.DataFrame:

@@ -6,8 +6,8 @@ from typing import Any, Self
 from pydantic import Field
 
 from scmlearn.basics.record import Record
-from scmsweep.comparison.exports import EXPORTS
-from scmsweep.comparison.results import INDEX, RESULTS
+from scmsweep.comparison.keeping import set_results_aside
+from scmsweep.comparison.results import INDEX
 from scmsweep.storage.claims import claim, replace_marker
 from scmsweep.storage.documents import digest, dump_document, load_record
 from scmsweep.storage.folder import Folder
@@ -36,9 +36,14 @@ class ListedRun(Record):
 class Index(Record):
     selectors: tuple[str, ...]
     baselines: tuple[str, ...]  # the built-in ones
-    estimators: dict[str, str] = Field(default_factory=dict)  # the user's: name, then key
+    estimators: dict[str, str] = Field(default_factory=dict)  # each key that is not the name
     settings: dict[str, Any] = Field(default_factory=dict)  # those that all the runs share
     runs: tuple[ListedRun, ...]
+    earlier_runs: tuple[ListedRun, ...] = ()  # those that only earlier commands asked for
+
+    @property
+    def all_runs(self) -> tuple[ListedRun, ...]:
+        return (*self.earlier_runs, *self.runs)
 
     @property
     def baseline_keys(self) -> dict[str, str]:
@@ -50,15 +55,15 @@ class Index(Record):
         return load_record(cls, folder.read(INDEX) or b"", f"{INDEX} in {folder.shown}")
 
     def write(self, folder: Folder) -> None:
-        """Results that answer an earlier question go first. No run is ever removed."""
+        """Results that answer an earlier question are set aside first. No run is ever removed."""
+        claim(folder, INDEX, *self._encoded())
+        stored = Index.read(folder)
+        others = (run for run in stored.all_runs if run not in self.runs)
+        wanted = self.model_copy(update={"earlier_runs": tuple(others)})
+        if stored != wanted:
+            set_results_aside(folder)
+            replace_marker(folder, INDEX, *wanted._encoded())
+
+    def _encoded(self) -> tuple[bytes, str]:
         content = dump_document(self)
-        identity = digest(content.decode())[:12]
-        claim(folder, INDEX, content, identity)
-        if Index.read(folder) != self:
-            forget_results(folder)
-            replace_marker(folder, INDEX, content, identity)
-
-
-def forget_results(folder: Folder) -> None:
-    for name in (RESULTS, *EXPORTS):
-        folder.delete(name)
+        return content, digest(content.decode())[:12]

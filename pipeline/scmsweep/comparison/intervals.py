@@ -48,8 +48,8 @@ def corrected_variance(values: FloatArray, counted_rows: float, other_rows: floa
     return float((1 / len(values) + counted_rows / other_rows) * values.var(ddof=1))
 
 
-def interval(datasets: Sequence[OverSplits]) -> Interval:
-    """The mean over these data sets, which are independent."""
+def interval(datasets: Sequence[OverSplits], least: float, most: float) -> Interval:
+    """The mean over these independent data sets. The truth lies from `least` to `most`."""
     mean = float(np.mean([each.values.mean() for each in datasets]))
     variance = sum(each.variance for each in datasets)
     half_width = math.sqrt(variance) / len(datasets)
@@ -57,4 +57,4 @@ def interval(datasets: Sequence[OverSplits]) -> Interval:
         # Welch and Satterthwaite's degrees of freedom, which are J − 1 for one data set.
         freedom = 1 / sum((d.variance / variance) ** 2 / (len(d.values) - 1) for d in datasets)
         half_width *= float(stdtrit(freedom, (1 + CONFIDENCE) / 2))
-    return Interval(mean, mean - half_width, mean + half_width)
+    return Interval(mean, *np.clip([mean - half_width, mean + half_width], least, most).tolist())

@@ -2,13 +2,37 @@
 
 import pandas as pd
 
+from scmlearn.search.selectors import NAMES
+from scmsweep.errors import InputError
+
 BEST = "best"  # the `learner` of the winner among all learners
 BASELINE = "baseline"  # the `selector` of a baseline, whose name is its `learner`
+MAJORITY = "majority"  # the baseline that always gives one class
 ALL_DATASETS = "(all)"  # the `dataset` of a mean over the data sets
 
 
 def method_name(learner: str, selector: str) -> str:
     return learner if selector == BASELINE else f"{learner}/{selector}"
+
+
+def shown_name(method: str) -> str:
+    """A function of a script or a notebook needs no module's name in a table for people."""
+    return method.replace("/__main__:", "/")
+
+
+def require_usable_name(kind: str, name: object) -> None:
+    if not isinstance(name, str) or not 0 < len(name) <= 100 or "/" in name:
+        raise InputError(f"a {kind}'s name is 1 to 100 characters with no /, and not {name!r}.")
+
+
+def selector_rule(selector: str) -> str:
+    """A built-in selector's name without the bound that it may be given."""
+    return selector.partition(":")[0]
+
+
+def is_own_selector(selector: str) -> bool:
+    built_in = [name.partition("[")[0] for name in NAMES]
+    return selector != BASELINE and selector_rule(selector) not in built_in
 
 
 def with_methods(results: pd.DataFrame) -> pd.DataFrame:
@@ -23,8 +47,18 @@ def with_methods(results: pd.DataFrame) -> pd.DataFrame:
 
 def overall_learner(rows: pd.DataFrame) -> str:
     """The `learner` that stands for the whole sweep, among rows from `with_methods`."""
-    learners = list(rows["learner"][rows["selector"] != BASELINE].unique())
-    return BEST if BEST in learners else str(learners[0])
+    return str(next((each for each in rows["learner"] if each == BEST), rows["learner"].iloc[0]))
+
+
+def of_single_learners(methods: "pd.Series[str]") -> "pd.Series[bool]":
+    """Which methods are one learner's winners, where there are overall winners to lead with."""
+    overall = methods.str.startswith(f"{BEST}/")
+    return methods.str.contains("/") & ~overall & bool(overall.any())
+
+
+def of_own_selectors(methods: "pd.Series[str]") -> "pd.Series[bool]":
+    selectors = (method.partition("/")[2] or BASELINE for method in methods)
+    return pd.Series(list(map(is_own_selector, selectors)), methods.index, bool)
 
 
 def size_column(results: pd.DataFrame) -> list[str]:
@@ -32,7 +66,8 @@ def size_column(results: pd.DataFrame) -> list[str]:
     return ["train_rows"] if results.groupby("dataset")["train_rows"].nunique().max() > 1 else []
 
 
-def of_single_learners(methods: "pd.Series[str]") -> "pd.Series[bool]":
-    """Which methods are one learner's winners, where there are overall winners to lead with."""
-    overall = methods.str.startswith(f"{BEST}/")
-    return methods.str.contains("/") & ~overall & bool(overall.any())
+def at_largest_size(table: pd.DataFrame) -> pd.DataFrame:
+    """Each data set's rows at the end of its learning curve, or all of them if it has none."""
+    if "train_rows" not in table:
+        return table
+    return table[table["train_rows"] == table.groupby("dataset")["train_rows"].transform("max")]

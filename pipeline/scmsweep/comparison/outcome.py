@@ -1,16 +1,14 @@
 """The rows that a baseline gets, and what its predictions come to."""
 
-import math
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from scmlearn.basics.arrays import Array, BoolArray, FloatArray, IntArray
+from scmlearn.basics.arrays import Array, FloatArray, IntArray
 from scmlearn.basics.record import Record
-from scmlearn.certificates.plain_bounds import plain_binomial
 from scmlearn.data.preprocessing import Declarations
-from scmlearn.data.splits import Draw, Role, chosen
+from scmlearn.data.splits import Role
 from scmlearn.search.problem import Problem
 
 
@@ -24,6 +22,8 @@ class Outcome(Record):
     C: float | None = None
     gamma: float | None = None
     certificate: float | None = None
+    goal_bound: float | None = None
+    pursues_goal: bool = False
     cpu_seconds: float = 0.0
 
 
@@ -33,6 +33,33 @@ class Rules:
 
     declarations: Declarations = field(default_factory=Declarations)
     suite_rows: int | None = None  # the table's rows, if the suite's permutation split them
+
+
+@dataclass(frozen=True)
+class Answers:
+    """What a fitted baseline says of some rows. Only with two classes can it have the last two."""
+
+    labels: Array
+    figures: dict[str, Any]  # of the baseline itself, as fields of `Outcome`
+    scores: FloatArray | None = None  # higher for the positive class
+    probabilities: FloatArray | None = None  # of the positive class
+
+    @property
+    def ranks(self) -> FloatArray:
+        """The finest order that it gives the rows."""
+        given = (each for each in (self.scores, self.probabilities) if each is not None)
+        return np.asarray(next(given, self.labels), np.float64)
+
+    def take(self, rows: Array) -> "Answers":
+        scores, probabilities = (
+            None if each is None else each[rows] for each in (self.scores, self.probabilities)
+        )
+        return Answers(self.labels[rows], self.figures, scores, probabilities)
+
+    def split(self, *parts: IntArray) -> list["Answers"]:
+        """Those for each of these lists of rows, which it was asked about in this order."""
+        ends = np.cumsum([len(part) for part in parts])
+        return [self.take(rows) for rows in np.split(np.arange(ends[-1]), ends[:-1])]
 
 
 def known_rows(problem: Problem) -> IntArray:
@@ -63,29 +90,3 @@ def tested(problem: Problem, predictions: Array, **figures: Any) -> Outcome:
         figures["test_false_positives"] = int((labels[wrong] == 0).sum())
         figures["test_false_negatives"] = int((labels[wrong] == 1).sum())
     return Outcome(test_errors=int(wrong.sum()), **figures)
-
-
-class Thirds:
-    """Two thirds of the known rows to fit on, and a third that shapes nothing."""
-
-    def __init__(self, problem: Problem, rules: Rules) -> None:
-        known = known_rows(problem)
-        aside = _third(len(known), problem.seed, rules.suite_rows)
-        self._problem, self.fitting, self.held_out = problem, known[~aside], known[aside]
-        self.unseen = np.concatenate([self.held_out, problem.split.rows(Role.TEST)])
-
-    def certified(self, predictions: Array, **figures: Any) -> Outcome:
-        """The outcome of predictions for `unseen`, with Laviolette et al.'s Eq. 1 on the third."""
-        problem = self._problem
-        on_third, on_test = np.split(predictions, [len(self.held_out)])
-        errors = int((problem.labels[self.held_out] != on_third).sum())
-        certificate = plain_binomial(len(on_third), errors, -math.log(problem.terms.delta))
-        return tested(problem, on_test, certificate=certificate, **figures)
-
-
-def _third(rows: int, seed: int, suite_rows: int | None) -> BoolArray:
-    """A random third of the known rows. In the suite it is the last, in its permutation's order."""
-    if suite_rows is None:
-        return chosen(rows, rows // 3, seed, Draw.BASELINE)
-    order = np.random.default_rng(seed).permutation(suite_rows)[:rows]
-    return np.argsort(order) >= max(2 * rows // 3, 1)

@@ -20,18 +20,23 @@ class PlannedRun:
     listed: ListedRun
     sweep: Sweep
 
+    @property
+    def known_rows(self) -> int:
+        return _known_rows(self.sweep)
+
 
 @dataclass
 class Plan:
     runs: list[PlannedRun] = field(default_factory=list)
-    notices: list[str] = field(default_factory=list)  # on the sizes that are left out
+    notices: list[tuple[str, str]] = field(default_factory=list)  # a data set, and what is left out
 
 
 def plan_runs(config: ComparisonConfig) -> Plan:
+    """A mistake in a data set stops everything. A size or a goal that it cannot serve does not."""
     plan, names = Plan(), {ALL_DATASETS}
     for dataset in config.datasets:
         with blaming(dataset.place):
-            whole = _sweep(config, dataset)
+            whole = _whole(config, dataset)
             name = dataset.name or whole.manifest.data_name
             if name in names:
                 raise InputError(f'the name "{name}" is taken. Give it a `name` in [[datasets]].')
@@ -39,16 +44,26 @@ def plan_runs(config: ComparisonConfig) -> Plan:
                 raise InputError("its test_fraction holds out no row. Raise it, or give test_rows.")
             _require_usable_selectors(config, whole)
             names.add(name)
-            if not config.train_rows:
-                plan.runs += _repeats(config, dataset, name, whole)
-        for size in config.train_rows:
+        for size in config.train_rows or [None]:
             try:
-                plan.runs += list(_samples(config, dataset, name, whole, size))
+                plan.runs += list(_repeats(config, dataset, name, whole, size))
             except InputError as error:
-                plan.notices.append(f"{name} is left out at {size:,} rows: {error}")
+                at_size = f" at {size:,} rows" if size else ""
+                plan.notices.append((name, f"left out{at_size}: {error}"))
     if not plan.runs:
-        raise InputError(f"no data set can supply a size of compare.train_rows. {plan.notices[0]}")
+        what = "supply a size of compare.train_rows" if config.train_rows else "be compared"
+        raise InputError(f"no data set can {what}. {' is '.join(plan.notices[0])}")
     return plan
+
+
+def _whole(config: ComparisonConfig, dataset: Dataset) -> Sweep:
+    """The first split, with all its rows. Without the goal, if only that is in the way."""
+    try:
+        return _sweep(config, dataset)
+    except InputError:
+        if not config.shared.get("goal"):
+            raise
+        return _sweep(replace(config, shared=config.shared | {"goal": {}}), dataset)
 
 
 def _require_usable_selectors(config: ComparisonConfig, sweep: Sweep) -> None:
@@ -58,7 +73,7 @@ def _require_usable_selectors(config: ComparisonConfig, sweep: Sweep) -> None:
             raise InputError(f"the selector {name} needs two classes, and there are {classes}.")
 
 
-def _train_rows(sweep: Sweep) -> int:
+def _known_rows(sweep: Sweep) -> int:
     """A run's rows that are not test rows."""
     counts = sweep.manifest.counts
     return counts["train"].total + counts["reference"].total
@@ -75,25 +90,16 @@ def _sweep(
 
 
 def _repeats(
-    config: ComparisonConfig, dataset: Dataset, name: str, first: Sweep
+    config: ComparisonConfig, dataset: Dataset, name: str, whole: Sweep, size: int | None
 ) -> Iterator[PlannedRun]:
     for repeat in range(config.repeats):
-        sweep = _sharing_rows(_sweep(config, dataset, repeat), first) if repeat else first
-        listed = ListedRun(dataset=name, repeat=repeat, tasks=len(sweep.manifest.tasks))
-        yield PlannedRun(listed, sweep)
-
-
-def _samples(
-    config: ComparisonConfig, dataset: Dataset, name: str, whole: Sweep, size: int
-) -> Iterator[PlannedRun]:
-    for repeat in range(config.repeats):
-        sweep = _sweep(config, dataset, repeat, size)
+        sweep = _sharing_rows(_sweep(config, dataset, repeat, size), whole)
         listed = ListedRun(
             dataset=name,
             repeat=repeat,
             tasks=len(sweep.manifest.tasks),
             train_rows=size,
-            unused_rows=max(_train_rows(whole) - size, 0),
+            unused_rows=max(_known_rows(whole) - size, 0) if size else 0,
         )
         yield PlannedRun(listed, sweep)
 

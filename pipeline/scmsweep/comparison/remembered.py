@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self
 
-from scmlearn.search.selectors import named_selector
 from scmsweep.comparison.index import Index
+from scmsweep.comparison.methods import is_own_selector
 from scmsweep.comparison.results import is_comparison
 from scmsweep.configuration.settings import Settings
 from scmsweep.storage.folder import Folder
@@ -28,17 +28,18 @@ class Remembered:
         index = Index.read(folder)
         configs = {
             run.dataset: RunStore.open(run.folder(folder)).manifest.config
-            for run in index.runs
+            for run in index.all_runs
             if run.repeat == 0 and run.folder(folder).read(MANIFEST) is not None
         }
         # Format version 1 kept the settings only in its runs.
         shared = index.settings or next(iter(configs.values()), FIRST.defaults)
         sizes = {run.train_rows for run in index.runs if run.train_rows}
+        curved = {run.dataset for run in index.all_runs if run.train_rows}
         return cls(
             shared=_without(shared, "data"),
             compare=_question(index) | {"train_rows": sorted(sizes)},
             data={
-                name: _without(config["data"], "train_rows") if sizes else config["data"]
+                name: _without(config["data"], "train_rows") if name in curved else config["data"]
                 for name, config in configs.items()
             },
         )
@@ -47,7 +48,7 @@ class Remembered:
 def _question(index: Index) -> Settings:
     """The user's functions and estimators are not in the folder, which never names code to run."""
     question = {"repeats": 1 + max(run.repeat for run in index.runs), "baselines": index.baselines}
-    selectors = [name for name in index.selectors if named_selector(name)]
+    selectors = [name for name in index.selectors if not is_own_selector(name)]
     return question | ({"selectors": selectors} if selectors else {})
 
 

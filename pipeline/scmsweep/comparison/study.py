@@ -1,5 +1,6 @@
 """One comparison, from its settings to its results."""
 
+import json
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -7,28 +8,28 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
-import pyarrow as pa
-import pyarrow.parquet as pq
-
 from scmlearn.basics.wording import counted
-from scmsweep.comparison.collecting import RunResults, results_table
-from scmsweep.comparison.config import ComparisonConfig, Estimators, Selector, old_identities
+from scmsweep.comparison.baselines import BASELINES
+from scmsweep.comparison.collecting import collected
+from scmsweep.comparison.config import ComparisonConfig, Estimators, old_identities
 from scmsweep.comparison.datasets import Sources, blaming
-from scmsweep.comparison.exports import exported
-from scmsweep.comparison.index import Index, forget_results
+from scmsweep.comparison.index import Index
+from scmsweep.comparison.keeping import held_results, set_results_aside, store_results
 from scmsweep.comparison.planning import PlannedRun, plan_runs
 from scmsweep.comparison.remaining import Remaining, estimate
 from scmsweep.comparison.remembered import Remembered
-from scmsweep.comparison.results import RESULTS, Comparison, is_comparison
+from scmsweep.comparison.results import Comparison, StoredResults, is_comparison
+from scmsweep.comparison.selectors import Selectors
 from scmsweep.configuration.settings import merged, nested, read_sweep_file
-from scmsweep.errors import IncompleteRunError, SweepError
+from scmsweep.errors import IncompleteRunError, InputError, SweepError
 from scmsweep.execution.driver import execute
 from scmsweep.execution.jobs import Job, Placement
 from scmsweep.execution.resources import in_gib
 from scmsweep.storage.folder import Folder, Location, StorageError
-from scmsweep.storage.run_store import RunStore
 from scmsweep.sweeping.sweep import logged
 from scmsweep.text.console import Console, duration
+
+_WARNING = "warning: "  # how a remark that warns begins
 
 
 def compare(
@@ -39,7 +40,7 @@ def compare(
     positive: object = None,
     drop: Sequence[str] | None = None,
     learners: Sequence[str] | None = None,
-    selectors: Sequence[Selector] | None = None,
+    selectors: Selectors | None = None,
     baselines: Estimators | Sequence[str] | None = None,
     repeats: int | None = None,
     settings: Mapping[str, Any] | None = None,
@@ -48,12 +49,47 @@ def compare(
     address: str | None = None,
     quiet: bool = False,
 ) -> Comparison:
-    """Run or resume a comparison. The arguments are those of `scmsweep compare`.
+    """Sweep each data set on repeated random splits, and compare the selectors and baselines.
 
-    `data` is a path or a DataFrame, a list of them, or a dict of them by name. `selectors` holds
-    names, or functions as for `Run.select`. `baselines` is a dict of scikit-learn classifiers by
-    name, which join those of `compare.baselines`; a list of names sets that key instead.
-    `settings` overrides the sweep file, as {"grid.v": 5}.
+    Calling it again resumes it, and reuses every run that is finished.
+
+    Parameters
+    ----------
+    sweep : str or path, optional
+        A sweep file, which may list `[[datasets]]`.
+    data : path, DataFrame, or a list or dict of them, optional
+        The data sets, in place of the file's. A dict's keys are their names.
+    label : str or int, optional
+        The label column.
+    positive : optional
+        The positive class.
+    drop : list of str, optional
+        Columns that are not features.
+    learners : list of str, optional
+        By default, all.
+    selectors : list or dict, optional
+        Names such as "cv", and functions as for `Run.select`. A dict gives functions their names,
+        and may stand in the list: `["cv", {"occam": occam}]`.
+    baselines : dict or list of str, optional
+        scikit-learn classifiers by name, which join those of `compare.baselines`. A list of names
+        sets that key instead.
+    repeats : int, default=10
+        The splits of each data set.
+    settings : dict, optional
+        Overrides the sweep file, as `{"grid.v": 5}`.
+    out : str or path, optional
+        The folder or URI. By default one under comparisons/.
+    cpus : int, optional
+        The cores to use. By default all that are allowed.
+    address : str, optional
+        HOST:PORT of a running Ray cluster, to use instead.
+    quiet : bool, default=False
+        Keep progress and warnings off stderr.
+
+    Returns
+    -------
+    Comparison
+        What this call asked for. The folder also keeps what earlier calls did.
     """
     estimators = baselines if isinstance(baselines, Mapping) else None
     flags = {
@@ -61,7 +97,7 @@ def compare(
         "data.positive": positive,
         "data.drop": drop,
         "sweep.learners": learners,
-        "compare.selectors": [selectors] if callable(selectors) else selectors,
+        "compare.selectors": [selectors] if isinstance(selectors, Mapping) else selectors,
         "compare.baselines": baselines if estimators is None else None,
         "compare.repeats": repeats,
     }
@@ -77,7 +113,7 @@ class Study:
 
     config: ComparisonConfig
     runs: list[PlannedRun]
-    notices: list[str]
+    notices: list[tuple[str, str]]  # a data set, and what of it is left out
 
     @classmethod
     def from_settings(
@@ -124,7 +160,7 @@ class Study:
             for each in {r.run.listed.dataset: r for r in remaining if r.tasks}.values():
                 each.run.sweep.compile(placement, console)
             if jobs:
-                forget_results(folder)
+                set_results_aside(folder)
             try:
                 execute(jobs, placement, console)
             except StorageError:
@@ -141,7 +177,7 @@ class Study:
         baselines = self.config.baselines
         return Index(
             selectors=tuple(self.config.selectors),
-            baselines=tuple(each.name for each in baselines if each.key == each.name),
+            baselines=tuple(each.name for each in baselines if each.name in BASELINES),
             estimators={each.name: each.key for each in baselines if each.key != each.name},
             settings=self.config.resolved,
             runs=tuple(run.listed for run in self.runs),
@@ -149,17 +185,44 @@ class Study:
 
     def survey(self, folder: Folder, placement: Placement, console: Console) -> list[Remaining]:
         """Say how the data was read, and refuse what cannot be done here. Nothing is written."""
-        largest = {run.listed.dataset: run for run in self.runs if run.listed.repeat == 0}
-        for dataset, run in largest.items():
-            for line in run.sweep.prepared.remarks:
-                console.say(f"[{dataset}] {line}")
-        for notice in self.notices:
-            console.say(f"note: {notice}")
+        self._require_same_settings(folder)
+        for line in self._remarks():
+            console.say(line)
+        for dataset, notice in self.notices:
+            console.say(f"note: {dataset} is {notice}")
         remaining = [Remaining.found(run, self.config.baselines, folder) for run in self.runs]
         for each in remaining:
             with blaming(f'data set "{each.run.listed.dataset}"'):
                 each.require_memory(placement)
         return remaining
+
+    def _require_same_settings(self, folder: Folder) -> None:
+        """Other data sets' runs would not notice other settings, yet they would share a table."""
+        if not is_comparison(folder) or held_results(folder) is None:
+            return
+        changes = [
+            f"{section}.{key} was {json.dumps(before)} and is now {json.dumps(now)}"
+            for section, table in Index.read(folder).settings.items()
+            for key, before in table.items()
+            if (now := self.config.resolved.get(section, {}).get(key, before)) != before
+        ]
+        if changes:
+            raise InputError(
+                f"{folder.shown} holds another comparison: {'; '.join(changes)}. Use a new folder "
+                "with --out."
+            )
+
+    def _first_runs(self) -> dict[str, PlannedRun]:
+        """Each data set's first repeat, at its largest size."""
+        return {run.listed.dataset: run for run in self.runs if run.listed.repeat == 0}
+
+    def _remarks(self) -> Iterator[str]:
+        """How each data set was read. What several have in common is said once."""
+        datasets: dict[str, list[str]] = {}
+        for dataset, run in self._first_runs().items():
+            for line in run.sweep.prepared.remarks:
+                datasets.setdefault(line, []).append(dataset)
+        return (f"[{', '.join(names)}] {line}" for line, names in datasets.items())
 
     def jobs(self, remaining: Sequence[Remaining], folder: Folder) -> Iterator[Job]:
         """Run by run, so that the cluster needs few runs' rows at a time."""
@@ -168,30 +231,24 @@ class Study:
                 yield replace(job, name=f"{each.run.listed}: {job.name}")
 
     def collect(self, folder: Folder, console: Console) -> Comparison:
-        by_name = {each.name: each for run in self.runs for each in run.sweep.config.learners}
-        learners, parts = list(by_name.values()), []
+        """Select every run's winners, and write the folder's tables."""
         console.say(f"Selecting the winners of {counted(len(self.runs), 'run')}")
-        runs = [RunResults(r.listed, RunStore.open(r.listed.folder(folder))) for r in self.runs]
-        # A mean over only the splits on which a baseline ran could not be set beside the others.
-        failed = {(r.sample, each.name) for r in runs for each in r.failed(self.config.baselines)}
-        notices = {
-            f"{name} failed on {dataset}, and the results leave it out there."
-            for (dataset, _), name in failed
+        table, gaps = collected(self.runs, self.config, folder)
+        warnings = {
+            dataset: [
+                line.removeprefix(_WARNING)
+                for line in run.sweep.prepared.remarks
+                if line.startswith(_WARNING)
+            ]
+            for dataset, run in self._first_runs().items()
         }
-        for results in runs:
-            baselines = [b for b in self.config.baselines if (results.sample, b.name) not in failed]
-            rows = results.rows(self.config.selectors, baselines)
-            parts.append(results_table(rows, learners))
-            notices.update(results.notices)
-        for notice in sorted(notices):
-            console.say(f"note: {notice}")
-        table, sink = pa.concat_tables(parts).combine_chunks(), pa.BufferOutputStream()
-        pq.write_table(table, sink)
-        comparison = Comparison(folder.shown, table.to_pandas())
-        # The results come last, since they mark the comparison as complete.
-        for name, content in (exported(comparison) | {RESULTS: sink.getvalue()}).items():
-            folder.write(name, bytes(content))
-        return comparison
+        for dataset, line in [*self.notices, *gaps]:
+            warnings.setdefault(dataset, []).append(line)
+        for dataset, gap in gaps:
+            console.say(f"note: in {dataset}, {gap}")
+        results = StoredResults(table, warnings)
+        store_results(folder, results, console)
+        return results.opened(folder)
 
     @property
     def tasks(self) -> int:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from scmlearn.basics.arrays import FloatArray, IntArray
+from scmlearn.basics.arrays import BoolArray, FloatArray, IntArray
+from scmsweep.comparison.outcome import Answers
 
 # Even steps in the logarithm, round the values in the paper's Table 1. Ties go to the earlier pair,
 # which is the smoother one.
@@ -16,41 +17,52 @@ GRID = tuple(itertools.product(C_VALUES, GAMMA_VALUES))
 
 @dataclass(frozen=True)
 class TunedSvm:
-    c: float
-    gamma: float
-    support_vectors: int
-    predictions: IntArray
+    answers: Answers  # for the new rows
+    on_folds: Answers  # for each row of a fold, by the SVM that did not train on that fold
+    fold_labels: IntArray  # those rows' true classes
 
 
 def tuned_svm(x: FloatArray, y: IntArray, fold: IntArray, new_x: FloatArray) -> TunedSvm:
-    """Tune and train on x[row, coordinate], and predict new_x. Rows of fold −1 always train."""
+    """Tune and train on x[row, coordinate], and answer for new_x. Rows of fold −1 always train."""
+    left_out = [out for n in np.unique(fold[fold >= 0]) if not (out := fold == n).all()]
+    rows = np.concatenate([np.zeros(0, np.intp), *map(np.flatnonzero, left_out)])
     # The solver's rounding depends on which class is positive, and rows that are held out may have
     # had a say in that. So the classes are numbered down from the first row's.
     classes = y[np.sort(np.unique(y, return_index=True)[1])[::-1]]
     codes = np.argmax(y[:, None] == classes, axis=1)
-    left_out = [fold == number for number in np.unique(fold[fold >= 0])]
 
-    def cv_errors(pair: tuple[float, float]) -> int:
-        return sum(
-            int((_trained(x[~out], codes[~out], *pair, x[out]).predictions != codes[out]).sum())
-            for out in left_out
-            if not out.all()
-        )
+    def trained(pair: tuple[float, float], kept: BoolArray | slice, new: FloatArray) -> Answers:
+        return _trained(x[kept], codes[kept], classes, pair, new)
 
-    svm = _trained(x, codes, *min(GRID, key=cv_errors), new_x)
-    return TunedSvm(svm.c, svm.gamma, svm.support_vectors, classes[svm.predictions])
+    def cross_validated(pair: tuple[float, float]) -> Answers:
+        parts = [trained(pair, ~out, x[out]) for out in left_out]
+        labels = np.concatenate([y[:0], *(part.labels for part in parts)])
+        return Answers(labels, {}, np.concatenate([y[:0], *(part.ranks for part in parts)]))
+
+    on_folds = {pair: cross_validated(pair) for pair in GRID}
+    best = min(GRID, key=lambda pair: int((on_folds[pair].labels != y[rows]).sum()))
+    return TunedSvm(trained(best, slice(None), new_x), on_folds[best], y[rows])
 
 
-def _trained(x: FloatArray, y: IntArray, c: float, gamma: float, new_x: FloatArray) -> TunedSvm:
+def _trained(
+    x: FloatArray, codes: IntArray, classes: IntArray, pair: tuple[float, float], new_x: FloatArray
+) -> Answers:
     from sklearn import config_context
     from sklearn.svm import SVC
 
-    if (y == y[0]).all():
-        return TunedSvm(c, gamma, 0, np.full(len(new_x), y[0]))
+    figures = {"C": pair[0], "gamma": pair[1], "size": 0}
+    if (codes == codes[0]).all():
+        return Answers(np.full(len(new_x), classes[codes[0]]), figures)
     # On a few hundred rows, the checks would take as long as the training.
     with config_context(assume_finite=True, skip_parameter_validation=True):
-        svm = SVC(C=c, gamma=gamma).fit(x, y)
-        return TunedSvm(c, gamma, len(svm.support_), svm.predict(new_x))
+        svm = SVC(C=pair[0], gamma=pair[1]).fit(x, codes)
+        figures["size"] = len(svm.support_)
+        if len(classes) > 2:
+            return Answers(classes[svm.predict(new_x)], figures)
+        margins = svm.decision_function(new_x)
+    # On a margin of 0, libsvm gives the second class.
+    labels = classes[(margins >= 0).astype(np.intp)]
+    return Answers(labels, figures, margins if classes[1] > classes[0] else -margins)
 
 
 def seconds_to_tune(rows: int, coordinates: int, folds: int) -> float:

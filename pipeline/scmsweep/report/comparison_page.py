@@ -7,10 +7,18 @@ import pandas as pd
 from scmsweep.comparison.exports import written_columns
 from scmsweep.comparison.goals import goal_of
 from scmsweep.comparison.intervals import CONFIDENCE
-from scmsweep.comparison.methods import ALL_DATASETS, of_single_learners, size_column
-from scmsweep.comparison.results import Comparison
-from scmsweep.comparison.summary import no_better_than_majority
-from scmsweep.report.comparison_figures import at_largest_size, comparison_figures, figure_name
+from scmsweep.comparison.measures import FEWEST_ERRORS, MEASURES, aim_of, measured
+from scmsweep.comparison.methods import (
+    ALL_DATASETS,
+    at_largest_size,
+    of_single_learners,
+    size_column,
+)
+from scmsweep.comparison.overview import main_columns, score_columns
+from scmsweep.comparison.paper_table import PaperTable
+from scmsweep.comparison.results import Comparison, Warnings
+from scmsweep.report.comparison_figures import comparison_figures, figure_name
+from scmsweep.report.comparison_headline import best_of
 from scmsweep.report.page import Page, render
 
 _Rows = list[dict[str, str]]
@@ -21,56 +29,57 @@ class _Section:
     heading: str
     figure: str
     means: _Rows
+    scores: _Rows
     differences: _Rows
 
 
-@dataclass(frozen=True)
-class _Lowest:
-    """The methods that share the lowest mean, as it is printed."""
-
-    methods: list[str]
-    value: float
-    rivals: int  # the other methods that have such a mean
-    no_better: bool  # whether a certificate fails to beat the majority class
-
-
 def comparison_page(comparison: Comparison, name: str) -> Page:
-    means, differences = comparison.summary(), comparison.differences()
+    results, aim = comparison.results, aim_of(comparison.results)
+    means, differences = comparison.summary(), at_largest_size(comparison.differences())
     datasets = sorted(means["dataset"].unique(), key=lambda dataset: dataset != ALL_DATASETS)
-    means = means.assign(single=of_single_learners(means["method"]))
-    means = means.sort_values([*size_column(comparison.results), "single"], kind="stable")
-    means = means.drop(columns="single")
-    largest = at_largest_size(means)
+    single = of_single_learners(means["method"])
+    means = means.assign(single=single)
+    means = means.sort_values([*size_column(results), "single"], kind="stable")
     # A single learner's winner may be the overall one again, and would tie with it.
-    headline = largest[(largest["dataset"] == datasets[0]) & ~of_single_learners(largest["method"])]
-    overall = at_largest_size(differences[differences["dataset"] == datasets[0]])
+    headline = at_largest_size(means[(means["dataset"] == datasets[0]) & ~means["single"]])
+    rivals = headline[headline["method"].isin(aim.rivals(measured(results))["method"])]
+    overall = differences[differences["dataset"] == datasets[0]]
     figures = comparison_figures(comparison)
-    sized = bool(size_column(comparison.results))
+    # The smaller sizes are there for the leading methods' curves.
+    shown = means[~means["single"] | means.index.isin(at_largest_size(means).index)]
     html = render(
         "comparison.html",
         figures=figures,
+        curves_in_a_row=3 if any(each.startswith("curve-scores") for each in figures) else 2,
         name=name,
         methods=means["method"].nunique(),
-        datasets=comparison.results["dataset"].nunique(),
-        repeats=comparison.results["repeat"].nunique(),
+        datasets=results["dataset"].nunique(),
+        repeats=results["repeat"].nunique(),
         confidence=f"{CONFIDENCE:.0%}",
         scope=None if datasets[0] == ALL_DATASETS or len(datasets) == 1 else datasets[0],
-        only_overall=of_single_learners(means["method"]).any(),
-        goal=goal_of(comparison.results),
+        only_overall=single.any(),
+        goal=goal_of(results),
+        about_goal=aim != FEWEST_ERRORS,
         for_goal=next(
             (row for row in headline.to_dict("records") if row["method"].endswith("/goal")), None
         ),
-        size=int(headline["train_rows"].iloc[0]) if sized else None,
-        least_error=_lowest(headline, "error_rate"),
-        least_certificate=_lowest(headline, "certificate"),
+        loss=MEASURES[aim.loss].heading,
+        size=int(headline["train_rows"].iloc[0]) if size_column(results) else None,
+        bests=[
+            best
+            for measure in (aim.measure, aim.promise)
+            if (best := best_of(rivals, measure, comparison))
+        ],
         intervals=int(overall["low"].notna().sum()),
         clear=int(((overall["high"] < 0) | (overall["low"] > 0)).sum()),
-        error_rates=_error_rates(largest, datasets),
+        warnings=_by_text(comparison.warnings),
+        table=PaperTable.of(results),
         sections=[
             _Section(
                 "Mean over the data sets" if dataset == ALL_DATASETS else dataset,
                 figure_name(dataset),
-                _rows(means, dataset),
+                _rows(main_columns(shown, aim), dataset),
+                _rows(score_columns(shown), dataset),
                 _rows(differences, dataset),
             )
             for dataset in datasets
@@ -79,24 +88,13 @@ def comparison_page(comparison: Comparison, name: str) -> Page:
     return Page(html, list(figures), data_rows=0)
 
 
-def _lowest(means: pd.DataFrame, measure: str) -> _Lowest | None:
-    values = means.set_index("method")[measure].dropna()
-    tied = list(values.index[values == values.min()])
-    no_better = measure == "certificate" and bool(
-        no_better_than_majority(means)[means["method"].isin(tied)].any()
-    )
-    return _Lowest(tied, values.min(), len(values) - len(tied), no_better) if tied else None
-
-
-def _error_rates(means: pd.DataFrame, datasets: list[str]) -> _Rows:
-    (written,) = written_columns(means[["error_rate"]]).values()
-    rates = means.assign(written=written).pivot(index="method", columns="dataset", values="written")
-    rates = rates.fillna("")
-    # The heading of the first column is empty, which no data set's name can be.
-    return [
-        {"": method, **{dataset: rates[dataset][method] for dataset in datasets}}
-        for method in means["method"].unique()
-    ]
+def _by_text(warnings: Warnings) -> dict[str, list[str]]:
+    """Each warning once, with the data sets that it is about."""
+    datasets: dict[str, list[str]] = {}
+    for dataset, lines in warnings.items():
+        for line in lines:
+            datasets.setdefault(line, []).append(dataset)
+    return datasets
 
 
 def _rows(table: pd.DataFrame, dataset: str) -> _Rows:

@@ -72,7 +72,8 @@ class UserSelector(Selector):
             return {}
         table = _with_folds(pa.concat_tables(parts).to_pandas(), results)
         scores, leaders = self._scores(table), {}
-        for learner, rows in table.groupby("learner", sort=False).indices.items():
+        for learner, places in table.groupby("learner", sort=False).indices.items():
+            rows = np.asarray(places)
             unscored = np.isnan(scores[rows])
             if unscored.any() and not unscored.all() and not results.absent:
                 raise InputError(
@@ -110,7 +111,7 @@ def _with_folds(table: pd.DataFrame, results: Collector) -> pd.DataFrame:
     on_folds = pa.concat_tables(parts).to_pandas()
     on_folds = on_folds.assign(errors=on_folds["valid_errors"], rows=table["m"][0] - on_folds["m"])
     by_cell = on_folds.pivot(index=["learner", "cell"], columns="fold", values=["errors", "rows"])
-    by_cell.columns = pd.Index([f"cv_{name[0]}_{name[1]}" for name in by_cell.columns])
+    by_cell.columns = by_cell.columns.map("cv_{0[0]}_{0[1]}".format)
     return table.join(by_cell, on=["learner", "cell"])
 
 

@@ -7,7 +7,8 @@ import pytest
 import scmsweep
 from scmlearn.data.splits import Role
 from scmsweep.comparison.curves import learning_curves
-from scmsweep.comparison.outcome import Rules, Thirds
+from scmsweep.comparison.holding_out import Thirds
+from scmsweep.comparison.outcome import Rules
 from scmsweep.comparison.study import Study
 from scmsweep.configuration.settings import merged, nested, read_sweep_file
 from tests.pipeline.comparison.studies import compare_without_ray, planned
@@ -34,10 +35,10 @@ def test_smaller_samples_are_nested_in_larger_with_the_same_test_rows():
 
 def test_a_size_that_a_data_set_lacks_is_left_out_with_a_notice(tables, tmp_path):
     settings = CHEAP | {"compare.train_rows": [40, 60, 75]}
-    assert planned(tables, settings).notices == [
-        "north is left out at 75 rows: train_rows is 75, and only 70 rows can be trained on."
-    ]
     comparison = compare_without_ray(tables, tmp_path / "out", settings)
+    assert comparison.warnings["north"] == [
+        "left out at 75 rows: train_rows is 75, and only 70 rows can be trained on."
+    ]
     expected = {"north": {40, 60}, "south": {40, 60, 75}, "(all)": {40, 60}}
     for table in (comparison.summary(), comparison.differences()):
         assert table.groupby("dataset")["train_rows"].agg(set).to_dict() == expected

@@ -16,7 +16,8 @@ from sklearn.preprocessing import OneHotEncoder
 import scmsweep
 from scmlearn.data.splits import Role
 from scmsweep.comparison.baselines import BASELINES, of_estimator
-from scmsweep.comparison.outcome import Rules, Thirds
+from scmsweep.comparison.holding_out import Thirds
+from scmsweep.comparison.outcome import Rules
 from tests.pipeline.comparison.studies import planned
 from tests.support import cli, patients
 
@@ -118,3 +119,12 @@ def test_an_unusable_baseline_is_refused_before_any_work(baselines, message, tmp
     with pytest.raises(scmsweep.InputError, match=message):
         compare(tmp_path / "out", **baselines)
     assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("name", ["tree-holdout", "forest-holdout"])
+def test_the_largest_values_that_are_read_still_train_the_trees(name):
+    table = patients(120)[["glucose", "outcome"]]
+    table["outcome"] = table["glucose"] > 120
+    table["glucose"] = (table["glucose"] * 1e40).where(table["glucose"] < 150, 1e100)
+    problem = planned(table, {"compare.repeats": 1}).runs[0].sweep.prepared.problem
+    assert BASELINES[name].train(problem, Rules()).test_errors <= 3

@@ -1,4 +1,6 @@
 import itertools
+import shlex
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -6,8 +8,9 @@ import pyarrow.parquet as pq
 import pytest
 
 import scmsweep
+from scmsweep.comparison.overview import overview
 from tests.pipeline.comparison.studies import compare_without_ray, planned
-from tests.support import patients, read_classifiers, run_without_ray
+from tests.support import cli, patients, read_classifiers, run_without_ray
 
 
 def rows_of(comparison, dataset, repeat):
@@ -105,6 +108,70 @@ def test_a_users_selector_never_sees_the_test_columns(tmp_path):
     assert not [name for name in seen if "test" in name or name == "regret"]
     assert comparison.results["selector"].str.endswith(":smallest").all()
     assert comparison.differences().empty
+
+
+def test_closures_and_partials_sweep_a_penalty_under_their_names(tmp_path):
+    def penalised(table, penalty):
+        return table["train_errors"] + penalty * table["size"]
+
+    named = {f"λ={penalty}": partial(penalised, penalty=penalty) for penalty in (0, 1000)}
+    unnamed = [lambda table, p=p: penalised(table, p) for p in (0, 1000)]
+    settings = {"compare.selectors": [named, *unnamed], "compare.baselines": [], "sweep.halves": 0}
+    settings |= {"sweep.learners": ["stumps"], "compare.repeats": 1}
+    best = compare_without_ray(patients(), tmp_path, settings).results.query("learner == 'best'")
+    assert list(best["selector"]) == ["λ=0", "λ=1000", "own", "own-2"]
+    assert list(best["size"]) == [best["size"].max(), 0] * 2 != [0] * 4
+    assert "lambda>" not in (tmp_path / "summary.tex").read_text()
+
+
+def test_a_selector_gets_each_folds_errors(finished):
+    folder, seen = Path(finished.path) / "runs/north/0", []
+    scmsweep.open_run(folder).select(lambda table: seen.append(table) or table["size"])
+    given, table = seen[0].set_index(["learner", "cell"]).sort_index(), read_classifiers(folder)
+    roles = pd.read_parquet(folder / "data/rows.parquet")
+    for fold in range(3):
+        assert list(given[f"cv_errors_{fold}"]) == list(
+            table["valid_errors"][table["fold"] == fold]
+        )
+        assert set(given[f"cv_rows_{fold}"]) == {(roles["fold"] == fold).sum()}
+
+
+def test_a_rows_command_repeats_it(tables, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    settings = {
+        "data.ranges": {"glucose": [0, 300]},
+        "sweep": {"learners": ["stumps"], "folds": 0, "seed": 5},
+        "compare.train_rows": [50],
+        "compare.baselines": ["tree-holdout"],
+    }
+    results = compare_without_ray(tables[0], "first", settings).results.query("repeat == 1")
+    same = results.columns.drop(["repeat", "unused_rows", "cpu_seconds"])
+    for method in ("selector == 'certificate' and learner == 'best'", "selector == 'baseline'"):
+        row = results.query(method).iloc[0]
+        _, *words = shlex.split(row["command"])
+        assert cli(*words, "--cpus", 1).exit_code == 0
+        again = scmsweep.open_comparison(words[-1]).results.query(method)
+        assert again.iloc[0][same].dropna().to_dict() == row[same].dropna().to_dict()
+
+
+def test_a_row_that_needs_a_python_object_is_repeated_by_a_call(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    objects = {"scmsweep": scmsweep, "table": patients(), "mine": lambda table: table["k"]}
+    settings = {"compare.selectors": {"mine": objects["mine"]}, "compare.baselines": []}
+    settings |= {"sweep": {"learners": ["stumps"], "folds": 0, "halves": 0}}
+    row = compare_without_ray({"ward": patients()}, "first", settings).results.iloc[-1]
+    call = row["command"].replace("...", "table", 1).replace("...", "mine")
+    again = eval(f"{call[:-1]}, cpus=1, quiet=True)", objects).results.iloc[-1]
+    same = ["dataset", "selector", "cell", "certificate", "test_errors"]
+    assert list(again[same]) == list(row[same])
+
+
+def test_the_terminal_shows_four_data_sets_in_a_screen_or_two(finished):
+    results = finished.results
+    four = pd.concat([results, results.assign(dataset=results["dataset"] + "-east")])
+    lines = overview(scmsweep.Comparison("somewhere", four.reset_index(drop=True)))
+    assert len(lines) < 50
+    assert sum(line.startswith("south-east") for line in lines) == 1
 
 
 def test_a_learner_without_the_selectors_bound_has_no_row(tmp_path):

@@ -79,6 +79,39 @@ def test_fewer_repeats_give_the_same_rows_from_python(finished, tables, copy):
     assert (copy / "runs/north/1/run.json").exists()
 
 
+@pytest.mark.parametrize(
+    ("datasets", "part", "left_out"),
+    [
+        (1, {}, "data set south"),
+        (2, {"compare.repeats": 1, "compare.selectors": ["cv"]}, "repeat 1; selectors certificate"),
+    ],
+)
+def test_running_a_part_again_leaves_the_rest_in_the_tables(
+    finished, tables, copy, datasets, part, left_out
+):
+    result = cli(*arguments(tables[:datasets], copy), *set_flags(part))
+    assert f"also keep what this command did not ask for: {left_out}" in result.stderr
+    pd.testing.assert_frame_equal(scmsweep.open_comparison(copy).results, finished.results)
+    for name in ("summary.csv", "table.tex"):
+        assert (copy / name).read_text() == (Path(finished.path) / name).read_text()
+
+
+def test_a_data_set_joins_the_earlier_ones_even_after_an_interruption(finished, tables, copy):
+    east = {"east": tables[0]}
+    assert jobs_left(planned(east, {"compare.repeats": 1}), copy)
+    assert not status(copy)["complete"]
+    added = scmsweep.compare(data=east, label="outcome", baselines=[], out=copy, cpus=1, quiet=True)
+    expected = pd.concat([finished.results, added.results], ignore_index=True)
+    assert scmsweep.open_comparison(copy).results.to_csv() == expected.to_csv()
+    # The folder still knows the label of a data set that the latest command left out.
+    assert len(scmsweep.compare(data=tables[1], out=copy, cpus=1, quiet=True).results)
+
+
+def test_other_settings_may_not_join_by_way_of_another_data_set(tables, copy):
+    with pytest.raises(scmsweep.InputError, match="seed was 0 and is now 7"):
+        jobs_left(planned({"east": tables[0]}, {"sweep.seed": 7}), copy)
+
+
 def test_a_damaged_baseline_is_done_again_and_its_failure_shows_in_status(tables, copy):
     (file,) = copy.glob("runs/south/0/baselines/svm-cv-*")
     file.write_text(file.read_text().replace('"size": ', '"size": 1'))

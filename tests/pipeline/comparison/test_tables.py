@@ -66,8 +66,71 @@ def test_a_certificate_that_does_not_beat_the_majority_class_is_marked():
     results = comparison_of({"even": ERRORS, "skewed": ERRORS}).results
     results["majority_error"] = results["dataset"].map({"even": 0.5, "skewed": 0.3})
     lines = as_text(Comparison("somewhere", results).summary()).splitlines()
-    assert "beats majority" in lines[0]
-    assert [line.split()[5] for line in lines[2:6]] == ["yes", "yes", "no", "no"]
+    assert "beats majority    majority's training error" in lines[0]
+    assert [line.split()[5:7] for line in lines[2:6:2]] == [["yes", "50.00%"], ["no", "30.00%"]]
+
+
+def test_a_certificate_is_set_against_the_majoritys_error_on_the_test_rows(finished):
+    errors = finished.results.query("learner == 'majority'")
+    assert list(errors["majority_test_error"]) == pytest.approx(
+        list(errors["test_errors"] / errors["test_rows"])
+    )
+    results = comparison_of({"a": ERRORS}).results
+    results = results.assign(certificate=0.425, majority_error=0.4, majority_test_error=0.513)
+    assert "beats majority" not in as_text(Comparison("somewhere", results).summary())
+
+
+def test_an_interval_stays_among_the_differences_that_are_possible():
+    row = comparison_of({"a": {"bound": [0, 0], "cv": [45, 56]}}).differences().iloc[0]
+    assert (row["low"], row["high"]) == (-1, pytest.approx(-0.505 + 12.7062 * 0.11 / 2**0.5))
+
+
+def test_the_summary_sets_a_score_against_the_test_error():
+    results = comparison_of({"a": {"mine": [10, 12, 11, 15], "cv": [1] * 4}}).results
+    summary = Comparison(
+        "somewhere", results.assign(score=0.12 + results["repeat"] / 200)
+    ).summary()
+    # The scores are 12, 12.5, 13 and 13.5, and only the last is passed. CV's is no bound.
+    assert list(summary.loc[0, ["score", "score_gap", "score_exceeded"]]) == [0.1275, 0.0075, 0.25]
+    assert math.isnan(summary.loc[1, "score_gap"])
+
+
+def test_the_table_for_a_paper_has_data_sets_by_methods_and_the_best_in_bold():
+    comparison = comparison_of({"a_1": ERRORS, "b": {"bound": [20] * 4, "cv": [0] * 4}})
+    latex = comparison.table(methods={"scm2/cv": "CV", "scm2/bound": "λ = 1"})
+    assert [" ".join(line.split()) for line in latex.splitlines()] == [
+        "% Test error in %: mean ± sd over 4 splits, the best in bold.",
+        r"\begin{tabular}{lrr}",
+        r"\hline",
+        r"Data set & CV & $\lambda$ = 1 \\",
+        r"\hline",
+        r"a\_1 & 13.0 $\pm$ 0.8 & {\bfseries\boldmath 12.0 $\pm$ 2.2} \\",
+        r"b & {\bfseries\boldmath 0.0 $\pm$ 0.0} & 20.0 $\pm$ 0.0 \\",
+        r"\hline",
+        r"Mean & {\bfseries\boldmath 6.5} & 16.0 \\",
+        r"\hline",
+        r"\end{tabular}",
+    ]
+    assert comparison.table("certificate", to="markdown").count("**30.1 ± 0.0**") == 4
+
+
+def test_the_table_is_at_one_size_and_gives_no_mean_over_only_some_splits():
+    small = comparison_of({"a": ERRORS, "b": ERRORS}).results.query("repeat or selector == 'cv'")
+    large = comparison_of({"a": {"bound": [1] * 4, "cv": [2] * 4}}).results.assign(train_rows=400)
+    comparison = Comparison("somewhere", pd.concat([small, large], ignore_index=True))
+    caption, _, _, first, *_ = comparison.table(to="text").splitlines()
+    assert "with 200 training rows" in caption
+    assert first.split() == ["a", "–", "*", "13.0", "±", "0.8"]
+    assert "* 1.0 ± 0.0" in comparison.table(train_rows=400, to="text")
+    assert list(comparison.summary()["splits"][:2]) == [3, 4]
+
+
+@pytest.mark.parametrize(
+    "mistake", [{"measure": "eror_rate"}, {"methods": ["cv"]}, {"train_rows": 7}, {"to": "pdf"}]
+)
+def test_a_mistake_in_asking_for_the_table_is_named(mistake):
+    with pytest.raises(InputError, match="there is no"):
+        comparison_of({"a": ERRORS}).table(**mistake)
 
 
 def test_a_data_sets_name_is_inert_in_every_format():

@@ -48,21 +48,23 @@ def test_comparison_page_has_its_tables_and_figures(visit, write_comparison, tmp
     require_sound(seen, file, images=3)
     assert "A/cv has the lowest mean test error, 10.00%" in seen.page.inner_text(".lead")
     assert cells(seen.page, "#errors tr")[:2] == [
-        ["", "(all)", *names],
-        ["A/bound", *["20.50%"] * 3],
+        ["data set", "A/bound", "A/cv", "majority"],
+        [names[0], "20.5 ± 0.6", "10.0 ± 0.0", "45.0 ± 0.0"],
     ]
     # By hand: 10.5 ± t(3) × √((1/4 + 100/100) × 1/3), and t(3) is 3.182.
     assert cells(seen.page, ".dataset:last-of-type details tbody tr")[0] == [
         *("A/bound", "A/cv", "+10.50%", "+8.45%", "+12.55%"),
         *("0", "0", "4"),
     ]
+    seen.page.emulate_media(media="print")
+    assert seen.page.get_by_text("+8.45%").last.is_visible()
     for name, image in zip(names, seen.page.locator("img").all()[1:], strict=True):
         svg = base64.b64decode(image.get_attribute("src").partition(",")[2])
         assert name in ElementTree.fromstring(svg).itertext()
 
 
 def test_methods_that_tie_are_not_ranked(visit, write_comparison, tmp_path):
-    lead = visit(report(write_comparison(), tmp_path)).page.inner_text(".lead")
+    lead = visit(report(write_comparison(), tmp_path)).page.inner_text("#verdict")
     assert "All 2 that have one tie, with a mean certificate of 40.00%." in lead
     assert lead.count("lowest") == 1
 
@@ -92,8 +94,8 @@ def test_learning_curves_show_a_users_selector_and_baseline(visit, tmp_path):
     assert baselines["certificate"].notna().sum() == 2 * 2 * 2
     file = report(comparison.path, tmp_path)
     seen = visit(file)
-    require_sound(seen, file, images=3)
-    assert seen.page.locator("#curve img").count() == 2
+    require_sound(seen, file, images=4)
+    assert seen.page.locator("#curve img").count() == 3
     line = scmsweep.figures(comparison)["curve-certificates-ward"].axes[0].lines[-2]
     means = baselines.query("learner == '_bayes $'").groupby("train_rows")["certificate"].mean()
     assert list(line.get_ydata()) == pytest.approx(list(means))
