@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from scmlearn.kernels.points.scanning import Columns
 
 ROWS_IN_A_BIN, FEWEST_BINS, MOST_BINS = 20, 12, 64  # of a numeric column
-THRIFT = 0.28  # the share of a condition's nats that it must repay in log loss
+REPAID_SHARE = 0.28  # the share of a condition's nats that it must repay in log loss
 JOINING_CHARGE = 1.0  # the further log loss that each condition after an item's first must repay
 
 # An item's conditions, by their numbers. Numbers 2i and 2i + 1 are each other's negation.
@@ -124,4 +124,4 @@ def _charges(bins: Bins, categorical: BoolArray) -> FloatArray:
     sizes = np.minimum(np.arange(choices.max() + 1), choices)
     sets = log_choose(choices, sizes) - math.log(2) * (2 * sizes == choices)
     nats = math.log(len(choices)) + np.where(categorical[:, None], sets, np.log(choices - 1))
-    return np.asarray(np.round(THRIFT * nats * 64) / 64)
+    return np.asarray(np.round(REPAID_SHARE * nats * 64) / 64)

@@ -20,7 +20,7 @@ from scmlearn.learners.scorecard.card import Card
 from scmlearn.learners.scorecard.linear import LinearCard, linear_card, linear_cost
 from scmlearn.learners.scorecard.offer import Offer, Weights
 from scmlearn.learners.scorecard.prior import MOST_EXCESS, WeightPrior
-from scmlearn.learners.scorecard.search import SHORTLIST, THRIFT, Search, Shortlist
+from scmlearn.learners.scorecard.search import CARD_NATS_SHARE, SHORTLIST, Search, Shortlist
 from scmlearn.learners.scorecard.thresholds import offered_thresholds
 
 ONE_TASK_UP_TO = 5000  # rows; with more, each class weighting is a task of its own
@@ -161,7 +161,7 @@ def _finished(weights: Weights, search: Search, sample: Sample, stakes: FloatArr
     stake = (counts * stakes).sum()
     rows = stake**2 / (counts * stakes**2).sum()  # unequal stakes make the rows worth fewer
     lost = (errors[:, Part.TRAIN] * stakes).sum(axis=1) / stake
-    charged = THRIFT * nats + search.confidence_nats
+    charged = CARD_NATS_SHARE * nats + search.confidence_nats
     ratings = bounds.binomial(round(rows), np.minimum(np.round(lost * rows), round(rows)), charged)
     best = np.argmin(ratings)
     return _Candidate(weights, thresholds[best], nats[best], errors[best], ratings[best])

@@ -19,7 +19,7 @@ PATIENCE = 8  # steps with no better card, after which the search stops
 MOST_STEPS = 80
 # The search counts this share of a card's nats. A bound overstates the harm of a further term, so
 # the card with the very lowest certificate is a little too small to predict best.
-THRIFT = 0.7
+CARD_NATS_SHARE = 0.7
 FARTHEST = 1e9  # deviations; a value beyond it is searched as if it were there
 SCREENED_AT_ONCE = 2**20  # values
 
@@ -91,7 +91,7 @@ class Search:
             rung_mass=thresholds.ladder()[1],
             reach=thresholds.REACH,
             uninformed_share=thresholds.UNINFORMED_SHARE,
-            thrift=THRIFT,
+            thrift=CARD_NATS_SHARE,
             confidence_nats=self.confidence_nats,
         )
         beam: IntArray = np.zeros((1, len(self.shortlist.coordinates)), np.int8)
