@@ -44,7 +44,7 @@ QUICK_GOAL = {
 def suite(multiclass: bool, goal: bool, only: str | None) -> dict[str, Any]:
     settings = read_sweep_file(SWEEP_FILE)
     if goal:
-        learners = [name for name, learner in LEARNERS.items() if learner.scores_finely]
+        learners = [name for name, learner in LEARNERS.items() if learner.traits.scores_finely]
         settings = merged(settings, nested(QUICK_GOAL | {"sweep.learners": learners or None}))
         settings["datasets"] = [{"path": f"{n}.csv", "test_rows": t} for n, t in FOR_GOALS.items()]
     if multiclass:

@@ -34,3 +34,4 @@ def test_a_new_learner_needs_only_its_module_and_a_place_in_the_list(tmp_path):
     for by in ("bound", "certificate"):
         scmsweep(f"select run --by {by} --learner midpoint --model model.json")
         assert json.loads(scmsweep("verify model.json data.csv --json"))["verified"]
+    assert "glucose" in scmsweep("export model.json --to sql")

@@ -64,7 +64,7 @@ class WeightsOfOne(MemorySweep):
 
 
 def claims(table: Examples, population: Population) -> Iterator[Claim]:
-    learners = [each for each in CONFIG.learners if table.classes == 2 or each.many_classes]
+    learners = [each for each in CONFIG.learners if table.classes == 2 or each.traits.many_classes]
     sweep = MemorySweep(prepare(table, learners, CONFIG.protocol), learners)
     known: dict[tuple[object, ...], FloatArray] = {}
 

@@ -22,6 +22,7 @@ from scmlearn.learners.points import Points
 from scmlearn.learners.proposing import BestOfGrid, HalfSearch, Proposal
 from scmlearn.learners.protocol import AnyLearner, Learner, Mismatch, Trained
 from scmlearn.learners.scorecard import Scorecards
+from scmlearn.learners.traits import Needs, Traits
 from scmlearn.learners.tree import Trees
 
 __all__ = [
@@ -38,6 +39,7 @@ __all__ = [
     "Leaf",
     "Learner",
     "Mismatch",
+    "Needs",
     "Preprocessing",
     "Proposal",
     "Question",
@@ -49,6 +51,7 @@ __all__ = [
     "Summand",
     "Tally",
     "Trained",
+    "Traits",
     "Tree",
     "WeightedSum",
 ]

@@ -16,16 +16,31 @@ Cuts = Mapping[str, tuple[int, int]]
 
 @dataclass(frozen=True)
 class Block:
-    """What one task trains, with a guess at its cost on one core and on all m rows."""
+    """What one task trains, with a guess at its cost on one core and on all m rows.
+
+    Attributes
+    ----------
+    cuts : mapping of str to (int, int)
+        For each axis that it does not take whole: the first position, and the one after the last.
+    seconds : float
+    memory : int
+        Bytes, beside the rows themselves and the table.
+    """
 
     cuts: Cuts
     seconds: float
-    memory: int  # bytes, beside the rows themselves and the table
+    memory: int
 
 
 @dataclass(frozen=True)
 class Grid:
-    """Cells are numbered with the last axis, v, changing fastest. No block cuts that axis."""
+    """Cells are numbered with the last axis, v, changing fastest. No block cuts that axis.
+
+    Attributes
+    ----------
+    axes : mapping of str to tuple
+        Each parameter's values.
+    """
 
     axes: Mapping[str, tuple[Any, ...]]
 

@@ -17,6 +17,7 @@ from scmlearn.data.sample import Sample, Shape
 from scmlearn.learners.classifier import Classifier
 from scmlearn.learners.grid import Block, Grid
 from scmlearn.learners.proposing import BestOfGrid, HalfSearch
+from scmlearn.learners.traits import Needs, Traits
 
 SettingsT = TypeVar("SettingsT", bound=Record)
 ClassifierT = TypeVar("ClassifierT", bound=Classifier)
@@ -33,14 +34,29 @@ class UnknownSearch(LookupError):
 
 @dataclass(frozen=True)
 class Trained:
-    """A block's classifiers. Each array's first axis is the block's cells, in grid order."""
+    """A block's classifiers. Each array's first axis is the block's cells, in grid order.
+
+    Attributes
+    ----------
+    size : array of int
+    nats : array of float
+        −ln of each classifier's mass in the prior.
+    errors : array of int
+        errors[cell, part, y]. Those with y = 0 are the false positives.
+    compression : array of int or None
+        compression[cell, y], the rows in the compression set.
+    compression_errors : array of int or None
+        compression_errors[cell, y], the errors on those rows.
+    columns : mapping of str to array
+        The learner's own columns of the table.
+    """
 
     size: IntArray
     nats: FloatArray
-    errors: IntArray  # [cell, part, y]: those with y = 0 are the false positives
-    compression: IntArray | None = None  # [cell, y]: rows in the compression set
-    compression_errors: IntArray | None = None  # [cell, y]: errors on those rows
-    columns: Mapping[str, Column] = field(default_factory=dict)  # the learner's own
+    errors: IntArray
+    compression: IntArray | None = None
+    compression_errors: IntArray | None = None
+    columns: Mapping[str, Column] = field(default_factory=dict)
 
     @classmethod
     def of(cls, classifiers: Sequence[Classifier], nats: ArrayLike, sample: Sample) -> Self:
@@ -60,48 +76,65 @@ class Trained:
 
 
 class Learner(ABC, Generic[SettingsT, ClassifierT]):
+    """A way to train classifiers, and a prior that pays for each.
+
+    A subclass sets `name`, `section` and the two types, and writes `grid`, `blocks`, `train` and
+    `rebuild`. The rest have defaults.
+
+    Parameters
+    ----------
+    settings : Record
+        Of its `settings_type`.
+
+    Attributes
+    ----------
+    name : str
+    section : str
+        The table of the sweep file that holds its settings.
+    settings_type : type of Record
+    classifier_type : type of Classifier
+    traits : Traits
+    columns : mapping of str to type
+        Its own columns of the table, and any axis of its grid beyond the common ones. Each is int,
+        float or str.
+    version : int
+        Raise it when `train` gives other results, so that old runs are not resumed.
+    searches : tuple of types of HalfSearch
+        Versions 1, 2, … of its search on a half. A released one is kept, for verification.
+    search_version : int
+        The newest of those. It follows from `searches`.
+    """
+
     name: ClassVar[str]
-    version: ClassVar[int] = 1  # raise it when results change, so that old runs are not resumed
-    section: ClassVar[str]  # the table of the sweep file that holds its settings
+    section: ClassVar[str]
     settings_type: type[SettingsT]
     classifier_type: type[ClassifierT]
-    term: ClassVar[str] = "rule"  # what `size` counts
-    # Its own table columns, and any grid axis beyond the common ones, each as int, float or str.
+    traits: ClassVar[Traits] = Traits()
     columns: ClassVar[Mapping[str, type]] = {"classifier": str}
-    bound_names: ClassVar[tuple[str, ...]] = ("binomial", "exp", "linear")  # those of its theorem
-    selection_bound: ClassVar[str] = "exp"
-    memory_grows_with: ClassVar[str | None] = None  # a field of its settings
-    uses_categories: ClassVar[bool] = True  # whether it needs each column's list of categories
-    uses_scaling: ClassVar[bool] = True  # if so, a column's outliers can blind it
-    many_classes: ClassVar[bool] = False  # whether it can tell more than two apart
-    scores_finely: ClassVar[bool] = False  # a goal uses only such learners, if the run has any
-    stake: ClassVar[int] = 1  # the learners divide each half's share of δ in these proportions
-    # Versions 1, 2, … of its search on a half. A released one is kept, for verification.
+    version: ClassVar[int] = 1
     searches: ClassVar[tuple[type[HalfSearch[Any]], ...]] = (BestOfGrid,)
-    search_version: ClassVar[int]  # the newest, which follows from `searches`
+    search_version: ClassVar[int]
+    many_classes: ClassVar[bool]
+    bound_names: ClassVar[tuple[str, ...]]
+    selection_bound: ClassVar[str]
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
         cls.search_version = len(cls.searches)
+        cls.many_classes = cls.traits.many_classes
+        cls.bound_names = cls.traits.bound_names
+        cls.selection_bound = cls.traits.selection_bound
 
     def __init__(self, settings: SettingsT) -> None:
         self.settings = settings
 
-    def needs_reference(self) -> bool:
-        """Whether it fits something of its own on the reference rows."""
-        return False
+    def needs(self) -> Needs:
+        """What its settings ask of a run."""
+        return Needs()
 
     def settings_for(self, rows: int) -> SettingsT:
         """Its settings, with a default made thinner if it would be too slow on this many rows."""
         return self.settings
-
-    def is_constrained(self) -> bool:
-        """Whether the user has asked something of its classifiers, which others need not obey."""
-        return False
-
-    def needs_named_positive(self) -> bool:
-        """Whether its settings speak of the positive class, so the labels may not choose it."""
-        return False
 
     def check(self, columns: RawRows, scaling: Scaling, classes: int) -> None:
         """Raise ValueError if the settings do not suit the data. `columns` has no rows."""
@@ -112,14 +145,16 @@ class Learner(ABC, Generic[SettingsT, ClassifierT]):
         return Compression()
 
     @abstractmethod
-    def grid(self, shape: Shape) -> Grid: ...
+    def grid(self, shape: Shape) -> Grid:
+        """Its parameters, with a classifier for each cell. The last axis is v."""
 
     def shown(self, cell: dict[str, Any], sample: Sample) -> dict[str, Any]:
         """A cell's parameters as the table shows them, if its grid holds them in another way."""
         return cell
 
     @abstractmethod
-    def blocks(self, shape: Shape) -> list[Block]: ...
+    def blocks(self, shape: Shape) -> list[Block]:
+        """The parts of the grid that tasks train, which hold each cell once."""
 
     def halved(self, block: Block, shape: Shape) -> list[Block]:
         """The block in two parts that can run side by side, if it can be cut."""

@@ -50,7 +50,11 @@ def priced(candidate: Candidate, training: Sample, cost: float) -> Candidate:
 
 
 def _logistic_curve(z: FloatArray, y: FloatArray) -> tuple[float, float]:
-    """Newton's method, with a ridge that keeps the slope finite when the classes are apart."""
+    """Newton's method, with a ridge that keeps the slope finite when the classes are apart.
+
+    Released models of a cost rest on this fit. That of `kernels.points.logistic` stops by another
+    rule, and now and then gives another cut-off.
+    """
     design, weights = np.array([np.ones(len(z)), z]), np.zeros(2)
     ridge = np.array([1e-3, 1.0])
     for _ in range(25):

@@ -29,7 +29,7 @@ def plan_goal(
     claims: Mapping[str, int],
 ) -> GoalPlan:
     """Raise ValueError if the guarded class has too few rows."""
-    names = tuple(each.name for each in learners if each.scores_finely) or tuple(
+    names = tuple(each.name for each in learners if each.traits.scores_finely) or tuple(
         each.name for each in learners
     )
     if goal.least_rate is None:

@@ -129,7 +129,7 @@ def prepare(examples: Examples, learners: Sequence[AnyLearner], protocol: Protoc
     protocol.declarations.check(examples.raw)
     others = np.flatnonzero(~examples.test)
     for learner in learners:
-        if examples.positive_inferred and learner.needs_named_positive():
+        if examples.positive_inferred and learner.needs().named_positive:
             raise ValueError(
                 f"the settings of {learner.name} speak of the positive class, and no label is a "
                 "conventional one. Name it with --positive VALUE"
@@ -154,7 +154,7 @@ def prepare(examples: Examples, learners: Sequence[AnyLearner], protocol: Protoc
         positive_sorts_last=examples.positive_sorts_last or not protocol.halves,
         classes=examples.classes,
         halves=protocol.halves,
-        stakes={learner.name: learner.stake for learner in learners if protocol.halves},
+        stakes={learner.name: learner.traits.stake for learner in learners if protocol.halves},
         goal=_goal_plan(examples, learners, protocol, claims[protocol.goal.aim]),
         claims=claims,
         columns_from_rows=protocol.columns_from_rows,
@@ -187,8 +187,10 @@ def _fitting_rows(split: Split, protocol: Protocol) -> IntArray:
 
 def _reference_rows(rows: RawRows, learners: Sequence[AnyLearner], protocol: Protocol) -> int:
     declarations = protocol.declarations
-    needed = any(learner.needs_reference() for learner in learners) or declarations.needs_reference(
-        rows, any(learner.uses_categories for learner in learners)
+    needed = any(
+        learner.needs().reference_rows for learner in learners
+    ) or declarations.needs_reference(
+        rows, any(learner.traits.uses_categories for learner in learners)
     )
     if protocol.fits_on_training_rows or not needed or not rows.names:  # bits need no fitting
         return 0

@@ -69,7 +69,7 @@ class ByBound(_EachLearner):
     bound: str | None = None
 
     def leader(self, results: Results, learner: AnyLearner) -> Leader | None:
-        column = f"bound_{self.bound or learner.selection_bound}"
+        column = f"bound_{self.bound or learner.traits.selection_bound}"
         return lowest(results, learner.name, (column, "v"), lambda c: self.scores(c(column), c))
 
     def scores(self, bound: FloatArray, columns: Columns) -> FloatArray:

@@ -28,7 +28,7 @@ class Landscape:
     @cached_property
     def bound(self) -> FloatArray:
         """The one by which the winner is chosen."""
-        return self.column(f"bound_{self.learner.selection_bound}")
+        return self.column(f"bound_{self.learner.traits.selection_bound}")
 
     @cached_property
     def errors(self) -> dict[str, FloatArray]:

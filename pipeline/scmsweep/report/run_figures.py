@@ -35,7 +35,7 @@ def run_figures(run: Run, by_bound: Selection) -> dict[str, Figure]:
     figures = {"certificate": _certificates(run, by_bound)} if by_bound.certified else {}
     learners = [run._store.config.learner(name) for name in by_bound.learners]
     # One scale for all learners, which the first few sizes of a path must not stretch.
-    highest = max(by_bound.learners[e.name][f"bound_{e.selection_bound}"] for e in learners)
+    highest = max(by_bound.learners[e.name][f"bound_{e.traits.selection_bound}"] for e in learners)
     top = min(2 * highest, 1.02)
     for learner in learners:
         landscape = Landscape(run, learner, by_bound.learners[learner.name])
@@ -93,7 +93,7 @@ def _against_size(landscape: Landscape, top: float) -> Figure:
     at = landscape.winner_place["v"]
     axes.axvline(sizes[at], color=GREY, linewidth=0.7, linestyle=":", zorder=1)
     _mark_winner(axes, sizes[at], bound[at])
-    axes.set(xlabel=f"v, the most {learner.term}s allowed", ylim=(0, top))
+    axes.set(xlabel=f"v, the most {learner.traits.term}s allowed", ylim=(0, top))
     axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
     axes.grid(axis="y", color=FAINT)
     drawing.as_percent(axes.yaxis)

@@ -36,7 +36,7 @@ def run_page(run: Run, by: str | None, learner: str | None) -> Page:
         classes=classes,
         winner=winner,
         for_goal=for_goal,
-        term=store.config.learner(winner["learner"]).term,
+        term=store.config.learner(winner["learner"]).traits.term,
         data_rows=data_rows,
         diagram=drawn,
         words=words_of(model.lines()),

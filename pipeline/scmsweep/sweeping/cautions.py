@@ -66,7 +66,7 @@ def poorly_scaled(problem: Problem, config: Config) -> list[str]:
             f"{listed(list(map(quoted, flat)))}. Raise data.reference_rows, or declare data.ranges "
             "or data.categories."
         )
-    blinded = [learner.name for learner in config.learners if learner.uses_scaling]
+    blinded = [learner.name for learner in config.learners if learner.traits.uses_scaling]
     squeezed = [
         name
         for name, is_text, values in zip(
@@ -75,7 +75,9 @@ def poorly_scaled(problem: Problem, config: Config) -> list[str]:
         if not is_text and name not in declared and _is_squeezed(values)
     ]
     if blinded and squeezed and config.data.scaling != "none":
-        others = " and ".join(name for name, each in LEARNERS.items() if not each.uses_scaling)
+        others = " and ".join(
+            name for name, each in LEARNERS.items() if not each.traits.uses_scaling
+        )
         columns = listed(list(map(quoted, squeezed)))
         warnings.append(
             f"outliers or a code for missing stretch the range of {columns}, so that "
@@ -115,7 +117,7 @@ def repeated_test_rows(training: RawRows, test: RawRows) -> list[str]:
 
 
 def binding_one_learner(config: Config) -> list[str]:
-    bound = [learner.name for learner in config.learners if learner.is_constrained()]
+    bound = [learner.name for learner in config.learners if learner.needs().constraints]
     if len(bound) in (0, len(config.learners)):
         return []
     return [

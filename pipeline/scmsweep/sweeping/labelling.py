@@ -20,13 +20,13 @@ _WHY_POSITIVE = {
 def able_learners(config: Config, classes: AnyClasses) -> tuple[Config, list[str]]:
     """The settings without the learners that cannot tell these classes apart, and a notice."""
     chosen, count = config.sweep.learners, len(classes.names)
-    able = [name for name in chosen if count == 2 or LEARNERS[name].many_classes]
+    able = [name for name in chosen if count == 2 or LEARNERS[name].traits.many_classes]
     if len(able) == len(chosen):
         return config, []
     unable = ", ".join(name for name in chosen if name not in able)
     way_out = "choose one class with --positive VALUE to tell it from the rest"
     if not able:
-        others = ",".join(name for name, learner in LEARNERS.items() if learner.many_classes)
+        others = ",".join(name for name, learner in LEARNERS.items() if learner.traits.many_classes)
         raise InputError(
             f"the label has {count} values, and {unable} can tell only two classes apart. Use "
             f"--learners {others}, or {way_out}."

@@ -167,7 +167,10 @@ class Sweep:
         largest = max(tasks, key=lambda task: task.memory, default=None)
         if largest and not placement.address and largest.memory > resources.memory_for_tasks():
             learner = self.config.learner(largest.learner)
-            setting = learner.memory_grows_with and f"{learner.section}.{learner.memory_grows_with}"
+            setting = (
+                learner.traits.memory_grows_with
+                and f"{learner.section}.{learner.traits.memory_grows_with}"
+            )
             raise InputError(
                 f"a task of {largest.learner} needs about {resources.in_gib(largest.memory)} of "
                 f"memory, and this machine has {resources.in_gib(resources.memory_for_tasks())} "

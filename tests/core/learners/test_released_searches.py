@@ -99,7 +99,7 @@ def cases(learner):
     """Each table that it can take, with the settings to use."""
     packed = learner in PACKED_LEARNERS.values()
     for table, (_, _, classes) in (BIT_TABLES if packed else TABLES).items():
-        if classes == 2 or learner.many_classes:
+        if classes == 2 or learner.traits.many_classes:
             thin = table == "tall" and learner.section == "grid"
             yield table, table, {"max_centers": 60} if thin else {}
     if learner.name == "points":

@@ -210,7 +210,7 @@ def test_a_goal_is_measured_and_is_not_called_uncertified(train, apply, evaluate
         assert "not certified" not in text.lower()
 
 
-@pytest.mark.parametrize("name", [name for name in LEARNERS if LEARNERS[name].many_classes])
+@pytest.mark.parametrize("name", [name for name in LEARNERS if LEARNERS[name].traits.many_classes])
 def test_with_three_classes_a_new_label_is_an_error(name, train, apply, evaluated):
     def graded(seed):
         frame = threshold_table(300, seed)

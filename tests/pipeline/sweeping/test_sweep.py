@@ -103,7 +103,7 @@ def test_help_imports_nothing_heavy():
 def test_each_learner_fills_just_the_bounds_that_it_names(finished_run):
     for name, learner in LEARNERS.items():
         filled = finished_run.table(learner=name).filter(like="bound_").dropna(axis=1)
-        assert set(filled) == {f"bound_{bound}" for bound in learner.bound_names}
+        assert set(filled) == {f"bound_{bound}" for bound in learner.traits.bound_names}
 
 
 @pytest.mark.parametrize(

@@ -35,7 +35,7 @@ from scmlearn.kernels.cover.walks import (
     NEGATIVE,
     NO_CHOICE,
     POSITIVE,
-    Choice,
+    RatedBall,
     put_in_order,
     walk,
 )
@@ -137,7 +137,7 @@ def _depth(index: int, inside: bool, last_bin: int) -> int:
 @inlined
 def _best_ball(
     offer: Offer, turn: _Turn, route: Route, tallies: Tallies, orders: Orders, scratch: Scratch
-) -> tuple[Choice, int]:
+) -> tuple[RatedBall, int]:
     """The best ball, and its centre's 32·tile + lane, which is −1 if there is none."""
     best, winner, leader = NO_CHOICE, -1, _highest(scratch.ceilings) // LANES
     # The tile with the highest ceiling goes first, since it rules out most of the rest.
@@ -182,7 +182,7 @@ class _Tile(NamedTuple):
 
 
 @helper
-def _hopeful(ceilings: FloatArray, best: Choice) -> int:
+def _hopeful(ceilings: FloatArray, best: RatedBall) -> int:
     """The lanes that could beat `best`. One with a ceiling of −∞ has no ball."""
     lanes: int = as_bits(load(ceilings, 0) >= max(best.utility - SLACK, -VAST))
     return lanes
@@ -232,8 +232,8 @@ def _search(
     tallies: Tallies,
     orders: Orders,
     scratch: Scratch,
-    best: Choice,
-) -> tuple[Choice, float]:
+    best: RatedBall,
+) -> tuple[RatedBall, float]:
     """The better of `best` and the balls of lane j of tile i, and a ceiling on their utility."""
     probe, ceiling = offer.probes[i, j], -np.inf
     center = offer.centers[probe]
@@ -283,7 +283,12 @@ def _sort(
 
 @helper
 def _apply(
-    offer: Offer, turn: _Turn, ball: Choice, place: int, scratch: Scratch, newly_covered: IntArray
+    offer: Offer,
+    turn: _Turn,
+    ball: RatedBall,
+    place: int,
+    scratch: Scratch,
+    newly_covered: IntArray,
 ) -> None:
     """Cover the rows that come strictly before the border, and lift the ceilings."""
     tile, lane = divmod(place, LANES)

@@ -27,7 +27,7 @@ class Search(NamedTuple):
     lift: int  # the most that a score has risen by since `scoring` was chosen
 
 
-class Choice(NamedTuple):
+class RatedRule(NamedTuple):
     """A rule that a step could add. The fields after its utility settle ties, lowest first."""
 
     utility: float
@@ -38,11 +38,11 @@ class Choice(NamedTuple):
     probe: int
 
 
-NO_CHOICE = Choice(utility=-math.inf, bits=0, positives=0, rank=0, step=0, probe=-1)
+NO_CHOICE = RatedRule(utility=-math.inf, bits=0, positives=0, rank=0, step=0, probe=-1)
 
 
 @helper
-def better(best: Choice, rule: Choice) -> Choice:
+def better(best: RatedRule, rule: RatedRule) -> RatedRule:
     tie = rule.utility == best.utility > -math.inf
     return rule if rule.utility > best.utility or (tie and rule[1:] < best[1:]) else best
 

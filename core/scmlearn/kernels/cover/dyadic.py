@@ -14,7 +14,7 @@ from typing import NamedTuple
 from scmlearn.basics.arrays import LANES, Array, FloatArray, IntArray
 from scmlearn.kernels import compiled_in_place, helper, inlined
 from scmlearn.kernels.cover.binning import rows_below
-from scmlearn.kernels.cover.cuts import Choice, Search, list_cuts
+from scmlearn.kernels.cover.cuts import RatedRule, Search, list_cuts
 from scmlearn.kernels.cover.lanes import load, store
 from scmlearn.kernels.cover.scanning import restart, scan
 from scmlearn.kernels.cover.scoring import Scoring, scoring_for
@@ -149,7 +149,7 @@ def _grow(
 @inlined
 def _best_rule(
     search: Search, which: int, sifting: bool, tallies: Tallies, scratch: Scratch
-) -> tuple[Choice, bool]:
+) -> tuple[RatedRule, bool]:
     """`which` names the tally for this step. A path that gives up sifting never sifts again."""
     if sifting and which != ROOT:
         best, sifting = sift(search, scratch.sieve, tallies, which == START)

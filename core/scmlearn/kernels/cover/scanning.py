@@ -12,7 +12,7 @@ import numpy as np
 
 from scmlearn.basics.arrays import Array, IntArray
 from scmlearn.kernels import helper, inlined
-from scmlearn.kernels.cover.cuts import BIN, BITS, NO_CHOICE, STEP, Choice, Search, better
+from scmlearn.kernels.cover.cuts import BIN, BITS, NO_CHOICE, STEP, RatedRule, Search, better
 from scmlearn.kernels.cover.lanes import as_bits, filled, highest, lane, load, lowest_bit, where
 from scmlearn.kernels.cover.scoring import Scoring, score_needed, utility_of
 from scmlearn.kernels.cover.tallies import Route, Tallies, bring, histogram
@@ -43,7 +43,7 @@ def restart(ceilings: IntArray, cuts: int, keep: bool) -> None:
 
 
 @inlined
-def scan(search: Search, route: Route, tallies: Tallies, ceilings: IntArray) -> Choice:
+def scan(search: Search, route: Route, tallies: Tallies, ceilings: IntArray) -> RatedRule:
     """ceilings[tile, s] holds for stretch s and all after it, less the search's `lift`."""
     best, leader, scoring, lift = NO_CHOICE, 0, search.scoring, search.lift
     needed = score_needed(best.utility, best.bits, scoring)
@@ -74,7 +74,7 @@ def scan(search: Search, route: Route, tallies: Tallies, ceilings: IntArray) -> 
 
 
 @helper
-def _wins_ties(best: Choice, rank: int, scoring: Scoring) -> bool:
+def _wins_ties(best: RatedRule, rank: int, scoring: Scoring) -> bool:
     """Whether `best` beats every rule of the same score whose probe has at least this rank."""
     settled = best.positives == 0 and (scoring.unit > 1 or best.bits == 0)
     return best.probe >= 0 and settled and best.rank < rank
@@ -106,8 +106,8 @@ def _rescore(tile: _Tile, stretches: int, scoring: Scoring, lift: int, ceilings:
 
 @helper
 def _judge(
-    tile: _Tile, stretches: int, rank: IntArray, scoring: Scoring, needed: int, best: Choice
-) -> Choice:
+    tile: _Tile, stretches: int, rank: IntArray, scoring: Scoring, needed: int, best: RatedRule
+) -> RatedRule:
     """The better of `best` and the rules of the first stretches that have the score needed."""
     q = r = filled(tile.free, 0)
     free = as_bits(load(tile.free, 0) > 0)
@@ -120,7 +120,7 @@ def _judge(
             positives: Any = np.int64(lane(r, j))
             utility, probe = utility_of(lane(q, j), positives, scoring.p), tile.probes[j]
             best = better(
-                best, Choice(utility, cut[BITS], positives, rank[probe], cut[STEP], probe)
+                best, RatedRule(utility, cut[BITS], positives, rank[probe], cut[STEP], probe)
             )
             needed = max(needed, score_needed(best.utility, best.bits, scoring))
     return best

@@ -12,7 +12,7 @@ import numpy as np
 from scmlearn.basics.arrays import LANES, Array, IntArray
 from scmlearn.kernels import helper, inlined
 from scmlearn.kernels.cover.counting import AT_ONCE, Batch
-from scmlearn.kernels.cover.cuts import BIN, BITS, NO_CHOICE, STEP, Choice, Search, better
+from scmlearn.kernels.cover.cuts import BIN, BITS, NO_CHOICE, STEP, RatedRule, Search, better
 from scmlearn.kernels.cover.lanes import (
     as_bits,
     count_bits,
@@ -49,7 +49,7 @@ class Sieve(NamedTuple):
 
 
 @inlined
-def sift(search: Search, sieve: Sieve, tallies: Tallies, afresh: bool) -> tuple[Choice, bool]:
+def sift(search: Search, sieve: Sieve, tallies: Tallies, afresh: bool) -> tuple[RatedRule, bool]:
     """The best rule, and whether the search got to its end. A path's first sifting is `afresh`."""
     _renew(search, sieve, tallies, afresh)
     best, lowest, waiting = NO_CHOICE, search.scoring.lowest, sieve.waiting
@@ -70,7 +70,7 @@ def sift(search: Search, sieve: Sieve, tallies: Tallies, afresh: bool) -> tuple[
 
 
 @helper
-def _needed(best: Choice, search: Search) -> int:
+def _needed(best: RatedRule, search: Search) -> int:
     needed = score_needed(best.utility, best.bits, search.scoring) - search.lift
     return max(needed, search.scoring.lowest + 1)
 
@@ -131,8 +131,8 @@ def _score(q: int, r: int, bits: int, search: Search) -> int:
 
 @inlined
 def _examine(
-    search: Search, sieve: Sieve, tallies: Tallies, tile: int, j: int, best: Choice
-) -> tuple[Choice, int]:
+    search: Search, sieve: Sieve, tallies: Tallies, tile: int, j: int, best: RatedRule
+) -> tuple[RatedRule, int]:
     """The better of `best` and the rules of one probe, and a ceiling on their scores."""
     counts, probe = sieve.segments.counts[LATER, tile], search.probes[tile, j]
     needed, ceiling, hopeful = _needed(best, search), search.scoring.lowest, 0
@@ -159,7 +159,7 @@ def _examine(
         ceiling = max(ceiling, score)
         if score >= needed:
             utility = utility_of(q, r, search.scoring.p)
-            best = better(best, Choice(utility, cut[BITS], r, rank, cut[STEP], probe))
+            best = better(best, RatedRule(utility, cut[BITS], r, rank, cut[STEP], probe))
             needed = _needed(best, search)
     return best, ceiling
 

@@ -18,7 +18,7 @@ from scmlearn.kernels.cover.scoring import utility_of
 COVERED, NEGATIVE, POSITIVE, KEPT = range(4)
 
 
-class Choice(NamedTuple):
+class RatedBall(NamedTuple):
     """A ball that a step could add. The fields after its utility settle ties, lowest first."""
 
     utility: float
@@ -28,11 +28,11 @@ class Choice(NamedTuple):
     border: int
 
 
-NO_CHOICE = Choice(utility=-np.inf, new_rows=0, positives=0, center=-1, border=-1)
+NO_CHOICE = RatedBall(utility=-np.inf, new_rows=0, positives=0, center=-1, border=-1)
 
 
 @helper
-def _beats(one: Choice, other: Choice) -> bool:
+def _beats(one: RatedBall, other: RatedBall) -> bool:
     return one.utility > other.utility or (one.utility == other.utility and one[1:] < other[1:])
 
 
@@ -54,8 +54,15 @@ def put_in_order(order: Array, distances: FloatArray) -> None:
 
 @helper
 def walk(
-    order: Array, backward: bool, state: Array, center: int, q: int, r: int, p: float, best: Choice
-) -> tuple[Choice, float]:
+    order: Array,
+    backward: bool,
+    state: Array,
+    center: int,
+    q: int,
+    r: int,
+    p: float,
+    best: RatedBall,
+) -> tuple[RatedBall, float]:
     """The better of `best` and the balls with a border here, and a ceiling on their utility.
 
     q and r are the negatives and positives in the bins before this one.
@@ -106,8 +113,8 @@ def _weigh(
     q: int,
     r: int,
     p: float,
-    best: Choice,
-) -> tuple[Choice, float]:
+    best: RatedBall,
+) -> tuple[RatedBall, float]:
     """As `walk`, for the borders in one stretch. The rows before it are q and r."""
     tied_q = tied_r = 0
     border, border_cost, closed, ceiling = -1, 2, False, -np.inf
@@ -128,7 +135,7 @@ def _weigh(
             if q > 0:
                 utility, new_rows = utility_of(q, r, p), border_cost + int(state[center] != KEPT)
                 ceiling = max(ceiling, utility)
-                choice = Choice(utility, new_rows, r, center, border)
+                choice = RatedBall(utility, new_rows, r, center, border)
                 if _beats(choice, best):
                     best = choice
             if closed or p == np.inf:

@@ -17,6 +17,7 @@ from scmlearn.learners.cover.balls import Ball, BallBuilder, Balls
 from scmlearn.learners.cover.family import CoverSettings, cover_errors
 from scmlearn.learners.grid import Block, Cuts, Grid
 from scmlearn.learners.protocol import Learner, Mismatch, Row, Trained
+from scmlearn.learners.traits import Traits
 
 SORTED_AT_LEAST = 2**26
 
@@ -26,10 +27,8 @@ class Scm1(Learner[CoverSettings, Balls]):
     section = "grid"
     settings_type = CoverSettings
     classifier_type = Balls
-    term = "ball"
+    traits = Traits(term="ball", memory_grows_with="max_centers", uses_categories=False)
     columns: ClassVar[Mapping[str, type]] = {"center": int, "border": int}
-    memory_grows_with = "max_centers"
-    uses_categories = False
 
     def settings_for(self, rows: int) -> CoverSettings:
         return self.settings.with_centers_for(rows)

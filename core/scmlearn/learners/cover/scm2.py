@@ -19,6 +19,7 @@ from scmlearn.learners.cover.family import CoverSettings, cover_errors, require_
 from scmlearn.learners.grid import Block, Cuts, Grid
 from scmlearn.learners.proposing import BestOfGrid
 from scmlearn.learners.protocol import Learner, Mismatch, Row, Trained
+from scmlearn.learners.traits import Traits
 
 BLOCK_SECONDS = 0.5
 BLOCK_BYTES = 640 * 2**20
@@ -41,10 +42,8 @@ class Scm2(Learner[CoverSettings, Balls]):
     section = "grid"
     settings_type = CoverSettings
     classifier_type = Balls
-    term = "ball"
+    traits = Traits(term="ball", memory_grows_with="max_centers", uses_categories=False)
     columns: ClassVar[Mapping[str, type]] = {"center": int, "bits": int, "numerator": int}
-    memory_grows_with = "max_centers"
-    uses_categories = False
     searches = (_BestOfThinnerGrid,)
 
     def check(self, columns: RawRows, scaling: Scaling, classes: int) -> None:

@@ -29,6 +29,7 @@ from scmlearn.learners.cover.family import (
 )
 from scmlearn.learners.grid import Block, Grid
 from scmlearn.learners.protocol import Learner, Mismatch, Row, Trained
+from scmlearn.learners.traits import Traits
 
 Test = Literal["<=", ">", "is", "is not"]
 TESTS: tuple[Test, ...] = ("<=", ">", "is", "is not")
@@ -90,7 +91,7 @@ class Stumps(Learner[CoverSettings, StumpCover]):
     section = "grid"
     settings_type = CoverSettings
     classifier_type = StumpCover
-    memory_grows_with = "l_star"
+    traits = Traits(memory_grows_with="l_star")
     columns: ClassVar[Mapping[str, type]] = {
         "column": str,
         "comparison": str,

@@ -20,6 +20,7 @@ from scmlearn.learners.grid import Block, Grid
 from scmlearn.learners.ivm.vectors import Vectors
 from scmlearn.learners.proposing import BestOfGrid
 from scmlearn.learners.protocol import Learner, Mismatch, Row, Trained
+from scmlearn.learners.traits import Needs, Traits
 
 MOST_ON_A_HALF = 20  # vectors. More seldom win, cost time by their square, and cannot be read.
 
@@ -51,15 +52,17 @@ class Ivm(Learner[IvmSettings, Vectors]):
     section = "ivm"
     settings_type = IvmSettings
     classifier_type = Vectors
-    term = "vector"
+    traits = Traits(
+        term="vector",
+        memory_grows_with="v",
+        bound_names=(*Traits.bound_names, "hoeffding", "stable"),
+        selection_bound="stable",
+    )
     columns: ClassVar[Mapping[str, type]] = {"vector": int}
-    memory_grows_with = "v"
-    bound_names = (*Learner.bound_names, "hoeffding", "stable")
-    selection_bound = "stable"
     searches = (_BestOfFewVectors,)
 
-    def needs_reference(self) -> bool:
-        return self.settings.kernels != ("linear",)
+    def needs(self) -> Needs:
+        return Needs(reference_rows=self.settings.kernels != ("linear",))
 
     def grid(self, shape: Shape) -> Grid:
         return Grid({"kernel": self.settings.kernels, "v": tuple(range(1, self.settings.v + 1))})

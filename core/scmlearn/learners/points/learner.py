@@ -19,6 +19,7 @@ from scmlearn.learners.points.table import TableOfPoints
 from scmlearn.learners.points.training import Training, searched_rows
 from scmlearn.learners.proposing import HalfSearch, Proposal
 from scmlearn.learners.protocol import Learner, Mismatch, Trained
+from scmlearn.learners.traits import Needs, Traits
 
 Names = Annotated[tuple[str, ...], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
 
@@ -52,21 +53,15 @@ class Points(Learner[PointsSettings, TableOfPoints]):
     section = "points"
     settings_type = PointsSettings
     classifier_type = TableOfPoints
-    term = "condition"
-    many_classes = True
-    scores_finely = True
-    uses_scaling = False
-    stake = 8
+    traits = Traits(
+        term="condition", many_classes=True, scores_finely=True, uses_scaling=False, stake=8
+    )
     searches = (_FreeTableSearch,)
 
-    def needs_reference(self) -> bool:
-        return True
-
-    def is_constrained(self) -> bool:
-        return bool(self.settings.include) or self.needs_named_positive()
-
-    def needs_named_positive(self) -> bool:
-        return bool(self.settings.increasing or self.settings.decreasing)
+    def needs(self) -> Needs:
+        directed = bool(self.settings.increasing or self.settings.decreasing)
+        constrained = directed or bool(self.settings.include)
+        return Needs(reference_rows=True, named_positive=directed, constraints=constrained)
 
     def check(self, columns: RawRows, scaling: Scaling, classes: int) -> None:
         is_text = dict(zip(columns.names, columns.categorical, strict=True))

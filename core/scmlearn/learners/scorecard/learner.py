@@ -22,6 +22,7 @@ from scmlearn.learners.scorecard.offer import Offer, Weights
 from scmlearn.learners.scorecard.prior import MOST_EXCESS, WeightPrior
 from scmlearn.learners.scorecard.search import CARD_NATS_SHARE, SHORTLIST, Search, Shortlist
 from scmlearn.learners.scorecard.thresholds import offered_thresholds
+from scmlearn.learners.traits import Needs, Traits
 
 ONE_TASK_UP_TO = 5000  # rows; with more, each class weighting is a task of its own
 
@@ -63,14 +64,12 @@ class Scorecards(Learner[ScorecardSettings, Card]):
     section = "scorecard"
     settings_type = ScorecardSettings
     classifier_type = Card
-    term = "term"
-    scores_finely = True
-    stake = 8
+    traits = Traits(term="term", scores_finely=True, stake=8)
     searches = (_LinearSearch,)
     columns: ClassVar[Mapping[str, type]] = {"balance": float, "weights": str, "threshold": float}
 
-    def needs_reference(self) -> bool:
-        return True
+    def needs(self) -> Needs:
+        return Needs(reference_rows=True)
 
     def grid(self, shape: Shape) -> Grid:
         return Grid({"balance": self.settings.balance, "v": tuple(range(1, self.settings.v + 1))})

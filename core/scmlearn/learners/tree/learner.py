@@ -16,6 +16,7 @@ from scmlearn.learners.conditions import ConditionPrior
 from scmlearn.learners.grid import Block, Grid
 from scmlearn.learners.proposing import HalfSearch, Proposal
 from scmlearn.learners.protocol import Learner, Mismatch, Trained
+from scmlearn.learners.traits import Needs, Traits
 from scmlearn.learners.tree.classifier import DecisionTree, recounted
 from scmlearn.learners.tree.effort import Effort
 from scmlearn.learners.tree.prior import tree_nats
@@ -63,14 +64,11 @@ class Trees(Learner[TreeSettings, DecisionTree]):
     section = "tree"
     settings_type = TreeSettings
     classifier_type = DecisionTree
-    term = "question"
-    many_classes = True
-    uses_scaling = False
-    stake = 4
+    traits = Traits(term="question", many_classes=True, uses_scaling=False, stake=4)
     searches: ClassVar[tuple[type[HalfSearch[Any]], ...]] = (_ImitationOnBareSeed, _Imitation)
 
-    def needs_reference(self) -> bool:
-        return True
+    def needs(self) -> Needs:
+        return Needs(reference_rows=True)
 
     def grid(self, shape: Shape) -> Grid:
         return Grid({"v": tuple(range(1, self.settings.v + 1))})

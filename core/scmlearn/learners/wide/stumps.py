@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -25,8 +26,7 @@ class _BestAtFullCharge(BestOfGrid["BitStumps"]):
 class BitStumps(Stumps):
     """A rule is `x <= 0` or `x > 0`, so no threshold has to be named, and `l_star` is 0."""
 
-    uses_categories = False
-    memory_grows_with = "v"
+    traits = replace(Stumps.traits, uses_categories=False, memory_grows_with="v")
     searches = (_BestAtFullCharge,)
 
     def grid(self, shape: Shape) -> Grid:

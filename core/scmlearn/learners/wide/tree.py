@@ -11,6 +11,7 @@ from scmlearn.forms.conditions import Condition
 from scmlearn.learners.grid import Block, Grid
 from scmlearn.learners.proposing import HalfSearch, Proposal
 from scmlearn.learners.protocol import Mismatch, Trained
+from scmlearn.learners.traits import Needs
 from scmlearn.learners.tree.classifier import DecisionTree, recounted
 from scmlearn.learners.tree.learner import Trees
 from scmlearn.learners.tree.prior import tree_nats
@@ -35,12 +36,12 @@ class _MostProfitable(HalfSearch["BitTrees"]):
 class BitTrees(Trees):
     """The search is greedy, so `lookahead` has no effect."""
 
-    uses_categories = False
+    traits = replace(Trees.traits, uses_categories=False)
     # Its versions go by the name `tree`, and it draws no random numbers, so 2 is the same as 1.
     searches = (_MostProfitable, _MostProfitable)
 
-    def needs_reference(self) -> bool:
-        return False
+    def needs(self) -> Needs:
+        return Needs()
 
     def blocks(self, shape: Shape) -> list[Block]:
         passes = 2 + shape.classes * min(self.settings.v, 4)
