@@ -1,7 +1,8 @@
-import json
+import math
 import subprocess
 import sys
 
+import pytest
 from hypothesis import HealthCheck, settings
 
 settings.register_profile(
@@ -14,22 +15,28 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 COMPILE = """
-import json, sys
-from scmlearn.search.compiling import compile_kernels
+from scmlearn.search.compiling import rehearsals
+from scmsweep.execution.compiling import compile_kernels
+from scmsweep.text.console import Console
+from scmlearn.learners import LEARNERS
 from tests.core.problems import gridded, learner, problem
-for name, rows, settings in json.loads(sys.argv[1]):
+wide_counts, wide_bins = ("scm2", 9000, {}), ("scm2", 40, {"l_star": [9]})
+needed = []
+for name, rows, settings in [wide_counts, wide_bins, *((name, 40, {}) for name in LEARNERS)]:
     trainer = learner(name, **settings)
-    compile_kernels(trainer, problem(trainer, *gridded(0, rows), scaling="reference", halves=1))
+    posed = problem(trainer, *gridded(0, rows), scaling="reference", halves=1)
+    for on_half in (False, True):
+        needed += rehearsals(trainer, posed, on_half=on_half)
+compile_kernels(needed, 3, Console(quiet=True))
 """
 
 
 def pytest_xdist_setupnodes(config):
-    """Fill the kernels' cache first, so that the test processes do not each compile them all."""
-    wide_counts, wide_bins = ("scm2", 9000, {}), ("scm2", 40, {"l_star": [9]})
-    shares = [
-        [(name, 40, {}) for name in ("scm2", "ivm", "scm1", "tree")],
-        [("points", 40, {}), ("scorecard", 40, {}), wide_counts, wide_bins],
-    ]
-    commands = [[sys.executable, "-c", COMPILE, json.dumps(share)] for share in shares]
-    for process in [subprocess.Popen(command, cwd=config.rootpath) for command in commands]:
-        process.wait()
+    """Fill the kernels' cache first, so that no test process waits for another that compiles."""
+    subprocess.run([sys.executable, "-c", COMPILE], cwd=config.rootpath, check=True)
+
+
+@pytest.fixture(autouse=True)
+def no_lines_for_slowness(monkeypatch):
+    """What a command says in this process must not depend on how busy the machine is."""
+    monkeypatch.setattr("scmsweep.text.console.LONGEST_SILENCE", math.inf)

@@ -1,25 +1,17 @@
 """Compiled loops. Import these inside the function that needs them: numba is slow to load."""
 
-import hashlib
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from functools import cache, partial
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import event
 from numba.extending import register_jitable
+
+from scmlearn.kernels.caching import keep_safely
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
-
-
-@cache
-def _sources(folder: Path) -> list[bytes]:
-    """The hashes of all that a kernel can call: its own folder, and this one."""
-    files = {*folder.glob("*.py"), *Path(__file__).parent.glob("*.py")}
-    return [hashlib.sha256(file.read_bytes()).digest() for file in sorted(files)]
 
 
 def compiled(function: Function) -> Function:
@@ -38,11 +30,7 @@ def _compile(function: Function, **options: bool) -> Function:
         kernel = jit(cache=True)(function)
     except RuntimeError:  # neither the installation nor the user's cache folder is writable
         return cast(Function, jit()(function))
-    # numba watches only the kernel's own file, and would miss a change in one that it calls.
-    with suppress(AttributeError):  # a private hook, which only an edited checkout needs
-        kernel._cache._cache_file._source_stamp = _sources(
-            Path(function.__code__.co_filename).parent
-        )
+    keep_safely(kernel, Path(function.__code__.co_filename).parent)
     return cast(Function, kernel)
 
 
@@ -58,20 +46,3 @@ def inlined(function: Function) -> Function:
     kernel compile faster this way.
     """
     return cast(Function, numba.njit(inline="always")(function))
-
-
-@contextmanager
-def announce_compiling(announce: Callable[[], None]) -> Iterator[None]:
-    """Call `announce` once, if some kernel turns out not to be in the cache."""
-    pending = [announce]
-
-    class Listener(event.Listener):  # type: ignore[misc]
-        def on_start(self, _: object) -> None:
-            if pending:
-                pending.pop()()
-
-        def on_end(self, _: object) -> None:
-            pass
-
-    with event.install_listener("numba:compile", Listener()):
-        yield

@@ -1,8 +1,13 @@
-"""Train on a few rows, which compiles what the real tasks will call."""
+"""Rehearsals: training on a few rows, which compiles what the real tasks will call."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
-from scmlearn.certificates.budget import Budget
+from scmlearn.certificates.budget import Terms
+from scmlearn.data.sample import Sample
 from scmlearn.data.splits import ALL_ROWS, Role
 from scmlearn.learners.protocol import AnyLearner
 from scmlearn.search.halves import TrainingPart
@@ -10,15 +15,24 @@ from scmlearn.search.problem import Problem
 from scmlearn.search.table import bound_columns
 
 ROWS = 8
+Rehearsal = Callable[[], object]  # it holds only its few rows, so it is cheap to send
 
 
-def compile_kernels(learner: AnyLearner, problem: Problem) -> None:
-    grid, sample = learner.grid(problem.shape), problem.sample(most=ROWS)
-    path = grid.within({axis: (0, 1) for axis in grid.axes if axis != "v"})
-    bound_columns(learner, learner.train(sample, path), sample, problem.terms, ALL_ROWS)
-    if Budget(problem.terms).halves_of(learner.name) and learner.search().has_own_kernels:
+def rehearsals(learner: AnyLearner, problem: Problem, *, on_half: bool) -> list[Rehearsal]:
+    """For the learner's tasks on halves, or else for those of its table."""
+    search = learner.search(problem.protocol.searches.get(learner.name))
+    if on_half and search.has_own_kernels:
         known = problem.split.role != Role.TEST
         few = [np.flatnonzero(known & (problem.labels == code))[:ROWS] for code in (0, 1)]
         part = TrainingPart.on(problem, np.sort(np.concatenate(few)))
-        if part.can_train:
-            learner.search()(part.sample)
+        return [partial(search, part.sample)] if part.can_train else []
+    sample = problem.sample(most=ROWS)
+    if on_half:
+        sample = replace(sample, shape=problem.half_shape)
+    return [partial(_one_path, learner, sample, problem.terms)]
+
+
+def _one_path(learner: AnyLearner, sample: Sample, terms: Terms) -> None:
+    grid = learner.grid(sample.shape)
+    path = grid.within({axis: (0, 1) for axis in grid.axes if axis != "v"})
+    bound_columns(learner, learner.train(sample, path), sample, terms, ALL_ROWS)

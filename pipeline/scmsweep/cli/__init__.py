@@ -43,8 +43,11 @@ class _Commands(click.Group):
             _fail(SweepError(str(error)))
 
     def invoke(self, ctx: click.Context) -> Any:
+        from scmsweep.text.console import Console
+
         try:
-            return super().invoke(ctx)
+            with Console().waiting("working", later=0.5):
+                return super().invoke(ctx)
         except SweepError as error:
             _fail(error)
         except KeyboardInterrupt:

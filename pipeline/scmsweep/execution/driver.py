@@ -1,7 +1,7 @@
 """Run jobs to the end: store each result as it comes, and report those that failed."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 
@@ -15,15 +15,17 @@ _FAILURES_SHOWN = 3
 WRITERS = 32
 
 
-def execute(jobs: Sequence[Job], placement: Placement, console: Console) -> None:
+def execute(
+    jobs: Sequence[Job], placement: Placement, console: Console, news: Callable[[], str] = str
+) -> None:
     """One failure stops no other job. It is raised once they have all had their turn."""
     if not jobs:
         return
-    with closing(_Ledger(jobs, console)) as ledger:
+    with closing(_Ledger(jobs, console, news)) as ledger:
         if placement.in_process:
             if on_windows() and placement.local_cpus > 1 and not placement.threads:
                 console.say("note: on Windows the tasks run in threads, which is slower than Ray")
-            here = in_process.outcomes(jobs, ledger.progress.refresh, placement.local_cpus)
+            here = in_process.outcomes(jobs, placement.local_cpus)
             with closing(here):
                 for outcome in here:
                     ledger.enter(_stored(outcome))
@@ -77,8 +79,8 @@ def _stored(outcome: Outcome) -> Outcome:
 class _Ledger:
     """What the user is told of the jobs: their progress, their failures and what holds them up."""
 
-    def __init__(self, jobs: Sequence[Job], console: Console) -> None:
-        self.progress = Progress(console, len(jobs), sum(job.seconds for job in jobs))
+    def __init__(self, jobs: Sequence[Job], console: Console, news: Callable[[], str]) -> None:
+        self._progress = Progress(console, len(jobs), sum(job.seconds for job in jobs), news)
         self.failures: list[str] = []
         self._console = console
         self._obstacle: str | None = None
@@ -88,13 +90,12 @@ class _Ledger:
             self.failures.append(f"{outcome.job.name}: {outcome.error.splitlines()[0]}")
             quietly = len(self.failures) > _FAILURES_SHOWN
             self._console.say(f"failed: {self.failures[-1]}", log_only=quietly)
-        self.progress.advance(outcome.job.seconds)
+        self._progress.advance(outcome.job.seconds)
 
     def wait(self, obstacle: str | None) -> None:
-        self.progress.refresh()
         if obstacle not in (None, self._obstacle):
             self._console.say(f"note: {obstacle}")
         self._obstacle = obstacle
 
     def close(self) -> None:
-        self.progress.close()
+        self._progress.close()

@@ -12,13 +12,14 @@ from typing import Any, Self
 from scmlearn.basics.wording import counted
 from scmlearn.data.bits import BitRows
 from scmlearn.learners.protocol import UnknownSearch
-from scmlearn.search.compiling import compile_kernels
+from scmlearn.search.compiling import rehearsals
 from scmlearn.search.halves import candidate_columns
 from scmlearn.search.table import table_columns
 from scmsweep.configuration.config import Config
 from scmsweep.configuration.settings import merged, nested, over_remembered
 from scmsweep.errors import InputError
 from scmsweep.execution import resources
+from scmsweep.execution.compiling import compile_kernels
 from scmsweep.execution.driver import execute
 from scmsweep.execution.jobs import Job, Placement
 from scmsweep.reading import Data, Matrix, builtin
@@ -55,7 +56,8 @@ class Sweep:
         config = _config(settings, data, test)
         source = data if data is not None else str(config.data.path)
         test = test if test is not None else config.data.test
-        prepared = prepare_rows(config, source, test, console)
+        with (console or Console(quiet=True)).waiting("reading the table"):
+            prepared = prepare_rows(config, source, test, console)
         config, name = prepared.config, _data_name(source, prepared)
         _require_searches(config)
         tasks = plan(config.learners, prepared.problem)
@@ -94,13 +96,15 @@ class Sweep:
             console.say(line)
         if folder.read(MANIFEST) is None:  # a refusal then leaves no folder behind
             self.require_memory(placement)
-        store = self.open(folder)
+        with console.waiting("storing the rows"):
+            store = self.open(folder)
         with logged(folder, console):
-            tasks = store.inventory().unfinished
+            with console.waiting("checking the stored tasks"):
+                tasks = store.inventory().unfinished
             self.require_memory(placement, tasks)
             console.say(self.outline(tasks, folder, placement))
             if tasks:
-                self.compile(placement, console)
+                self.compile(placement, console, tasks)
             execute(self.jobs(store, tasks), placement, console)
         return store
 
@@ -149,18 +153,19 @@ class Sweep:
             for task in sorted(tasks, key=lambda task: -task.seconds)
         ]
 
-    def compile(self, placement: Placement, console: Console) -> None:
-        """Fill the kernels' cache before local workers start, so that they do not each compile."""
-        from scmlearn.kernels import announce_compiling
-
+    def compile(
+        self, placement: Placement, console: Console, tasks: Sequence[Task] | None = None
+    ) -> None:
+        """Fill the kernels' cache for these tasks, or for all, before local workers start."""
         if placement.address is not None:
             return
-        notice = "Compiling the kernels. That takes up to a minute, and they are then kept."
-        with announce_compiling(lambda: console.say(notice)):
-            for learner in self.config.learners:
-                # A learner that raises here does so again in its tasks, which report it.
-                with suppress(Exception):
-                    compile_kernels(learner, self.prepared.problem)
+        kinds = dict.fromkeys((t.learner, t.half is not None) for t in tasks or self.manifest.tasks)
+        needed = []
+        for name, on_half in kinds:
+            with suppress(Exception):  # it is raised again in the learner's tasks, which report it
+                learner = self.config.learner(name)
+                needed += rehearsals(learner, self.prepared.problem, on_half=on_half)
+        compile_kernels(needed, placement.local_cpus, console)
 
     def require_memory(self, placement: Placement, tasks: Sequence[Task] | None = None) -> None:
         tasks = self.manifest.tasks if tasks is None else tasks

@@ -3,21 +3,17 @@
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 
-from filelock import FileLock
-
-import scmlearn
 from scmlearn.basics.arrays import Table, table_of
 from scmlearn.learners.protocol import AnyLearner
-from scmlearn.search.compiling import compile_kernels
+from scmlearn.search.compiling import rehearsals
 from scmlearn.search.halves import train_half
 from scmlearn.search.problem import Problem
 from scmlearn.search.table import train_block
 from scmsweep.storage import shards
 from scmsweep.storage.tasks import Task
 
-_loaded: set[str] = set()
+_loaded: set[tuple[str, str, bool]] = set()
 
 
 @dataclass(frozen=True)
@@ -42,17 +38,9 @@ class TrainShard:
         return table_of(train_half(self.learner, problem, self.task.half), self.column_types)
 
     def _load_kernels(self, problem: Problem) -> None:
-        """Keep loading out of the task's time, and let only one of a node's workers compile."""
-        key = f"{self.run_id}-{self.learner.name}"
-        if key in _loaded:
-            return
-        package = Path(scmlearn.__file__).parent
-        # Code that Ray has shipped arrives once for each node, perhaps with no cache for its CPU.
-        if "runtime_resources" in package.parts:
-            compiled = package / f".compiled-{key}"
-            with FileLock(package / ".compiling"):
-                if not compiled.exists():
-                    compile_kernels(self.learner, problem)
-                    compiled.touch()
-        compile_kernels(self.learner, problem)
-        _loaded.add(key)
+        """Keep loading, or compiling on a node with another kind of CPU, out of the task's time."""
+        on_half = self.task.half is not None
+        if (key := (self.run_id, self.learner.name, on_half)) not in _loaded:
+            for rehearsal in rehearsals(self.learner, problem, on_half=on_half):
+                rehearsal()
+            _loaded.add(key)

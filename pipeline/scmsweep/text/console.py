@@ -3,15 +3,17 @@
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 
 from tqdm import tqdm
 
 from scmsweep.text.escaping import for_terminal
-from scmsweep.text.streams import remark
+from scmsweep.text.streams import SILENCE, remark
 
-_SECONDS_BETWEEN_LINES = 10
+LONGEST_SILENCE = 4.0  # seconds
+_TICK = 0.25
 
 
 class _Bar(tqdm):  # type: ignore[type-arg]
@@ -23,6 +25,23 @@ def duration(seconds: float) -> str:
     if seconds < 100:
         return f"{max(seconds, 1):.0f} s"
     return f"{seconds / 60:.0f} min" if seconds < 6000 else f"{seconds / 3600:.1f} h"
+
+
+@contextmanager
+def _ticking(tick: Callable[[], None]) -> Iterator[None]:
+    done = threading.Event()
+
+    def again_and_again() -> None:
+        while not done.wait(_TICK):
+            tick()
+
+    ticker = threading.Thread(target=again_and_again, daemon=True)
+    ticker.start()
+    try:
+        yield
+    finally:
+        done.set()
+        ticker.join()
 
 
 @dataclass
@@ -41,6 +60,19 @@ class Console:
             with _Bar.external_write_mode(sys.stderr):
                 remark(line)
 
+    @contextmanager
+    def waiting(self, doing: str, *, later: float = 0.0) -> Iterator[None]:
+        """Break each long silence with a line. A wait around others speaks a little `later`."""
+        started = time.monotonic()
+
+        def tick() -> None:
+            now = time.monotonic()
+            if not self.quiet and now - max(started, SILENCE.since) >= LONGEST_SILENCE + later:
+                self.say(f"still {doing}, after {duration(now - started)}")
+
+        with _ticking(tick):
+            yield
+
     def keep_log(self, log: Callable[[str], None]) -> None:
         """Send it what has been said so far, and all that follows."""
         self.log = log
@@ -49,35 +81,58 @@ class Console:
 
 
 class Progress:
-    """A bar on a terminal, and plain lines elsewhere. Tasks weigh as much as they should take."""
+    """A bar on a terminal, and plain lines elsewhere. Tasks weigh as much as they should take.
 
-    def __init__(self, console: Console, tasks: int, seconds: float) -> None:
-        self._console, self._tasks, self._total = console, tasks, seconds
+    `news` is asked for a few words to add, such as the best result so far.
+    """
+
+    def __init__(
+        self, console: Console, tasks: int, seconds: float, news: Callable[[], str] = str
+    ) -> None:
+        self._console, self._tasks, self._total, self._news = console, tasks, seconds, news
         self._done, self._weight = 0, 0.0
         self._started = self._last_line = time.monotonic()
+        self._on_terminal = not console.quiet and bool(sys.stderr and sys.stderr.isatty())
         self._bar = _Bar(
             total=1.0,
-            disable=console.quiet or not (sys.stderr and sys.stderr.isatty()),
+            disable=not self._on_terminal,
             bar_format="{percentage:3.0f}% {bar} {desc}",
             leave=False,
             dynamic_ncols=True,
         )
+        self._closing = ExitStack()
+        self._closing.callback(self._bar.close)
+        self._closing.enter_context(_ticking(self._refresh))
 
     def advance(self, seconds: float) -> None:
         self._done, self._weight = self._done + 1, self._weight + seconds
-        self.refresh()
-
-    def refresh(self) -> None:
-        now, share = time.monotonic(), min(self._weight / self._total, 1.0)
-        line = f"{self._done:,} of {self._tasks:,} tasks in {duration(now - self._started)}"
-        if 0 < self._done < self._tasks:
-            line += f", about {duration((now - self._started) * (1 - share) / share)} left"
-        if not self._bar.disable:
-            self._bar.set_description_str(line, refresh=False)
-            self._bar.update(share - self._bar.n)
-        if now - self._last_line >= _SECONDS_BETWEEN_LINES or self._done == self._tasks:
-            self._last_line = now
-            self._console.say(line, log_only=not self._bar.disable)
+        if self._done == self._tasks:
+            self._closing.close()
+            self._say(self._line())
 
     def close(self) -> None:
-        self._bar.close()
+        self._closing.close()
+
+    def _refresh(self) -> None:
+        if self._on_terminal:
+            self._bar.n = self._share
+            self._bar.set_description_str(for_terminal(self._line()))
+            SILENCE.end()
+        if time.monotonic() - self._last_line >= LONGEST_SILENCE:
+            self._say(self._line())
+
+    def _say(self, line: str) -> None:
+        self._last_line = time.monotonic()
+        self._console.say(line, log_only=self._on_terminal)
+
+    @property
+    def _share(self) -> float:
+        return min(self._weight / self._total, 1.0)
+
+    def _line(self) -> str:
+        seconds, share = time.monotonic() - self._started, self._share
+        line = f"{self._done:,} of {self._tasks:,} tasks in {duration(seconds)}"
+        if share and self._done < self._tasks:
+            line += f", about {duration(seconds * (1 - share) / share)} left"
+            line += f"; {news}" if (news := self._news()) else ""
+        return line

@@ -2,13 +2,28 @@
 
 import codecs
 import io
+import math
 import os
 import sys
+import time
 from contextlib import suppress
 from typing import TextIO
 
 # Signs of our own, where the encoding lacks them. Any other character is written as its escape.
 _IN_ASCII = {"δ": "delta", "×": "*", "−": "-", "–": "-", "…": "...", "∞": "inf", "±": "+/-"}
+
+
+class _Silence:
+    """How long the user has been shown nothing."""
+
+    def __init__(self) -> None:
+        self.since = time.monotonic()
+
+    def end(self) -> None:
+        self.since = time.monotonic()
+
+
+SILENCE = _Silence()
 
 
 def spell_out_what_the_encoding_lacks() -> None:
@@ -20,6 +35,8 @@ def spell_out_what_the_encoding_lacks() -> None:
 
 def write(text: str, stream: TextIO) -> None:
     """After a failure the stream discards everything, or Python would fail on it again at exit."""
+    # A write that blocks is waiting for its reader, such as a pager, which must not be disturbed.
+    since, SILENCE.since = SILENCE.since, math.inf
     try:
         stream.write(text)
         stream.flush()
@@ -28,6 +45,9 @@ def write(text: str, stream: TextIO) -> None:
         os.dup2(nowhere, stream.fileno())
         os.close(nowhere)
         raise
+    finally:
+        seen = stream is sys.stderr or stream.isatty() or since == math.inf
+        SILENCE.since = time.monotonic() if seen else since
 
 
 def remark(line: str) -> None:

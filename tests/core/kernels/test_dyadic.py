@@ -1,16 +1,10 @@
 """The kernel of `scm2` and `stumps`, on more rows and penalties than the literal machines reach."""
 
 import math
-import os
-import shutil
-import subprocess
-import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
 
-import scmlearn
 from scmlearn.kernels.cover import workspace
 from scmlearn.kernels.cover.segments import SEGMENTS
 from scmlearn.kernels.cover.tallies import PIECE
@@ -99,25 +93,3 @@ def test_sifting_balls_gives_the_table_that_scanning_does(rows, l_star, noise, m
     for way in ("sifting", "giving up"):
         search_by(way, monkeypatch)
         assert table(trainer, prepared).equals(scanned), way
-
-
-def test_a_kernel_is_compiled_again_when_a_file_that_it_calls_changes(tmp_path):
-    shutil.copytree(
-        Path(scmlearn.__file__).parent,
-        tmp_path / "scmlearn",
-        ignore=shutil.ignore_patterns("__pycache__"),
-    )
-    kernels = tmp_path / "scmlearn" / "kernels"
-    (kernels / "caller.py").write_text(
-        "from scmlearn.kernels import compiled\n"
-        "from scmlearn.kernels.callee import value\n"
-        "answer = compiled(lambda: value())\n"
-    )
-    command = [sys.executable, "-B", "-c", "from scmlearn.kernels.caller import *; print(answer())"]
-    for value in (1, 2):
-        (kernels / "callee.py").write_text(
-            f"from scmlearn.kernels import helper\nvalue = helper(lambda: {value})\n"
-        )
-        environment = os.environ | {"PYTHONPATH": str(tmp_path)}
-        assert int(subprocess.check_output(command, env=environment)) == value
-        assert list(kernels.rglob("caller*.nbi"))

@@ -2,7 +2,6 @@
 
 import os
 import signal
-import threading
 
 import pytest
 
@@ -41,16 +40,10 @@ def test_one_core_is_interrupted_and_resumes_without_importing_ray(
     assert_same_table(out, undisturbed)
 
 
-def test_progress_goes_on_during_a_long_job():
-    ticked = threading.Event()
-    (outcome,) = in_process.outcomes([job(lambda _: bytes([ticked.wait(60)]))], ticked.set)
-    assert outcome.result == b"\x01"
-
-
 @pytest.mark.parametrize("cores", [1, 2])
 def test_interrupt_that_a_kernel_wraps_is_no_failure_of_its_job(cores):
     def work(_):
         raise SystemError("returned a result with an exception set") from KeyboardInterrupt()
 
     with pytest.raises(KeyboardInterrupt):
-        next(in_process.outcomes([job(work)], print, cores))
+        next(in_process.outcomes([job(work)], cores))

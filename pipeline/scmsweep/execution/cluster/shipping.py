@@ -16,5 +16,5 @@ def our_code(beside: Mapping[str, Any]) -> dict[str, Any]:
     packages = [str(Path(str(package.__file__)).parent) for package in (scmlearn, scmsweep)]
     return {
         "py_modules": [*packages, *beside.get("py_modules", ())],
-        "excludes": ["*.pyc", "*.tmp.*"],
+        "excludes": ["*.pyc", "*.lock", "*.tmp.*"],
     }

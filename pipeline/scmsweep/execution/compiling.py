@@ -1,0 +1,79 @@
+"""Fill the kernels' cache on all the cores, before any task starts.
+
+Every process goes through the same rehearsals, and passes over one whose kernel another process is
+compiling. So the cache's locks share out the work, and a helper that dies loses nothing.
+"""
+
+import os
+import pickle
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
+from pathlib import Path
+
+import cloudpickle
+
+from scmlearn.search.compiling import Rehearsal
+from scmsweep.execution import resources
+from scmsweep.text.console import Console
+
+COMPILER_BYTES = 700 * resources.MIB
+
+
+def compile_kernels(rehearsals: Sequence[Rehearsal], cores: int, console: Console) -> None:
+    """No process is started and nothing is said, unless some kernel is not in the cache."""
+    with ExitStack() as stack:
+
+        @cache
+        def begin() -> None:
+            console.say("Compiling the kernels. That takes up to a minute, and they are then kept.")
+            stack.enter_context(console.waiting("compiling"))
+            room = resources.memory_for_tasks() // COMPILER_BYTES
+            if (helpers := min(cores, len(rehearsals), room) - 1) > 0:
+                # What cannot be pickled or started is compiled by this process alone.
+                with suppress(Exception):
+                    stack.enter_context(_helping(rehearsals, helpers))
+
+        _rehearse(rehearsals, begin)
+
+
+def _rehearse(rehearsals: Sequence[Rehearsal], on_miss: Callable[[], None]) -> None:
+    """First do those that no other process is compiling for, and then wait for the rest."""
+    from scmlearn.kernels.caching import BeingCompiled, watching_misses
+
+    def passed_over(rehearsal: Rehearsal, *, patient: bool) -> bool:
+        try:
+            # A learner that raises here does so again in its tasks, which report it.
+            with watching_misses(on_miss, patient=patient), suppress(Exception):
+                rehearsal()
+        except BeingCompiled:
+            return True
+        return False
+
+    for rehearsal in [each for each in rehearsals if passed_over(each, patient=False)]:
+        passed_over(rehearsal, patient=True)
+
+
+@contextmanager
+def _helping(rehearsals: Sequence[Rehearsal], helpers: int) -> Iterator[None]:
+    with ExitStack() as stack:
+        file = Path(stack.enter_context(tempfile.TemporaryDirectory()), "rehearsals")
+        file.write_bytes(cloudpickle.dumps(rehearsals))
+        for _ in range(helpers):
+            helper = subprocess.Popen(
+                [sys.executable, "-P", "-m", __name__, file],
+                env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+            )
+            stack.callback(helper.wait)
+            stack.callback(helper.kill)
+        yield
+
+
+if __name__ == "__main__":
+    _rehearse(pickle.loads(Path(sys.argv[1]).read_bytes()), lambda: None)
