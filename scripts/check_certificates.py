@@ -19,6 +19,7 @@ import pandas as pd
 from tabulate import tabulate
 
 from coverage_check.claims import WRONG, Claim, claims, goal_claims
+from coverage_check.risk_claims import risk_claims
 from coverage_check.sources import SOURCES
 
 DELTA = 0.05
@@ -30,10 +31,9 @@ def trials(name: str, draws: int) -> list[dict[str, object]]:
     population, rows = source.population(rng, POPULATION), []
     for draw in range(draws):
         table = source.table(rng)
+        for_goal = risk_claims if source.goal.risk else goal_claims
         found: Iterator[Claim] = (
-            goal_claims(table, population, source.goal)
-            if source.goal
-            else claims(table, population)
+            for_goal(table, population, source.goal) if source.goal else claims(table, population)
         )
         rows += [{"source": name, "draw": draw, **vars(claim)} for claim in found]
     return rows

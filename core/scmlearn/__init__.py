@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from scmlearn.estimators import (
         InformativeVectorMachine,
         PointsTable,
+        RiskScore,
         Scorecard,
         SetCoveringMachine,
         SmallTree,
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 __all__ = [
     "InformativeVectorMachine",
     "PointsTable",
+    "RiskScore",
     "Scorecard",
     "SetCoveringMachine",
     "SmallTree",

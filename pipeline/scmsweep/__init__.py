@@ -9,7 +9,8 @@ if TYPE_CHECKING:
     from scmsweep.api import run
     from scmsweep.comparison.results import Comparison, open_comparison
     from scmsweep.comparison.study import compare
-    from scmsweep.models.model import Model, load_model
+    from scmsweep.models.model import Model
+    from scmsweep.results.opening import load_model
     from scmsweep.report import figures
     from scmsweep.results.run import Run, Selection, open_run
 
@@ -38,7 +39,7 @@ _MODULES = {
     "Selection": "results.run",
     "compare": "comparison.study",
     "figures": "report",
-    "load_model": "models.model",
+    "load_model": "results.opening",
     "open_comparison": "comparison.results",
     "open_run": "results.run",
     "run": "api",

@@ -31,7 +31,9 @@ CONFIG = Config.from_settings(
 )
 SELECTORS = ("certificate", "bound", "bound:hoeffding", "first-rise", "cv", "cv-1se")
 # Bounds that are wrong on purpose, to show that the check can fail.
-NO_NATS, NO_WEIGHTS, NO_ALLOWANCE = WRONG = ("nats = 0", "weights = 1", "no allowance for chance")
+NO_NATS, NO_WEIGHTS, NO_ALLOWANCE = "nats = 0", "weights = 1", "no allowance for chance"
+DELONG, NO_UNION = "DeLong's interval", "no union over cut-offs"
+WRONG = NO_NATS, NO_WEIGHTS, NO_ALLOWANCE, DELONG, NO_UNION
 
 
 @dataclass(frozen=True)

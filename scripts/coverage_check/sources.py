@@ -100,6 +100,17 @@ def four_classes(rng: np.random.Generator, rows: int) -> Features:
     return {"a": a, "b": b, "c": c}, softmax(np.column_stack([2 * a, 2 * b, -a - b, c - 2]), axis=1)
 
 
+def few_values(rng: np.random.Generator, rows: int) -> Features:
+    """Most pairs of rows tie."""
+    a, b = rng.random((2, rows)) < [[0.3], [0.1]]
+    return {"a": a * 1.0, "b": b * 1.0}, expit(1.5 * a + 2 * b - 2.5)
+
+
+def rare_noise(rng: np.random.Generator, rows: int) -> Features:
+    return noise(rng, rows)[0], np.full(rows, 0.1)
+
+
+RISK = Goal(risk=True)
 SOURCES = {
     "pure noise, 53 rows": Source(noise, 53),
     "pure noise, 320 rows": Source(noise, 320),
@@ -114,4 +125,9 @@ SOURCES = {
     "80% specificity, 170 rows": Source(categories, 170, Goal(min_specificity=0.8)),
     "a cost of 5, 300 rows": Source(overlapping, 300, Goal(false_negative_cost=5)),
     "a cost of 2 on noise, 300 rows": Source(noise, 300, Goal(false_negative_cost=2)),
+    "a risk score, 600 rows": Source(overlapping, 600, RISK),
+    "a risk score with ties, 500 rows": Source(few_values, 500, RISK),
+    "a risk score with 35 positives": Source(rare_positives, 700, RISK),
+    "a risk score on noise, 400 rows": Source(rare_noise, 400, RISK),
+    "a risk score on 300 very unequal groups": UnequalGroups(separable, 300, RISK),
 }

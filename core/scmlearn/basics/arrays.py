@@ -1,5 +1,6 @@
 """Array types, and the one order in which sums are taken."""
 
+import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -41,10 +42,12 @@ def row_of(table: Table, position: int) -> dict[str, Any]:
 
 
 def table_of(rows: Sequence[Mapping[str, Any]], types: Mapping[str, type]) -> Table:
-    """The inverse of `row_of`. A cell that a row lacks is null."""
+    """The inverse of `row_of`. A cell that a row lacks is null, and a list becomes JSON."""
 
     def column(cells: list[Any], kind: type) -> Column:
         null = np.array([cell is None for cell in cells], np.bool_)
+        if kind is list:
+            return column([None if cell is None else json.dumps(cell) for cell in cells], str)
         if kind is str:
             return Words(np.where(null, -1, np.arange(len(cells))), tuple(c or "" for c in cells))
         return np.ma.array([cell or 0 for cell in cells], kind, mask=null)

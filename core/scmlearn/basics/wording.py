@@ -28,6 +28,11 @@ class ClassNames:
     def of(self, code: int) -> str:
         return self.names[code]
 
+    def in_full(self, code: int) -> str:
+        """With its column's name, if a class such as 1 or "yes" would say nothing without."""
+        bare = self.label and _BARE.fullmatch(self.of(code))
+        return f"{self.label} = {self.of(code)}" if bare else self.of(code)
+
     def rule(self, condition: str) -> str:
         """A class such as 1 or "yes" says nothing without its column's name."""
         subject = f"{self.label} is " if self.label and _BARE.fullmatch(self.positive) else ""
@@ -51,6 +56,12 @@ def written_set(names: Sequence[str]) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def percent_below(bound: float) -> str:
+    """A lower bound as a percentage, rounded down so that it stays a bound."""
+    places = 2 if 0.0001 <= bound < 0.001 else 1
+    return f"{math.floor(bound * 10 ** (places + 2)) / 10**places:.{places}f}%"
 
 
 def digits_above(bound: float) -> str:

@@ -2,6 +2,7 @@
 
     δ ─┬─ a goal's track, if any: 9/10
        └─ the rest ─┬─ the track for the error, if there are halves: 4/5
+                    ├─ the track for a risk score, if a run with no goal makes one: 3/20
                     └─ all m rows ─ each learner alike ─ its classifiers, by its prior
 
     a track ─ each split alike ─ each learner ─ its candidates ─ their claims, all by stakes
@@ -26,6 +27,7 @@ from scmlearn.splits import ByClass, Half
 GOAL_SHARE = Fraction(9, 10)
 WALK_SHARE = Fraction(7, 8)  # of a goal candidate's weight. The rest bounds the other class.
 HALVES_SHARE = Fraction(4, 5)  # a held-out bound feels δ, and a bound of 30 nats hardly does
+RISK_SHARE = Fraction(3, 20)
 WEIGHT_STEP = Fraction(1, 2**40)  # weights are rounded down to this, so floats add them exactly
 
 
@@ -41,6 +43,7 @@ class Terms(Record):
     halves: int = 0
     stakes: dict[str, int] = Field(default_factory=dict)  # each learner's, in every half
     goal: GoalPlan | None = None
+    risk: GoalPlan | None = None  # how a run with no goal makes its risk score
     columns_from_rows: bool = False
     claims: dict[Aim, dict[str, int]]  # each claim's stake in a candidate's weight, by its kind
 
@@ -84,12 +87,15 @@ class Share:
 class Track:
     """The candidates that pursue one aim: the splits that they train on, and their share of δ."""
 
-    aim: Aim
-    goal: Goal
+    goal: Goal  # an empty one stands for the fewest errors
     splits: Mapping[int, Half | ByClass]  # by their numbers, which the tables call `half`
     learners: Mapping[str, int]  # each one's stake in every split
     claims: Mapping[str, int]  # each one's stake in every candidate's weight
     share: Share
+
+    @property
+    def aim(self) -> Aim:
+        return self.goal.aim
 
     def on_split(self, learner: str) -> Share:
         """The share of one learner's candidates on one split."""
@@ -117,24 +123,27 @@ class Budget:
     @property
     def tracks(self) -> list[Track]:
         """Their splits are numbered in this order, from 0."""
-        terms, goal, tracks = self.terms, self.terms.goal, list[Track]()
+        terms, tracks = self.terms, list[Track]()
 
         def add(
-            aim: Aim, splits: Sequence[Half | ByClass], stakes: Mapping[str, int], part: Fraction
+            goal: Goal, splits: Sequence[Half | ByClass], stakes: Mapping[str, int], part: Fraction
         ) -> None:
             numbered = dict(enumerate(splits, sum(len(track.splits) for track in tracks)))
-            own = goal if goal is not None and goal.aim is aim else Goal()
-            share = self.whole.times(part)
-            tracks.append(Track(aim, own, numbered, stakes, terms.claims[aim], share))
+            claims = terms.claims[goal.aim]
+            tracks.append(Track(goal, numbered, stakes, claims, self.whole.times(part)))
 
         if terms.halves:
-            rest = 1 if goal is None else 1 - GOAL_SHARE
+            rest = 1 if terms.goal is None else 1 - GOAL_SHARE
             halves = [Half(draw=draw) for draw in range(terms.halves)]
-            add(Aim.ERROR, halves, terms.stakes, rest * HALVES_SHARE)
-        if goal is not None:
-            splits = [goal.split(draw) for draw in range(goal.splits)]
-            add(goal.aim, splits, dict.fromkeys(goal.learners, 1), GOAL_SHARE)
+            add(Goal(), halves, terms.stakes, rest * HALVES_SHARE)
+        for plan, part in ((terms.goal, GOAL_SHARE), (terms.risk, RISK_SHARE)):
+            if plan is not None:
+                splits = [plan.split(draw) for draw in range(plan.splits)]
+                add(plan, splits, dict.fromkeys(plan.learners, 1), part)
         return tracks
+
+    def pursues(self, aim: Aim) -> bool:
+        return any(track.aim is aim for track in self.tracks)
 
     def track_of(self, half: int) -> Track:
         """Raise LookupError if the run has no split with this number."""

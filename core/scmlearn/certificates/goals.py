@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import Self
 
 import numpy as np
-from pydantic import Field, model_validator
+from pydantic import Field, StrictBool, model_validator
 from scipy.special import bdtr
 
 from scmlearn.basics.field_types import Number
@@ -20,6 +20,7 @@ class Aim(StrEnum):
     ERROR = "error"
     LEAST_RATE = "least rate"
     COST = "cost"
+    RISK = "risk"
 
 
 class Goal(Record):
@@ -32,12 +33,13 @@ class Goal(Record):
     false_negative_cost: Number | None = Field(
         None, ge=1e-6, le=1e6, description="or count a false negative as this many false positives"
     )
+    risk: StrictBool = Field(False, description="or make the best risk score")
 
     @model_validator(mode="after")
     def _at_most_one(self) -> Self:
-        if sum(getattr(self, name) is not None for name in Goal.model_fields) > 1:
+        if sum(bool(getattr(self, name)) for name in Goal.model_fields) > 1:
             raise ValueError(
-                "give only one of min_sensitivity, min_specificity, false_negative_cost"
+                "give only one of min_sensitivity, min_specificity, false_negative_cost, risk"
             )
         return self
 
@@ -46,6 +48,8 @@ class Goal(Record):
 
     @property
     def aim(self) -> Aim:
+        if self.risk:
+            return Aim.RISK
         if self.least_rate is not None:
             return Aim.LEAST_RATE
         return Aim.ERROR if self.false_negative_cost is None else Aim.COST

@@ -16,6 +16,7 @@ from scmlearn.certificates.goals import Aim, Goal
 from scmlearn.certificates.plain_bounds import plain_binomial
 from scmlearn.data.rows import RawRows
 from scmlearn.fitted import Fitted
+from scmlearn.forms import RiskCard
 
 if TYPE_CHECKING:
     from scmlearn.claims.promise import Wording
@@ -44,6 +45,13 @@ class Answers:
         return Answers(self.labels[rows], self.said[rows], scores)
 
     @property
+    def totals(self) -> FloatArray:
+        """The scores, for a claim that is only made of a model that has them."""
+        if self.scores is None:
+            raise Unproven("its form has no score")
+        return self.scores
+
+    @property
     def errors(self) -> int:
         return int(np.count_nonzero(self.said != self.labels))
 
@@ -61,6 +69,13 @@ class Trial:
     answers: Answers
     goal: Goal
     seed: int
+
+    @property
+    def card(self) -> RiskCard:
+        """The model, for a claim that only a risk score makes."""
+        if not isinstance(self.fitted.form, RiskCard) or self.fitted.codes != (0, 1):
+            raise Unproven("its form is not a risk score for the positive class")
+        return self.fitted.form
 
 
 @dataclass(frozen=True)

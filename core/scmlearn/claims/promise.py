@@ -43,6 +43,14 @@ class Wording:
         return Guess(self.classes.of(commonest), (total - self.counts[commonest]) / total)
 
     @property
+    def positive(self) -> str:
+        return self.classes.in_full(1)
+
+    @property
+    def negative(self) -> str:
+        return self.classes.in_full(0)
+
+    @property
     def population(self) -> str:
         """Whom the claims cover. With groups the theorem says nothing of all rows."""
         if self.group is None:

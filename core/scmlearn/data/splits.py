@@ -35,6 +35,7 @@ class Draw(IntEnum):
     GOAL = 7
     MADE_UP_ROWS = 8
     TEST = 9
+    DEALS = 10
 
 
 def shuffled(count: int, seed: int, draw: Draw, *repeat: int) -> IntArray:

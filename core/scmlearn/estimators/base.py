@@ -33,9 +33,10 @@ from scmlearn.search.per_class import class_errors
 from scmlearn.search.problem import DEFAULT_HALVES, Examples, Problem, Protocol, prepare
 from scmlearn.search.selection import Selector
 from scmlearn.search.selectors import named_selector
-from scmlearn.search.winners import Decoded, Winner
+from scmlearn.search.winners import Decoded, Winner, at_cutoff
 
 Estimator = TypeVar("Estimator")
+_GOALS = ("min_sensitivity", "min_specificity", "false_negative_cost")
 _CONVENTIONAL = {"1", "1.0", "true", "yes", "positive", "pos"}
 
 
@@ -96,7 +97,8 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[
         if isinstance(examples.raw, BitRows):
             learner = PACKED_LEARNERS[learner.name](learner.settings)
         problem = prepare(examples, [learner], protocol)
-        if protocol.goal and self._names.positive.lower() not in _CONVENTIONAL:
+        sided = protocol.goal and not protocol.goal.risk
+        if sided and self._names.positive.lower() not in _CONVENTIONAL:
             raise ValueError(
                 f"a goal needs to know the positive class, and y has {self._names.negative!r} and "
                 f"{self._names.positive!r}. Give y as True for the positive rows, and else False."
@@ -108,7 +110,10 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[
             raise ValueError(
                 f"no classifier of {learner.name} qualifies under this `select` or goal"
             )
-        self._keep(choice.best, sweep.decoded(choice.best), problem)
+        winner = choice.best
+        if (cutoff := self._cutoff()) is not None:
+            winner = at_cutoff(winner, sweep.decoded(winner), cutoff, problem)
+        self._keep(winner, sweep.decoded(winner), problem)
         return self
 
     def _keep(self, winner: Winner, decoded: Decoded, problem: Problem) -> None:
@@ -132,14 +137,21 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[
         if self.certificate_ is not None:
             self._by_class = class_errors(winner, decoded, problem)
 
+    def _goal(self) -> Goal:
+        return Goal(**{name: getattr(self, name) for name in _GOALS})
+
+    def _cutoff(self) -> int | None:
+        """The one that is chosen among a risk score's."""
+        return None
+
     def _protocol(self) -> tuple[Selector, Protocol]:
         given = _Checked(**{name: getattr(self, name) for name in _Checked.model_fields})
-        goal = Goal(**{name: getattr(self, name) for name in Goal.model_fields})
+        goal = self._goal()
         selector = named_selector("goal" if goal else given.select)
-        if selector is None or selector.needs_folds:
+        if selector is None or selector.needs_folds or selector.needs_risk_score:
             raise ValueError('select must be "certificate", "bound", "first-rise" or "balanced"')
         if selector.needs_goal and not goal:
-            raise ValueError(f'select="goal" needs one of {", ".join(Goal.model_fields)}')
+            raise ValueError(f'select="goal" needs one of {", ".join(_GOALS)}')
         halves = given.halves
         if halves is None:
             halves = DEFAULT_HALVES if given.select == "certificate" and not goal else 0

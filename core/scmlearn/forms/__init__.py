@@ -7,6 +7,7 @@ from pydantic import Field
 from scmlearn.forms.balls import BallRules
 from scmlearn.forms.form import Form
 from scmlearn.forms.gaussian_process import GaussianProcess
+from scmlearn.forms.risk_card import RiskCard
 from scmlearn.forms.rules import Rules
 from scmlearn.forms.tally import ClassTallies, Tally
 from scmlearn.forms.tied_sum import TiedSum
@@ -14,9 +15,9 @@ from scmlearn.forms.tree import Tree
 from scmlearn.forms.weighted_sum import WeightedSum
 
 # The package's own forms. Dump one with its defaults, since `shape` is one of them.
-# A `TiedSum` is a `WeightedSum`, so code that tells the two apart must test for it first.
+# A `TiedSum` is a `WeightedSum` and a `RiskCard` is a `Tally`, so test for those two first.
 AnyForm = Annotated[
-    Rules | BallRules | Tree | Tally | ClassTallies | TiedSum | WeightedSum | GaussianProcess,
+    Rules | BallRules | Tree | Tally | RiskCard | ClassTallies | TiedSum | WeightedSum | GaussianProcess,
     Field(discriminator="shape"),
 ]
 
@@ -26,6 +27,7 @@ __all__ = [
     "ClassTallies",
     "Form",
     "GaussianProcess",
+    "RiskCard",
     "Rules",
     "Tally",
     "TiedSum",

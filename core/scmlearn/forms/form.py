@@ -1,6 +1,7 @@
 """What every form can do."""
 
 from abc import ABC, abstractmethod
+from typing import Self
 
 from scmlearn.basics.arrays import FloatArray, IntArray
 from scmlearn.basics.record import Record
@@ -56,6 +57,10 @@ class Form(Record, ABC):
     def probability(self, rows: RawRows) -> FloatArray | None:
         """The positive class's probability, if this form gives one."""
         return None
+
+    def with_estimate(self, scores: FloatArray | None, labels: IntArray) -> Self:
+        """The same, with what it estimates but does not promise fitted to these held-out rows."""
+        return self
 
     @abstractmethod
     def describe(self, classes: ClassNames) -> list[str]:

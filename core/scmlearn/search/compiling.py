@@ -6,13 +6,14 @@ from functools import partial
 
 import numpy as np
 
-from scmlearn.certificates.budget import Terms
+from scmlearn.certificates.budget import Budget, Terms
 from scmlearn.data.sample import Sample
 from scmlearn.data.splits import ALL_ROWS, Role
 from scmlearn.learners.protocol import AnyLearner
 from scmlearn.search.halves import TrainingPart
 from scmlearn.search.problem import Problem
 from scmlearn.search.table import bound_columns
+from scmlearn.search.versions import search_in_run
 
 ROWS = 8
 Rehearsal = Callable[[], object]  # it holds only its few rows, so it is cheap to send
@@ -20,12 +21,13 @@ Rehearsal = Callable[[], object]  # it holds only its few rows, so it is cheap t
 
 def rehearsals(learner: AnyLearner, problem: Problem, *, on_half: bool) -> list[Rehearsal]:
     """For the learner's tasks on halves, or else for those of its table."""
-    search = learner.search(problem.protocol.searches.get(learner.name))
-    if on_half and search.has_own_kernels:
+    tracks = [each for each in Budget(problem.terms).tracks if learner.name in each.learners]
+    searches = [search_in_run(learner, each.aim, problem.protocol) for each in tracks if on_half]
+    if own := [search for search in searches if search.has_own_kernels]:
         known = problem.split.role != Role.TEST
         few = [np.flatnonzero(known & (problem.labels == code))[:ROWS] for code in (0, 1)]
         part = TrainingPart.on(problem, np.sort(np.concatenate(few)))
-        return [partial(search, part.sample)] if part.can_train else []
+        return [partial(search, part.sample) for search in own if part.can_train]
     sample = problem.sample(most=ROWS)
     if on_half:
         sample = replace(sample, shape=problem.half_shape)

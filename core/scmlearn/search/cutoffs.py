@@ -3,9 +3,9 @@
 import math
 
 import numpy as np
-from scipy.special import expit
 
 from scmlearn.basics.arrays import FloatArray
+from scmlearn.basics.logistic_curve import logistic_curve
 from scmlearn.data.rows import RawRows
 from scmlearn.data.sample import Sample
 from scmlearn.forms.round_cuts import Ruler
@@ -42,26 +42,11 @@ def priced(candidate: Candidate, training: Sample, cost: float) -> Candidate:
     if scores is None or not np.ptp(scores):
         return candidate
     mean, deviation = scores.mean(), scores.std()
-    intercept, slope = _logistic_curve((scores - mean) / deviation, training.y.astype(np.float64))
+    intercept, slope = logistic_curve((scores - mean) / deviation, training.y.astype(np.float64))
     if slope <= 0:
         return candidate
     cutoff = mean - deviation * (intercept + math.log(cost)) / slope
     return candidate.with_cutoff(_ruler(scores).around(cutoff)[1])
-
-
-def _logistic_curve(z: FloatArray, y: FloatArray) -> tuple[float, float]:
-    """Newton's method, with a ridge that keeps the slope finite when the classes are apart.
-
-    Released models of a cost rest on this fit. That of `kernels.points.logistic` stops by another
-    rule, and now and then gives another cut-off.
-    """
-    design, weights = np.array([np.ones(len(z)), z]), np.zeros(2)
-    ridge = np.array([1e-3, 1.0])
-    for _ in range(25):
-        p = expit(weights @ design)
-        curvature = (design * p * (1 - p)) @ design.T + np.diag(ridge)
-        weights += np.linalg.solve(curvature, design @ (y - p) - ridge * weights)
-    return float(weights[0]), float(weights[1])
 
 
 def _ruler(scores: FloatArray) -> Ruler:

@@ -14,8 +14,10 @@ from scmlearn.basics.wording import counted
 from scmlearn.certificates.budget import walk_level
 from scmlearn.certificates.goals import Goal, GoalPlan, allowed_errors, rows_needed
 from scmlearn.learners.protocol import AnyLearner
+from scmlearn.learners.ranking import RISK_LEARNER
 
 COST_SPLITS = 4
+RISK_PLAN = GoalPlan(risk=True, learners=(RISK_LEARNER,), splits=2)  # more widen every tier
 MOST_SPLITS = 6
 HELD_OUT = 0.65  # of the guarded class, as a rule
 MOST_HELD_OUT = 0.85  # where that is too few
@@ -29,6 +31,10 @@ def plan_goal(
     claims: Mapping[str, int],
 ) -> GoalPlan:
     """Raise ValueError if the guarded class has too few rows."""
+    if goal.risk:
+        if all(each.name != RISK_LEARNER for each in learners):
+            raise ValueError(f"a risk score needs {RISK_LEARNER} among the learners")
+        return RISK_PLAN
     names = tuple(each.name for each in learners if each.traits.scores_finely) or tuple(
         each.name for each in learners
     )

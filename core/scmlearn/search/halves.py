@@ -25,6 +25,7 @@ from scmlearn.search.cutoffs import priced, walked
 from scmlearn.search.held_out import Certified, certify_on_half
 from scmlearn.search.problem import Problem, Protocol
 from scmlearn.search.table import table_columns
+from scmlearn.search.versions import search_for, version_in_run
 
 HALF_COLUMNS: dict[str, type] = {
     "half": int,
@@ -113,8 +114,8 @@ def certified_candidates(
     part, track = TrainingPart.of(problem, half), Budget(problem.terms).track_of(half)
     if not part.can_train:
         return
-    version = problem.protocol.searches.get(learner.name, learner.search_version)
-    proposals = learner.search(version)(part.sample)
+    version = version_in_run(learner, track.aim, problem.protocol)
+    proposals = search_for(learner, track.aim, version)(part.sample)
     if track.goal:  # its plan counts on one candidate
         proposals = proposals[:1]
     weights = track.weights(learner.name, [each.stake for each in proposals])
@@ -152,6 +153,10 @@ def _aimed(
 ) -> Candidate | None:
     """The candidate with its cut-off where its aim wants it. None if it has no such place."""
     goal = track.goal
+    if track.aim is Aim.RISK:
+        # Where the classes are nearly even, a part may take the other one as the rarer. Its mirror
+        # image then does not.
+        return candidate if candidate.codes == (0, 1) else None
     if track.aim is Aim.COST:
         return priced(candidate, part.sample, goal.false_negative_cost or 1.0)
     if track.aim is Aim.LEAST_RATE:

@@ -1,6 +1,6 @@
 """Count a model's errors on a split, and make its claims. No learner has a part in this."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -31,8 +31,10 @@ def certify_on_half(fitted: Fitted, half: int, weight: float, problem: Problem) 
     track = Budget(problem.terms).track_of(half)
     parts = problem.half(half)
     answers = Answers.of(fitted, problem.raw, problem.labels)
-    trial = Trial(fitted, answers.take(parts.held_out), track.goal, problem.seed)
+    held_out = answers.take(parts.held_out)
+    trial = Trial(fitted, held_out, track.goal, problem.seed)
     claims = counted_claims(trial, track.claim_shares(weight))
+    fitted = replace(fitted, form=fitted.form.with_estimate(held_out.scores, held_out.labels))
 
     counts = {"m": len(parts.training), "valid_rows": len(parts.held_out)}
     wrong, positive = answers.said != answers.labels, problem.positive

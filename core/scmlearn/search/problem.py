@@ -21,7 +21,7 @@ from scmlearn.data.splits import (
     draw_split,
 )
 from scmlearn.learners.protocol import AnyLearner
-from scmlearn.search.goal_plan import plan_goal
+from scmlearn.search.goal_plan import RISK_PLAN, plan_goal
 from scmlearn.splits import AnySplit, Parts
 
 DEFAULT_HALVES = 8
@@ -52,6 +52,7 @@ class Protocol:
     columns_from_rows: bool = False  # whether a column is listed because some row has it
     searches: Mapping[str, int] = field(default_factory=dict)  # versions; by default the newest
     claims: Sequence[str] = tuple(CLAIMS)  # the kinds that candidates make
+    adds_risk_score: bool = False  # if there are halves and two classes, and there is no goal
 
     @property
     def fits_on_training_rows(self) -> bool:
@@ -145,7 +146,9 @@ def prepare(examples: Examples, learners: Sequence[AnyLearner], protocol: Protoc
             + (f", too few for {protocol.folds} folds. Lower those" if protocol.folds else "")
         )
     split = draw_split(examples.test, reference_rows, protocol.folds, protocol.seed)
-    claims = claim_stakes(protocol.claims, dict.fromkeys([Aim.ERROR, protocol.goal.aim]))
+    risk = _plain_risk_plan(examples, learners, protocol)
+    aims = dict.fromkeys([Aim.ERROR, (risk or protocol.goal).aim])
+    claims = claim_stakes(protocol.claims, aims)
     terms = Terms(
         delta=protocol.delta,
         learners=len(learners),
@@ -156,6 +159,7 @@ def prepare(examples: Examples, learners: Sequence[AnyLearner], protocol: Protoc
         halves=protocol.halves,
         stakes={learner.name: learner.traits.stake for learner in learners if protocol.halves},
         goal=_goal_plan(examples, learners, protocol, claims[protocol.goal.aim]),
+        risk=risk,
         claims=claims,
         columns_from_rows=protocol.columns_from_rows,
     )
@@ -174,11 +178,19 @@ def _goal_plan(
         return None
     if examples.classes > 2:
         raise ValueError(f"a goal needs two classes, and the label has {examples.classes}")
-    if examples.positive_inferred:
+    if examples.positive_inferred and not protocol.goal.risk:
         raise ValueError("a goal needs a positive class that is named or conventional")
     return plan_goal(
         protocol.goal, learners, examples.labels[~examples.test], protocol.delta, claims
     )
+
+
+def _plain_risk_plan(
+    examples: Examples, learners: Sequence[AnyLearner], protocol: Protocol
+) -> GoalPlan | None:
+    wanted = protocol.adds_risk_score and protocol.halves and not protocol.goal
+    able = examples.classes == 2 and any(each.name in RISK_PLAN.learners for each in learners)
+    return RISK_PLAN if wanted and able else None
 
 
 def _fitting_rows(split: Split, protocol: Protocol) -> IntArray:

@@ -51,6 +51,7 @@ class Selector(ABC):
 
     needs_folds: ClassVar[bool] = False
     needs_goal: ClassVar[bool] = False
+    needs_risk_score: ClassVar[bool] = False
     needs_two_classes: ClassVar[bool] = False
 
     @abstractmethod

@@ -14,7 +14,7 @@ from scmlearn.search.selection import Columns, Leader, Results, Selector, best_c
 from scmlearn.search.table import BOUNDS
 from scmlearn.search.winners import Winner
 
-NAMES = ("certificate", "goal", "bound[:NAME]", "first-rise[:NAME]", "balanced", "cv", "cv-1se")
+NAMES = ("certificate", "goal", "risk", "bound[:NAME]", "first-rise[:NAME]", "balanced", "cv", "cv-1se")
 
 
 def named_selector(name: str) -> Selector | None:
@@ -27,6 +27,7 @@ def named_selector(name: str) -> Selector | None:
     plain: dict[str, Callable[[], Selector]] = {
         "certificate": ByCertificate,
         "goal": ByGoal,
+        "risk": ByRisk,
         "balanced": Balanced,
         "cv": ByCv,
         "cv-1se": OneStandardError,
@@ -60,6 +61,17 @@ class ByGoal(_EachLearner):
 
     def leader(self, results: Results, learner: AnyLearner) -> Leader | None:
         return best_candidate(results, learner.name, lambda row: row["goal_bound"])
+
+
+class ByRisk(_EachLearner):
+    """The risk score with the highest certified AUC."""
+
+    needs_risk_score = True
+
+    def leader(self, results: Results, learner: AnyLearner) -> Leader | None:
+        return best_candidate(
+            results, learner.name, lambda row: None if row["auc_bound"] is None else row["goal_bound"]
+        )
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,8 @@ from pydantic import Field
 
 from scmlearn.basics.record import Record
 from scmlearn.certificates.budget import Budget, Share, Terms
+from scmlearn.claims import claim_figures
+from scmlearn.forms import RiskCard
 from scmlearn.claims.error import TrainingError
 from scmlearn.learners.protocol import AnyLearner, Row
 from scmlearn.search.candidate import Candidate
@@ -127,3 +129,17 @@ class HalfWinner(Winner):
         candidate = TrainingPart.of(problem, origin.half).candidate(learner, classifier)
         certified = certify_on_half(candidate.fitted, origin.half, origin.weight, problem)
         return Decoded(candidate, origin, certified)
+
+
+def at_cutoff(winner: Winner, decoded: Decoded, cutoff: int, problem: Problem) -> Winner:
+    """The same risk score with another of its cut-offs. Raise ValueError if it has no such one."""
+    card, origin = decoded.certified.fitted.form, decoded.origin
+    if not (isinstance(card, RiskCard) and isinstance(origin, FromHalf)):
+        raise ValueError("only a risk score has cut-offs to choose from. Select by risk")
+    if cutoff not in card.cutoffs:
+        listed = ", ".join(map(str, card.cutoffs))
+        raise ValueError(f"the cut-off {cutoff} is not certified. Choose from {listed}")
+    moved = decoded.candidate.with_cutoff(cutoff - 1)
+    certified = certify_on_half(moved.fitted, origin.half, origin.weight, problem)
+    stored = {"classifier": moved.classifier.model_dump_json(exclude_defaults=True)}
+    return HalfWinner(winner.row | stored | certified.counts | claim_figures(certified.claims))

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 @click.command("evaluate", short_help="Count a model's errors on new labelled rows.")
-@click.argument("model_file", metavar="MODEL.json")
+@click.argument("model_file", metavar="MODEL")
 @click.argument("file", metavar="FILE")
 @click.option("--labels", metavar="FILE", help="The file of labels, if FILE has none.")
 @options.assignments
@@ -26,9 +26,9 @@ def command(
     FILE needs only the label and the columns that the model uses.
     """
     from scmsweep.models.evaluation import evaluate
-    from scmsweep.models.predictor import Predictor
+    from scmsweep.results.opening import open_predictor
 
-    model = Predictor.load(model_file)
+    model = open_predictor(model_file)
     reading = options.read_options(options.gather_settings(assignments=assignments))
     found = evaluate(model, file, reading.model_copy(update={"labels": labels or reading.labels}))
     note(found.notices)

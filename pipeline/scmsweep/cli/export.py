@@ -18,9 +18,9 @@ def command(model_file: str, to: str) -> None:
     It goes to stdout, and what it assumes of your table goes to stderr.
     """
     from scmsweep.models.export import assumptions, export
-    from scmsweep.models.predictor import Predictor
+    from scmsweep.results.opening import open_predictor
 
-    model = Predictor.load(model_file)
+    model = open_predictor(model_file)
     text = export(model, to)
     if sys.stdout is not None and sys.stdout.isatty():
         show(text.split("\n"))

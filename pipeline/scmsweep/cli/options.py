@@ -54,6 +54,9 @@ sweeping = _together(
         metavar="COST",
         help="A goal: a false negative costs this many false positives.",
     ),
+    click.option(
+        "--risk", is_flag=True, default=None, help="A goal: the best risk score, with its promises."
+    ),
     assignments,
     click.option("--cpus", type=int, metavar="N", help="Cores to use. All allowed, by default."),
     click.option("--address", metavar="HOST:PORT", help="Use this running Ray cluster."),

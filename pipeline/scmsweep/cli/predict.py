@@ -31,17 +31,27 @@ class _Extras:
     keep: Sequence[str]
     probability: bool
     score: bool
+    tier: bool
+    reasons: int
 
 
 @click.command("predict", short_help="Label the rows of a table, as CSV on stdout.")
-@click.argument("model_file", metavar="MODEL.json")
+@click.argument("model_file", metavar="MODEL")
 @click.argument("file", metavar="FILE")
 @click.option(
     "--keep", multiple=True, metavar="COL", help="Copy this column, such as an id, to the output."
 )
-@click.option("--proba", is_flag=True, help="Add the positive class's probability (ivm only).")
+@click.option("--proba", is_flag=True, help="Add the estimated risk, which is not certified.")
 @click.option(
     "--score", is_flag=True, help="Add the model's score. It is no certified probability."
+)
+@click.option("--tier", is_flag=True, help="Add a risk score's tier, from 1.")
+@click.option(
+    "--reasons",
+    type=click.IntRange(0, 100),
+    default=0,
+    metavar="K",
+    help="Add the K columns that add most points above their least.",
 )
 @options.assignments
 @options.as_json
@@ -51,6 +61,8 @@ def command(
     keep: Sequence[str],
     proba: bool,
     score: bool,
+    tier: bool,
+    reasons: int,
     assignments: Sequence[str],
     as_json: bool,
 ) -> None:
@@ -58,17 +70,19 @@ def command(
 
     FILE needs only the columns that the model uses.
     """
-    from scmsweep.models.predictor import Predictor
+    from scmsweep.results.opening import open_predictor
 
-    model = Predictor.load(model_file)
+    model = open_predictor(model_file)
     reading = options.read_options(options.gather_settings(assignments=assignments))
-    batches = _batches(model, file, reading, _Extras(keep, proba, score))
+    batches = _batches(model, file, reading, _Extras(keep, proba, score, tier, reasons))
     if as_json:
         deliver(_as_json(batches))
     else:
-        deliver(_as_csv(batches), None if keep else model.training.classes.names)
+        deliver(_as_csv(batches), None if keep or reasons else model.training.classes.names)
     if score:
         note(["A score ranks the rows. It is not a probability, and is not certified."])
+    if proba:
+        note(["A probability is an estimate, and is not certified."])
 
 
 def _batches(
@@ -85,6 +99,11 @@ def _batches(
                 added["score"] = scores.tolist()
             else:
                 added |= {f"score_{n}": scores[:, i].tolist() for i, n in enumerate(names.names)}
+        if extras.tier:
+            added["tier"] = model.tiers(raw).tolist()
+        if extras.reasons:
+            by_rank = model.reasons(raw, extras.reasons).T.tolist()
+            added |= {f"reason_{rank}": column for rank, column in enumerate(by_rank, 1)}
         if clash := set(added).intersection(extras.keep):
             raise InputError(
                 f"--keep {min(clash)} would clash with the output. Rename that column."

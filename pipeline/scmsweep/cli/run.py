@@ -86,11 +86,12 @@ def _show_plan(sweep: "Sweep", folder: "Folder", placement: "Placement", as_json
 
 def _show_winners(run: "Run", as_json: bool) -> None:
     from scmsweep.results import summary
+    from scmsweep.results.shown import usual_selections
 
     store = run._store
-    selections = summary.usual_selections(run)
+    selections = usual_selections(run)
     if as_json:
-        show_json({"run": run.path, "selections": {each.by: each for each in selections}})
+        show_json({"run": run.path, "shown": selections[0].by, "selections": {each.by: each for each in selections}})
         return
     saving = summary.command("select", run.path, "--by", selections[0].by, "--model", "model.json")
     show(

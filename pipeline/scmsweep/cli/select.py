@@ -12,11 +12,12 @@ from scmsweep.cli.output import note, show, show_json
     default="bound",
     metavar="SELECTOR",
     show_default=True,
-    help="certificate, goal, bound[:NAME], first-rise[:NAME], balanced, cv, cv-1se or "
+    help="certificate, goal, risk, bound[:NAME], first-rise[:NAME], balanced, cv, cv-1se or "
     "module:function.",
 )
 @click.option("--learner", metavar="NAME", help="Choose among this learner's classifiers only.")
 @click.option("--model", "model_file", metavar="OUT.json", help="Save the winner.")
+@click.option("--cutoff", type=int, metavar="T", help="Use this one of a risk score's cut-offs.")
 @click.option("--equivalents", metavar="OUT.csv", help="Save all the columns that could stand in.")
 @click.option("--per-class", is_flag=True, help="Certify each class's error rate too.")
 @click.option("--partial", is_flag=True, help="Choose among what an incomplete run has finished.")
@@ -26,6 +27,7 @@ def command(
     by: str,
     learner: str | None,
     model_file: str | None,
+    cutoff: int | None,
     equivalents: str | None,
     per_class: bool,
     partial: bool,
@@ -35,12 +37,15 @@ def command(
     from scmlearn.basics.wording import counted
     from scmsweep.results import summary
     from scmsweep.results.run import open_run
+    from scmsweep.results.shown import shown_selection
 
     run = open_run(folder)
-    selection = run.select(by, learner=learner, per_class=per_class, partial=partial)
+    by_default = click.get_current_context().get_parameter_source("by") is ParameterSource.DEFAULT
+    if by_default and cutoff is not None:  # only a risk score has cut-offs
+        by, by_default = "risk", False
+    selection = run.select(by, learner=learner, per_class=per_class, partial=partial, cutoff=cutoff)
     note(selection.notices)
-    source = click.get_current_context().get_parameter_source("by")
-    if source is ParameterSource.DEFAULT and (first := summary.usual_selectors(run)[0]) != by:
+    if by_default and (first := shown_selection(run, partial=partial).by) != by:
         note([f"this is the choice by {by}. For the one that `run` showed, add `--by {first}`."])
     if model_file is not None:
         selection.model.save(model_file)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 @click.command("verify", short_help="Recompute a model's certificate from its training file.")
-@click.argument("model_file", metavar="MODEL.json")
+@click.argument("model_file", metavar="MODEL")
 @click.argument("file", metavar="FILE")
 @click.option("--labels", metavar="FILE", help="The file of labels, if training had one.")
 @click.option(
@@ -29,8 +29,9 @@ def command(
     The exit status is 0 if all agrees, and 1 if not.
     """
     from scmsweep.models.verification import verify
+    from scmsweep.results.opening import stored_model
 
-    found = verify(model_file, file, labels, recount_only)
+    found = verify(stored_model(model_file), file, labels, recount_only)
     if as_json:
         show_json(found)
     else:

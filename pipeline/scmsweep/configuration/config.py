@@ -8,7 +8,9 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictBool, m
 
 from scmlearn.basics.field_types import Axis, Count, Number
 from scmlearn.basics.record import Record
-from scmlearn.certificates.goals import Goal
+from scmlearn.certificates.goals import Aim, Goal
+from scmlearn.claims import CLAIMS
+from scmlearn.learners.ranking import RISK_LEARNER, RISK_SEARCH, RISK_SEARCHES
 from scmlearn.data.preprocessing import Declarations, Scaling
 from scmlearn.learners import LEARNERS
 from scmlearn.learners.protocol import AnyLearner
@@ -165,7 +167,7 @@ class Config:
 
     @property
     def protocol(self) -> Protocol:
-        data, sweep = self.data, self.sweep
+        data, sweep, searches = self.data, self.sweep, self._searches
         declarations = Declarations(data.scaling, data.ranges, data.categories)
         return Protocol(
             declarations,
@@ -176,8 +178,9 @@ class Config:
             sweep.halves or 0,
             self.goal,
             bool(data.columns_from_rows),
-            {name: self._searches[self._search_name(name)] for name in sweep.learners},
+            searches | {name: searches[self._search_name(name)] for name in sweep.learners},
             self.versions.claims,
+            adds_risk_score=any(CLAIMS[kind].aim is Aim.RISK for kind in self.versions.claims),
         )
 
     def _search_name(self, learner: str) -> str:
@@ -190,7 +193,9 @@ class Config:
         kinds = {name: LEARNERS[name] for name in names} | {
             f"packed-{name}": PACKED_LEARNERS[name] for name in names if name in PACKED_LEARNERS
         }
-        return {n: self.versions.searches.get(n, kind.search_version) for n, kind in kinds.items()}
+        newest = {name: kind.search_version for name, kind in kinds.items()}
+        newest |= {RISK_SEARCH: len(RISK_SEARCHES)} if RISK_LEARNER in names else {}
+        return {name: self.versions.searches.get(name, last) for name, last in newest.items()}
 
     def resolved(self) -> Settings:
         """Every setting, as JSON. Paths are left out: the data's fingerprint stands for them."""

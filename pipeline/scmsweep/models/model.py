@@ -17,10 +17,6 @@ from scmsweep.storage.folder import Location, save_file
 from scmsweep.text.escaping import for_terminal
 
 
-def load_model(path: Location) -> "Model":
-    return Model(Predictor.load(path))
-
-
 class Model:
     def __init__(self, predictor: Predictor) -> None:
         self._predictor = predictor

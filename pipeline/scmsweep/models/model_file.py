@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
@@ -129,15 +130,21 @@ def columns_used(form: Form, preprocessing: Preprocessing) -> tuple[str, ...]:
     return tuple(filter(form.columns.__contains__, preprocessing.names))
 
 
-def read_model_file(path: Location) -> tuple[ModelFile, bool]:
-    """The file, and whether it matches its checksum."""
+@dataclass(frozen=True)
+class StoredModel:
+    path: Location
+    file: ModelFile
+    intact: bool = True  # whether it matches its checksum
+
+
+def read_model_file(path: Location) -> StoredModel:
     try:
         with Path(path).expanduser().open("rb") as stream:
             content = stream.read(MOST_BYTES + 1)
     except OSError as error:
         raise InputError(
             f"{path}: the model file cannot be read: {error.strerror}. "
-            "`scmsweep select RUN --model OUT.json` writes one."
+            "Give a run's folder, or a file that `scmsweep select RUN --model OUT.json` wrote."
         ) from error
     if len(content) > MOST_BYTES:
         raise InputError(f"{path}: a model file may have at most 256 MiB.")
@@ -145,7 +152,7 @@ def read_model_file(path: Location) -> tuple[ModelFile, bool]:
         raise InputError(f"{path}, line 1: this is no model file. Give the model, then the table.")
     document, intact = load_document(content, str(path))
     try:
-        return checked(ModelFile, document, ""), intact
+        return StoredModel(path, checked(ModelFile, document, ""), intact)
     except InputError as error:
         raise damaged(path, str(error)) from None
 

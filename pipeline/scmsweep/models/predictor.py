@@ -8,14 +8,15 @@ from typing import Self
 
 import numpy as np
 
-from scmlearn.basics.arrays import FloatArray, IntArray
+from scmlearn.basics.arrays import Array, FloatArray, IntArray
 from scmlearn.basics.wording import written_set
 from scmlearn.data.preprocessing import Feature
 from scmlearn.data.rows import RawRows
 from scmlearn.fitted import Fitted
-from scmlearn.forms import Form
+from scmlearn.forms import Form, RiskCard, Tally
+from scmlearn.forms.reasons import reasons
 from scmsweep.errors import InputError
-from scmsweep.models.model_file import ModelFile, columns_used, damaged, read_model_file
+from scmsweep.models.model_file import ModelFile, StoredModel, columns_used, damaged
 from scmsweep.models.new_rows import Differences
 from scmsweep.reading import Batch, Data, ReadOptions, as_raw_rows, read_batches
 from scmsweep.storage.folder import Location
@@ -27,9 +28,10 @@ class Predictor:
     file: ModelFile
 
     @classmethod
-    def load(cls, path: Location) -> Self:
-        file, intact = read_model_file(path)
-        if not intact:
+    def of(cls, stored: StoredModel) -> Self:
+        """Raise InputError if the file is damaged."""
+        file, path = stored.file, stored.path
+        if not stored.intact:
             raise damaged(path, "it has changed since it was written, and fails its checksum.")
         predictor = cls(file)
         try:
@@ -120,9 +122,22 @@ class Predictor:
         found = self.fitted.probability(raw)
         if found is None:
             raise InputError(
-                f"{self.file.learner} gives labels but no probabilities. Select with --learner ivm."
+                f"this model of {self.file.learner} gives labels but no probabilities. Select with "
+                "--by risk, or with --learner ivm."
             )
         return found
+
+    def tiers(self, raw: RawRows) -> IntArray:
+        if not isinstance(self.form, RiskCard):
+            raise InputError("only a risk score has tiers. Select with --by risk.")
+        return self.form.tiers_of(self.form.totals(raw))
+
+    def reasons(self, raw: RawRows, count: int) -> Array:
+        if not isinstance(self.form, Tally):
+            raise InputError(
+                "only a table of points for two classes gives reasons. Select with --by risk."
+            )
+        return reasons(self.form, raw, count)
 
     def _try_on_one_row(self) -> None:
         preprocessing = self.training.preprocessing

@@ -19,7 +19,7 @@ from scmsweep.configuration.checking import checked as validated
 from scmsweep.configuration.config import Config
 from scmsweep.configuration.settings import merged
 from scmsweep.errors import InputError
-from scmsweep.models.model_file import ModelFile, damaged, read_model_file
+from scmsweep.models.model_file import ModelFile, StoredModel, damaged
 from scmsweep.models.outcomes import labels_hint
 from scmsweep.models.trust import LAYOUT, taken_on_trust
 from scmsweep.reading import Source, class_key, feature_lines, likely_cause
@@ -44,15 +44,15 @@ class Verification:
 
 
 def verify(
-    model: Location, data: Source, labels: str | None = None, recount_only: bool = False
+    stored: StoredModel, data: Source, labels: str | None = None, recount_only: bool = False
 ) -> Verification:
     """`labels` is the file of labels, if training had one."""
-    file, intact = read_model_file(model)
+    file = stored.file
     try:
         config = Config.from_settings(merged(file.training.config, {"data": {"labels": labels}}))
         config.learner(file.learner)
     except InputError as error:
-        raise damaged(model, str(error)) from None
+        raise damaged(stored.path, str(error)) from None
     if _is_matrix_in_a_file(file.training, data, config):
         from_rows = config.protocol.columns_from_rows
         config = config.with_data(features_in_rows=True, columns_from_rows=from_rows)
@@ -76,7 +76,7 @@ def verify(
             if not recount_only:
                 checked += _retrain(file, origin, prepared)
                 retrained = True
-        if not intact:
+        if not stored.intact:
             raise Mismatch("the model file has changed since it was written: its checksum fails")
     except Mismatch as difference:
         cause = "" if checked else likely_cause(file.training.input, prepared.corrections)
@@ -143,7 +143,7 @@ def _recount(file: ModelFile, origin: FromHalf, prepared: Prepared) -> list[str]
 
 def _retrain(file: ModelFile, origin: FromHalf, prepared: Prepared) -> list[str]:
     learner, problem = prepared.config.learner(file.learner), prepared.problem
-    again, row = retrain(learner, origin, problem)
+    again, row = retrain(learner, origin, file.form, problem)
     found = ModelFile.describing(learner, row, again, prepared.provenance, problem)
     _require_same_model(file, found)
     return [

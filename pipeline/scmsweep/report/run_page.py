@@ -12,6 +12,7 @@ from scmsweep.report.page import Page, render
 from scmsweep.report.run_figures import run_figures
 from scmsweep.report.search import search_of
 from scmsweep.results import summary
+from scmsweep.results.shown import usual_selections
 from scmsweep.results.run import Run, Selection
 
 
@@ -57,7 +58,7 @@ def run_page(run: Run, by: str | None, learner: str | None) -> Page:
 
 def _selections(run: Run, by: str | None) -> list[Selection]:
     """The usual ones, led by the one that is asked for."""
-    usual = {each.by: each for each in summary.usual_selections(run)}
+    usual = {each.by: each for each in usual_selections(run)}
     if by is None:
         return list(usual.values())
     return [usual.pop(by) if by in usual else run.select(by), *usual.values()]

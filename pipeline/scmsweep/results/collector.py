@@ -1,5 +1,6 @@
 """A run's shards as the results that selection reads, one shard at a time."""
 
+import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -11,6 +12,7 @@ import pyarrow as pa
 from scmlearn.basics.arrays import Array, FloatArray
 from scmlearn.basics.wording import counted
 from scmlearn.certificates.budget import Terms
+from scmlearn.search.halves import candidate_columns
 from scmlearn.search.selection import Columns
 from scmsweep.errors import IncompleteRunError, InputError
 from scmsweep.storage.run_store import RunStore
@@ -42,7 +44,9 @@ class Collector:
         tasks = [
             t for t in self.store.manifest.tasks if t.learner == learner and t.half is not None
         ]
-        return [row for shard in self.shards(tasks) for row in shard.table().to_pylist()]
+        rows = [row for shard in self.shards(tasks) for row in shard.table().to_pylist()]
+        lists = [name for name, kind in candidate_columns([], self.terms).items() if kind is list]
+        return [row | {n: json.loads(row[n]) for n in lists if row[n]} for row in rows]
 
     def shards(self, tasks: Sequence[Task]) -> Iterator[Shard]:
         for task in tasks:

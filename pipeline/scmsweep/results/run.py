@@ -12,7 +12,7 @@ from scmlearn.claims.promise import Promise
 from scmlearn.search.per_class import class_errors
 from scmlearn.search.selection import select
 from scmlearn.search.table import table_columns
-from scmlearn.search.winners import Winner
+from scmlearn.search.winners import Decoded, Winner, at_cutoff
 from scmsweep.configuration.checking import unknown
 from scmsweep.errors import InputError, NothingQualifiesError
 from scmsweep.models.model import Model
@@ -20,6 +20,7 @@ from scmsweep.models.model_file import ModelFile
 from scmsweep.models.predictor import Predictor
 from scmsweep.models.wide import equivalents_of, save_equivalents
 from scmsweep.results.collector import Collector, TableRow
+from scmsweep.results.eligibility import competing, nothing_qualifies
 from scmsweep.results.user_selectors import UserScore, parse_selector, selector_name
 from scmsweep.storage.folder import Folder, Location
 from scmsweep.storage.run_store import RunStore
@@ -121,61 +122,70 @@ class Run:
         learner: str | None = None,
         per_class: bool = False,
         partial: bool = False,
+        cutoff: int | None = None,
     ) -> Selection:
-        """Choose among the classifiers trained on all m rows, and by "certificate" the halves' too.
+        """Choose each learner's winner, and the best of them. Nothing is trained again.
 
-        `by` is a selector's name, or a function from a DataFrame to a score for each of its rows.
-        `per_class` adds `class_certificates` to each winner, as "balanced" always does.
+        Parameters
+        ----------
+        by : str or callable, default="bound"
+            A selector's name. "certificate", "goal" and "risk" look at the halves' candidates, and
+            the others only at the classifiers of all m rows. A function takes the table as a
+            DataFrame, and gives a number to minimise for each row.
+        learner : str, optional
+            Choose among this learner's classifiers only.
+        per_class : bool, default=False
+            Add `class_certificates` to each winner, as "balanced" always does.
+        partial : bool, default=False
+            Choose among what an incomplete run has finished.
+        cutoff : int, optional
+            Use this one of a risk score's certified cut-offs.
+
+        Returns
+        -------
+        Selection
         """
-        config, terms = self._store.config, self._store.manifest.terms
-        learners = [config.learner(learner)] if learner else config.learners
-        collector, name, selector = Collector(self._store), selector_name(by), parse_selector(by)
-        if selector.needs_folds and not config.sweep.folds:
-            raise InputError(f"{by} needs folds, and this run has none. Select by bound instead.")
-        if selector.needs_goal and terms.goal is None:
-            raise InputError(
-                "this run has no goal. Sweep again with --min-sensitivity, --min-specificity or "
-                "--false-negative-cost."
-            )
-        if selector.needs_goal and terms.goal is not None and not learner:
-            learners = [each for each in learners if each.name in terms.goal.learners]
-        if selector.needs_two_classes and terms.classes > 2:
-            raise InputError(
-                f"{by} needs two classes, and this run has {terms.classes}. Select by certificate "
-                "with --per-class instead."
-            )
+        store, terms = self._store, self._store.manifest.terms
+        collector, name, selector = Collector(store), selector_name(by), parse_selector(by)
+        learners = competing(store, selector, name, learner, per_class)
         choice = select(selector, collector, learners)
         for each in learners:
             collector.cv_errors(each.name)
         if not (partial and choice):
             collector.require_complete()
         if choice is None:
-            raise NothingQualifiesError(_nothing_qualifies(name, [each.name for each in learners]))
+            raise nothing_qualifies(store, selector, name, learners)
+        best = choice.best if cutoff is None else self._at_cutoff(choice.best, cutoff)
+        winners = choice.winners | {best.learner: best}
         by_class = {
-            name: self._class_errors(winner)
-            for name, winner in choice.winners.items()
+            winner.learner: class_errors(winner, self._decoded(winner), store.problem)
+            for winner in winners.values()
             if (per_class or by == "balanced") and winner.certificate is not None
         }
-        for learner, claim in by_class.items():
-            named = claim.named(self._store.manifest.class_names)
-            choice.winners[learner].row["class_certificates"] = named
+        for own, claim in by_class.items():
+            winners[own].row["class_certificates"] = claim.named(store.manifest.class_names)
         notices = [
             f"{each.name} has no score under {name}, and is left out."
             for each in learners
-            if each.name not in choice.winners
+            if each.name not in winners
         ]
-        if terms.goal is not None and not selector.needs_goal:
+        if terms.goal is not None and best.row.get("goal_bound") is None:
             notices.append(f"A winner by {name} need not meet the run's goal. One by goal does.")
+        if by_class:
+            notices.append(
+                "The bounds for each class spend δ a second time. They hold together, but not "
+                "together with a certificate or another promise of this run: quote one kind only."
+            )
         return Selection(
             by=name,
             delta=terms.delta,
-            certified=choice.best.is_certified(terms),
+            certified=best.is_certified(terms),
             partial=bool(collector.absent),
-            best=choice.best.row,
-            learners={name: winner.row for name, winner in choice.winners.items()},
+            best=best.row,
+            learners={own: winner.row for own, winner in winners.items()},
             notices=notices,
             _run=self,
-            _by_class=by_class.get(choice.best.learner),
+            _by_class=by_class.get(best.learner),
         )
 
     def model(self, learner: str, cell: int) -> Model:
@@ -183,20 +193,12 @@ class Run:
         path = Collector(self._store).path(self._store.config.learner(learner).name, cell)
         return Model(decode(self._store, path[-1]))
 
-    def _class_errors(self, winner: Winner) -> ClassErrors:
+    def _decoded(self, winner: Winner) -> Decoded:
         store = self._store
-        learner = store.config.learner(winner.learner)
-        decoded = winner.decoded(learner, store.problem, Collector(store))
-        return class_errors(winner, decoded, store.problem)
+        return winner.decoded(store.config.learner(winner.learner), store.problem, Collector(store))
 
-
-def _nothing_qualifies(by: str, learners: list[str]) -> str:
-    if by == "goal":
-        return (
-            f"nothing qualifies: no classifier of {', '.join(learners)} meets the goal. Sweep with "
-            "points or scorecard, whose cut-off can be moved to meet it."
-        )
-    return (
-        f"nothing qualifies: {by} gives no score, or a score of inf, to every classifier of "
-        f"{', '.join(learners)}. Choose another selector."
-    )
+    def _at_cutoff(self, winner: Winner, cutoff: int) -> Winner:
+        try:
+            return at_cutoff(winner, self._decoded(winner), cutoff, self._store.problem)
+        except ValueError as error:
+            raise InputError(f"{error}.") from None

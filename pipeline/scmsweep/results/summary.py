@@ -10,26 +10,15 @@ from tabulate import tabulate
 
 from scmlearn.basics.wording import counted, percent_above
 from scmlearn.certificates.goals import Goal
+from scmlearn.claims.auc import auc_below
 from scmlearn.search.table import parameter_columns
 from scmsweep.results.collector import TableRow
-from scmsweep.results.run import Run, Selection
+from scmsweep.results.run import Selection
 from scmsweep.storage.manifest import Manifest
 from scmsweep.storage.run_store import RunStore
 
 _BRIEF_LINES, _BRIEF_WIDTH = 18, 110
 _SHORT_NAMES = {"l_star": "l*"}
-
-
-def usual_selectors(run: Run) -> list[str]:
-    """The one that a run leads with, then by bound, and then by CV if the run has folds."""
-    terms, folds = run._store.manifest.terms, run._store.config.sweep.folds
-    wanted = {"certificate": terms.certified or terms.halves, "bound": True, "cv": folds}
-    selectors = [by for by, applies in wanted.items() if applies]
-    return selectors if terms.goal is None else ["goal", *selectors]
-
-
-def usual_selections(run: Run) -> list[Selection]:
-    return [run.select(by) for by in usual_selectors(run)]
 
 
 def winners_table(selections: Sequence[Selection], store: RunStore) -> list[str]:
@@ -137,6 +126,8 @@ def _rate(errors: int | None, rows: int) -> str:
 
 
 def _certificate(row: TableRow, goal: Goal | None) -> str:
+    if (bound := row.get("auc_bound")) is not None:
+        return f"AUC {auc_below(bound)}"
     if goal is not None and (bound := row.get("goal_bound")) is not None:
         return goal.in_brief(bound)
     if row["certificate"] is None:

@@ -17,6 +17,7 @@ def encode(
     columns: Mapping[str, Column], types: Mapping[str, type], name: str, seconds: float
 ) -> bytes:
     """`types` lists the columns of the whole run. Those that the task lacks are null."""
+    types = {column: str if kind is list else kind for column, kind in types.items()}
     rows = len(np.asarray(columns["cell"]))
     arrays = [_array(columns.get(column), kind, rows) for column, kind in types.items()]
     table = pa.table(arrays, names=list(types))

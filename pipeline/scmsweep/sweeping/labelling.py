@@ -37,7 +37,10 @@ def able_learners(config: Config, classes: AnyClasses) -> tuple[Config, list[str
 
 def require_fit_for_goal(config: Config, classes: AnyClasses) -> None:
     """Taking the rarer class is a choice made by the labels, which a goal takes as given."""
-    if not config.goal or (isinstance(classes, Classes) and classes.reason != "rarer"):
+    either_will_do = config.goal.risk  # its claims are alike for the two classes
+    if not config.goal or (
+        isinstance(classes, Classes) and (either_will_do or classes.reason != "rarer")
+    ):
         return
     many = len(classes.names) > 2
     raise InputError(

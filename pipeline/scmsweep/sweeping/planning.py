@@ -6,7 +6,8 @@ from scmlearn.certificates.budget import Budget
 from scmlearn.data.sample import Shape
 from scmlearn.data.splits import ALL_ROWS
 from scmlearn.learners.grid import Block, Grid
-from scmlearn.learners.protocol import AnyLearner
+from scmlearn.learners.protocol import AnyLearner, UnknownSearch
+from scmlearn.search.versions import search_in_run
 from scmlearn.search.problem import Problem
 from scmsweep.errors import InputError
 from scmsweep.storage.tasks import Task
@@ -71,17 +72,19 @@ def _shortened(
             yield block
 
 
-def _half_tasks(learner: AnyLearner, problem: Problem) -> list[Task]:
-    if not (halves := Budget(problem.terms).halves_of(learner.name)):
-        return []
-    blocks = learner.search().blocks(problem.half_shape)
-    values = problem.raw.values.size
-    seconds = SECONDS_PER_TASK + sum(block.seconds for block in blocks) + 1e-7 * values
-    memory = WORKER_BYTES + max(block.memory for block in blocks) + 4 * 8 * values
-    return [
-        Task(learner=learner.name, fold=None, half=half, seconds=seconds, memory=memory)
-        for half in halves
-    ]
+def _half_tasks(learner: AnyLearner, problem: Problem) -> Iterator[Task]:
+    for track in Budget(problem.terms).tracks:
+        if learner.name not in track.learners:
+            continue
+        try:
+            blocks = search_in_run(learner, track.aim, problem.protocol).blocks(problem.half_shape)
+        except UnknownSearch as error:
+            raise InputError(f"versions.searches: {error}.") from None
+        values = problem.raw.values.size
+        seconds = SECONDS_PER_TASK + sum(block.seconds for block in blocks) + 1e-7 * values
+        memory = WORKER_BYTES + max(block.memory for block in blocks) + 4 * 8 * values
+        for half in track.splits:
+            yield Task(learner=learner.name, fold=None, half=half, seconds=seconds, memory=memory)
 
 
 def _task(learner: str, number: int, block: Block, grid: Grid, shape: Shape) -> Task:

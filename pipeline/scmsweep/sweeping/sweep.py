@@ -59,7 +59,6 @@ class Sweep:
         with (console or Console(quiet=True)).waiting("reading the table"):
             prepared = prepare_rows(config, source, test, console)
         config, name = prepared.config, _data_name(source, prepared)
-        _require_searches(config)
         tasks = plan(config.learners, prepared.problem)
         return cls(config, prepared, Manifest.describing(prepared.provenance, config, tasks, name))
 
@@ -232,14 +231,6 @@ def _config(settings: Mapping[str, Any], data: Data | None, test: Data | None) -
             raise InputError("a label is given, but no table. Give one with --data FILE.")
         settings = merged(settings, {"data": {"path": builtin.PATH}})
     return Config.from_settings(settings)
-
-
-def _require_searches(config: Config) -> None:
-    for name, version in config.protocol.searches.items():
-        try:
-            config.learner(name).search(version)
-        except UnknownSearch as error:
-            raise InputError(f"versions.searches: {error}.") from None
 
 
 def _default_folder(data_name: str, resolved: object) -> Folder:

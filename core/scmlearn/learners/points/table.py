@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import SerializerFunctionWrapHandler, field_serializer
 
 from scmlearn.data.preprocessing import Preprocessing
+from scmlearn.forms.risk_card import RiskCard
 from scmlearn.forms.tally import ClassTallies, Tally
 from scmlearn.learners.classifier import Classifier
 
@@ -15,7 +16,7 @@ MOST_POINTS = 10
 class TableOfPoints(Classifier):
     """Two classes have one total and a cut-off. More have a total each, and the highest wins."""
 
-    tally: Tally | ClassTallies
+    tally: Tally | RiskCard | ClassTallies
 
     @field_serializer("tally", mode="wrap")
     def _message(self, tally: Tally | ClassTallies, dump: SerializerFunctionWrapHandler) -> Any:
@@ -32,4 +33,4 @@ class TableOfPoints(Classifier):
     def with_cutoff(self, cutoff: float) -> "TableOfPoints | None":
         if isinstance(self.tally, ClassTallies):
             return None
-        return TableOfPoints(tally=Tally(items=self.tally.items, cutoff=math.floor(cutoff)))
+        return TableOfPoints(tally=type(self.tally)(**dict(self.tally) | {"cutoff": math.floor(cutoff)}))

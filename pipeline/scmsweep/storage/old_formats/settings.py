@@ -7,7 +7,7 @@ from typing import Any
 from scmsweep.configuration.config import PATH_KEYS, Config
 from scmsweep.configuration.settings import Settings, merged, over_remembered
 
-_SEARCHES = "scm2 scm1 ivm stumps scorecard points tree packed-stumps packed-tree"
+_SEARCHES = "scm2 scm1 ivm stumps scorecard points tree packed-stumps packed-tree risk"
 _SECOND_DEFAULTS: Settings = {
     "versions": {
         "searches": dict.fromkeys(_SEARCHES.split(), 1),
