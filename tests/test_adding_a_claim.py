@@ -30,11 +30,7 @@ def test_a_new_claim_needs_only_its_module_and_a_place_in_the_list(tmp_path):
     (claims / "flagged.py").write_text(re.search(r"```python\n(.*?)```", page, re.S)[1])
     listing = (claims / "__init__.py").read_text()
     listing = listing.replace("\n_IN_ORDER", "from .flagged import Flagged\n_IN_ORDER")
-    (claims / "__init__.py").write_text(
-        listing.replace("HeldOutError,\n", "HeldOutError, Flagged,\n").replace(
-            "[HeldOutError,", "[HeldOutError, Flagged,"
-        )
-    )
+    (claims / "__init__.py").write_text(listing.replace(" MeanCost,", " MeanCost, Flagged,"))
     patients(400).to_csv(tmp_path / "data.csv", index=False)
     patients(300, 1).assign(glucose=300).to_csv(tmp_path / "sicker.csv", index=False)
 

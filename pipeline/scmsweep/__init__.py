@@ -10,8 +10,8 @@ if TYPE_CHECKING:
     from scmsweep.comparison.results import Comparison, open_comparison
     from scmsweep.comparison.study import compare
     from scmsweep.models.model import Model
-    from scmsweep.results.opening import load_model
     from scmsweep.report import figures
+    from scmsweep.results.opening import load_model
     from scmsweep.results.run import Run, Selection, open_run
 
 __version__ = "0.3.0"

@@ -50,7 +50,8 @@ class _Truth:
     def __init__(self, card: RiskCard, population: Population) -> None:
         self.card = card
         self.totals, places = np.unique(card.totals(population.raw), return_inverse=True)
-        self.negative, self.positive = (np.bincount(places, each) for each in population.chance.T)
+        chances = np.array([np.bincount(places, each) for each in population.chance.T], np.float64)
+        self.negative, self.positive = chances[0], chances[1]
 
     @property
     def auc(self) -> float:

@@ -2,9 +2,9 @@
 
 Deal the commoner class's rows round the b rows of the rarer one, and let Z_i be the share of block
 i's pairs that are rightly ordered. Given the labels, the Z_i are independent, lie in [0, 1] and
-have the AUC as their mean. So W(a) = Π (1 − λ + λ · Z_i / a) has expectation 1 at a = AUC, and falls
-as a rises. So has an average over λ and over ways to deal. By Markov's inequality, W(AUC) ≥ 1 / level
-has a chance of at most the level.
+have the AUC as their mean. So W(a) = Π (1 − λ + λ · Z_i / a) has expectation 1 at a = AUC, and
+falls as a rises. So has an average over λ and over ways to deal. By Markov's inequality, the chance
+that W(AUC) ≥ 1 / level is at most the level.
 """
 
 import math
@@ -22,7 +22,7 @@ CAUTION, LARGEST_BET = 0.8, 0.95
 def observed_auc(positives: FloatArray, negatives: FloatArray) -> float:
     """The share of pairs in which the positive has the higher score. A tie counts a half."""
     ordered = np.sort(negatives)
-    twice = sum(np.searchsorted(ordered, positives, side).sum() for side in ("left", "right"))  # type: ignore[call-overload]
+    twice = sum(np.searchsorted(ordered, positives, side).sum() for side in ("left", "right"))
     return float(twice / (2 * len(positives) * len(negatives)))
 
 

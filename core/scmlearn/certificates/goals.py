@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import Self
 
 import numpy as np
-from pydantic import Field, StrictBool, model_validator
+from pydantic import Field, model_validator
 from scipy.special import bdtr
 
 from scmlearn.basics.field_types import Number
@@ -33,7 +33,7 @@ class Goal(Record):
     false_negative_cost: Number | None = Field(
         None, ge=1e-6, le=1e6, description="or count a false negative as this many false positives"
     )
-    risk: StrictBool = Field(False, description="or make the best risk score")
+    risk: bool | None = Field(None, description="or make the best risk score")
 
     @model_validator(mode="after")
     def _at_most_one(self) -> Self:

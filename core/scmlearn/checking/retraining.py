@@ -4,11 +4,11 @@ from typing import Any
 
 from scmlearn.certificates.budget import Budget
 from scmlearn.forms import Form, RiskCard
-from scmlearn.search.held_out import certify_on_half
-from scmlearn.search.versions import search_for
 from scmlearn.learners.protocol import AnyLearner, Mismatch, UnknownSearch
 from scmlearn.search.halves import certified_candidates
+from scmlearn.search.held_out import certify_on_half
 from scmlearn.search.problem import Problem
+from scmlearn.search.versions import search_for
 from scmlearn.search.winners import Decoded, FromHalf
 
 

@@ -7,15 +7,22 @@ from pydantic import BeforeValidator, SerializeAsAny
 
 from scmlearn.certificates.budget import Share
 from scmlearn.certificates.goals import Aim
-from scmlearn.claims.claim import Claim, HeldOutClaim, Trial
 from scmlearn.claims.auc import LeastAuc
-from scmlearn.claims.cutoff_rates import CutoffRates
-from scmlearn.claims.tiers import TierRisks
+from scmlearn.claims.claim import Claim, HeldOutClaim, Trial
 from scmlearn.claims.cost import MeanCost
+from scmlearn.claims.cutoff_rates import CutoffRates
 from scmlearn.claims.error import HeldOutError, TrainingError
 from scmlearn.claims.least_rate import LeastRate
+from scmlearn.claims.tiers import TierRisks
 
-_IN_ORDER: list[type[HeldOutClaim]] = [HeldOutError, LeastRate, MeanCost, LeastAuc, TierRisks, CutoffRates]
+_IN_ORDER: list[type[HeldOutClaim]] = [
+    HeldOutError,
+    LeastRate,
+    MeanCost,
+    LeastAuc,
+    TierRisks,
+    CutoffRates,
+]
 
 CLAIMS = {claim.model_fields["kind"].default: claim for claim in _IN_ORDER}
 _STORED: dict[str, type[Claim]] = {

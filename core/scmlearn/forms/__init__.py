@@ -17,7 +17,15 @@ from scmlearn.forms.weighted_sum import WeightedSum
 # The package's own forms. Dump one with its defaults, since `shape` is one of them.
 # A `TiedSum` is a `WeightedSum` and a `RiskCard` is a `Tally`, so test for those two first.
 AnyForm = Annotated[
-    Rules | BallRules | Tree | Tally | RiskCard | ClassTallies | TiedSum | WeightedSum | GaussianProcess,
+    Rules
+    | BallRules
+    | Tree
+    | Tally
+    | RiskCard
+    | ClassTallies
+    | TiedSum
+    | WeightedSum
+    | GaussianProcess,
     Field(discriminator="shape"),
 ]
 

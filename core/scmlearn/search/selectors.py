@@ -14,7 +14,16 @@ from scmlearn.search.selection import Columns, Leader, Results, Selector, best_c
 from scmlearn.search.table import BOUNDS
 from scmlearn.search.winners import Winner
 
-NAMES = ("certificate", "goal", "risk", "bound[:NAME]", "first-rise[:NAME]", "balanced", "cv", "cv-1se")
+NAMES = (
+    "certificate",
+    "goal",
+    "risk",
+    "bound[:NAME]",
+    "first-rise[:NAME]",
+    "balanced",
+    "cv",
+    "cv-1se",
+)
 
 
 def named_selector(name: str) -> Selector | None:
@@ -70,7 +79,9 @@ class ByRisk(_EachLearner):
 
     def leader(self, results: Results, learner: AnyLearner) -> Leader | None:
         return best_candidate(
-            results, learner.name, lambda row: None if row["auc_bound"] is None else row["goal_bound"]
+            results,
+            learner.name,
+            lambda row: None if row["auc_bound"] is None else row["goal_bound"],
         )
 
 

@@ -9,8 +9,8 @@ from pydantic import Field
 from scmlearn.basics.record import Record
 from scmlearn.certificates.budget import Budget, Share, Terms
 from scmlearn.claims import claim_figures
-from scmlearn.forms import RiskCard
 from scmlearn.claims.error import TrainingError
+from scmlearn.forms import RiskCard
 from scmlearn.learners.protocol import AnyLearner, Row
 from scmlearn.search.candidate import Candidate
 from scmlearn.search.halves import TrainingPart

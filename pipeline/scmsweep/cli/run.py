@@ -91,7 +91,13 @@ def _show_winners(run: "Run", as_json: bool) -> None:
     store = run._store
     selections = usual_selections(run)
     if as_json:
-        show_json({"run": run.path, "shown": selections[0].by, "selections": {each.by: each for each in selections}})
+        show_json(
+            {
+                "run": run.path,
+                "shown": selections[0].by,
+                "selections": {each.by: each for each in selections},
+            }
+        )
         return
     saving = summary.command("select", run.path, "--by", selections[0].by, "--model", "model.json")
     show(

@@ -10,10 +10,10 @@ from scmlearn.basics.field_types import Axis, Count, Number
 from scmlearn.basics.record import Record
 from scmlearn.certificates.goals import Aim, Goal
 from scmlearn.claims import CLAIMS
-from scmlearn.learners.ranking import RISK_LEARNER, RISK_SEARCH, RISK_SEARCHES
 from scmlearn.data.preprocessing import Declarations, Scaling
 from scmlearn.learners import LEARNERS
 from scmlearn.learners.protocol import AnyLearner
+from scmlearn.learners.ranking import RISK_LEARNER, RISK_SEARCH, RISK_SEARCHES
 from scmlearn.learners.wide import PACKED_LEARNERS
 from scmlearn.search.problem import DEFAULT_HALVES, Protocol
 from scmsweep.configuration.checking import checked, unknown

@@ -19,7 +19,6 @@ from scmsweep.errors import InputError
 from scmsweep.models.model_file import ModelFile, StoredModel, columns_used, damaged
 from scmsweep.models.new_rows import Differences
 from scmsweep.reading import Batch, Data, ReadOptions, as_raw_rows, read_batches
-from scmsweep.storage.folder import Location
 from scmsweep.storage.provenance import Provenance
 
 

@@ -23,7 +23,6 @@ from scmsweep.models.model_file import ModelFile, StoredModel, damaged
 from scmsweep.models.outcomes import labels_hint
 from scmsweep.models.trust import LAYOUT, taken_on_trust
 from scmsweep.reading import Source, class_key, feature_lines, likely_cause
-from scmsweep.storage.folder import Location
 from scmsweep.storage.provenance import Provenance
 from scmsweep.sweeping.preparation import Prepared, prepare_rows
 

@@ -12,8 +12,8 @@ from scmsweep.report.page import Page, render
 from scmsweep.report.run_figures import run_figures
 from scmsweep.report.search import search_of
 from scmsweep.results import summary
-from scmsweep.results.shown import usual_selections
 from scmsweep.results.run import Run, Selection
+from scmsweep.results.shown import usual_selections
 
 
 def run_page(run: Run, by: str | None, learner: str | None) -> Page:

@@ -14,7 +14,7 @@ from scmlearn.search.selection import select
 from scmlearn.search.table import table_columns
 from scmlearn.search.winners import Decoded, Winner, at_cutoff
 from scmsweep.configuration.checking import unknown
-from scmsweep.errors import InputError, NothingQualifiesError
+from scmsweep.errors import InputError
 from scmsweep.models.model import Model
 from scmsweep.models.model_file import ModelFile
 from scmsweep.models.predictor import Predictor

@@ -7,8 +7,8 @@ from scmlearn.data.sample import Shape
 from scmlearn.data.splits import ALL_ROWS
 from scmlearn.learners.grid import Block, Grid
 from scmlearn.learners.protocol import AnyLearner, UnknownSearch
-from scmlearn.search.versions import search_in_run
 from scmlearn.search.problem import Problem
+from scmlearn.search.versions import search_in_run
 from scmsweep.errors import InputError
 from scmsweep.storage.tasks import Task
 

@@ -11,7 +11,6 @@ from typing import Any, Self
 
 from scmlearn.basics.wording import counted
 from scmlearn.data.bits import BitRows
-from scmlearn.learners.protocol import UnknownSearch
 from scmlearn.search.compiling import rehearsals
 from scmlearn.search.halves import candidate_columns
 from scmlearn.search.table import table_columns

@@ -11,7 +11,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 from sklearn.utils.estimator_checks import check_estimator
 
-from scmlearn import InformativeVectorMachine, SetCoveringMachine
+from scmlearn import InformativeVectorMachine, RiskScore, SetCoveringMachine
 from tests.support import patients, run_without_ray
 
 MACHINES = {
@@ -23,9 +23,9 @@ MACHINES = {
 every_machine = pytest.mark.parametrize("name", MACHINES)
 
 
-@every_machine
-def test_passes_scikit_learns_checks(name):
-    results = check_estimator(MACHINES[name](), on_skip=None)
+@pytest.mark.parametrize("estimator", [*MACHINES.values(), RiskScore], ids=[*MACHINES, "risk"])
+def test_passes_scikit_learns_checks(estimator):
+    results = check_estimator(estimator(), on_skip=None)
     not_passed = {result["check_name"] for result in results if result["status"] != "passed"}
     # That one runs only where SciPy was started in its array API mode.
     assert not_passed <= {"check_array_api_input"}

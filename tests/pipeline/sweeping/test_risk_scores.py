@@ -167,7 +167,9 @@ def test_a_score_is_always_for_the_runs_positive_class(tmp_path):
     frame = patients(101).sort_values("glucose").assign(outcome=["low"] * 51 + ["high"] * 50)
     run = run_without_ray(frame, tmp_path, RISK)
     assert pd.read_parquet(f"{run.path}/halves").auc_bound.count() == 1
-    assert roc_auc_score(frame.outcome == "high", run.select("risk").model.predict_proba(frame)) > 0.9
+    assert (
+        roc_auc_score(frame.outcome == "high", run.select("risk").model.predict_proba(frame)) > 0.9
+    )
 
 
 def test_the_estimator_is_the_runs_score(run):

@@ -33,4 +33,6 @@ class TableOfPoints(Classifier):
     def with_cutoff(self, cutoff: float) -> "TableOfPoints | None":
         if isinstance(self.tally, ClassTallies):
             return None
-        return TableOfPoints(tally=type(self.tally)(**dict(self.tally) | {"cutoff": math.floor(cutoff)}))
+        return TableOfPoints(
+            tally=type(self.tally)(**dict(self.tally) | {"cutoff": math.floor(cutoff)})
+        )
