@@ -49,7 +49,7 @@ def command(
         note([f"this is the choice by {by}. For the one that `run` showed, add `--by {first}`."])
     if model_file is not None:
         selection.model.save(model_file)
-        note([summary.saved(model_file, selection.model._predictor.form.rows_held)])
+        note([summary.saved(model_file, selection.model._predictor.file.rows_held)])
     if equivalents is not None:
         count = counted(selection.save_equivalents(equivalents), "equivalent")
         note([f"saved {equivalents}, with {count}."])

@@ -20,7 +20,7 @@ from scmlearn.learners.wide.equivalents import Equivalents
 from scmlearn.search.held_out import Certified
 from scmlearn.search.problem import Problem
 from scmlearn.search.table import ERROR_COLUMNS, parameter_columns
-from scmlearn.search.winners import Decoded, Origin
+from scmlearn.search.winners import Decoded, FromCell, Origin
 from scmlearn.splits import AnySplit
 from scmsweep import __version__
 from scmsweep.configuration.checking import checked
@@ -119,6 +119,12 @@ class ModelFile(Record):
         """The bound on the error, if that is among its claims."""
         bound: float | None = claim_figures(self.claims).get("certificate")
         return bound
+
+    @property
+    def rows_held(self) -> int:
+        """Of the user's data. A compression set may have some that the form does not need."""
+        stored = self.origin.classifier if isinstance(self.origin, FromCell) else {}
+        return max(self.form.rows_held, len(stored.get("compression", ())))
 
     def basis(self) -> list[str]:
         """What its claims rest on, and what they spend of δ."""

@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 
 import scmsweep
+from scmlearn.basics.wording import counted
 from tests.support import cli, patients, run_without_ray
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -29,11 +30,12 @@ def report(folder):
 
 
 def test_page_is_named_after_the_folder_and_warns_of_the_rows_it_holds():
-    kept = run_without_ray(patients(), "runs/pima", BARE).select("certificate").best["d"]
+    model = run_without_ray(patients(), "runs/pima", BARE).select("certificate").model
+    kept = counted(len(model._predictor.form.balls), "row")
     result = cli("report", "runs/pima/")
     assert result.stdout == "pima-report.html\n"
-    assert f"It holds {kept} rows of your data" in result.stderr
-    assert f"It holds {kept} rows of the data" in Path("pima-report.html").read_text("utf-8")
+    assert f"It holds {kept} of your data" in result.stderr
+    assert f"It holds {kept} of the data" in Path("pima-report.html").read_text("utf-8")
 
 
 def test_page_is_the_same_from_a_uri_and_under_any_matplotlibrc(tmp_path):

@@ -43,7 +43,7 @@ def near_the_best(cells):
 
 
 def class_bounds(cells):
-    chance = np.exp(-cells.nats) * 0.05 / 5 / len(LEARNERS) / 3
+    chance = np.exp(-cells.nats) * 0.05 / 20 / len(LEARNERS) / 3
     n, k = cells.m_positives - cells.d_positives, cells.k_positives
     classes = [(cells.m - cells.d - n, cells.k - k), (n, k)]
     return [np.where(k < n, beta.isf(chance, k + 1, np.maximum(n - k, 1)), 1) for n, k in classes]
@@ -71,12 +71,12 @@ def test_agrees_with_pandas(finished_run, cells, by, score, across_learners):
     )
     assert found["best"]["cv_errors"] == expected.cv_errors[found["best"]["learner"]]
     assert (found["by"], found["delta"], found["certified"]) == (by, 0.05, True)
-    assert len(found["notices"]) == len(LEARNERS) - len(expected)
+    assert len(found["notices"]) == len(LEARNERS) - len(expected) + (by == "balanced")
 
 
 def test_certificate_is_the_binomial_bound_with_delta_shared_by_the_learners(cells):
     rows = cells[cells.learner != "ivm"]
-    chance = np.exp(-rows.nats) * 0.05 / 5 / len(LEARNERS)
+    chance = np.exp(-rows.nats) * 0.05 / 20 / len(LEARNERS)
     expected = beta.isf(chance, rows.k + 1, rows.m - rows.d - rows.k)
     assert rows.certificate.to_numpy() == pytest.approx(expected, abs=1e-9)
 

@@ -37,19 +37,18 @@ def test_a_half_trains_on_half_of_the_rows_that_are_not_test_rows_and_the_next_e
     )
     assert set(zip(candidates(run).learner, candidates(run).half, strict=True)) == {
         (name, half) for name in LEARNERS for half in (0, 1)
-    }
+    } | {("points", 2), ("points", 3)}  # the risk scores
 
 
 def test_each_certificate_is_one_beta_quantile_and_the_shares_sum_to_at_most_one(run):
     table, on_all_rows = candidates(run), run.select(learner="stumps").best
-    n, k = table.valid_rows, table.valid_errors
-    assert table.certificate.to_numpy() == pytest.approx(
-        beta.isf(0.05 * table.weight, k + 1, n - k)
-    )
+    own = table[table.auc_bound.isna()]
+    n, k = own.valid_rows, own.valid_errors
+    assert own.certificate.to_numpy() == pytest.approx(beta.isf(0.05 * own.weight, k + 1, n - k))
     k, n = on_all_rows["k"], on_all_rows["m"]
     share = beta.sf(on_all_rows["certificate"], k + 1, n - k) * np.exp(on_all_rows["nats"]) / 0.05
     assert table.weight.sum() + len(LEARNERS) * share == pytest.approx(1)
-    assert table.weight.sum() <= 0.8
+    assert own.weight.sum() <= 0.8
 
 
 def test_the_winner_has_the_lowest_certificate_and_is_the_classifier_that_was_counted(run):
