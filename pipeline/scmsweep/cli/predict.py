@@ -90,7 +90,9 @@ def _batches(
 ) -> Iterator[Columns]:
     names = model.training.class_names
     for batch, raw in model.read(file, reading, keep=extras.keep):
-        added: Columns = {"prediction": list(map(names.of, model.predict(raw).tolist()))}
+        codes = model.predict(raw).tolist()
+        name_of = {code: names.of(code) for code in set(codes)}
+        added: Columns = {"prediction": list(map(name_of.get, codes))}
         if extras.probability:
             added["probability"] = model.probability(raw).tolist()
         if extras.score:

@@ -111,7 +111,7 @@ def survey(source: Source, options: ReadOptions, *, for_training: bool) -> Surve
         labelling=labelling,
         candidates=possible,
         features=features,
-        frame=pd.DataFrame(features.values, index=pd.RangeIndex(len(rows))),
+        frame=pd.DataFrame(features.values, index=pd.RangeIndex(len(rows)), copy=False),
         groups=groups,
         missing_by_column=missing,
     )

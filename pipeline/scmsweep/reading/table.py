@@ -14,6 +14,7 @@ from scmsweep.reading.options import DecimalMark, Format, Range
 Cells: TypeAlias = pa.Array
 TEXT = pa.large_string()
 
+THREADS = 2  # for Arrow's work on large tables, during which Python's lock is free
 _CHUNK_CELLS = 400_000
 _CHUNK_ROWS = 20_000
 

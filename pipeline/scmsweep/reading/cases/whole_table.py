@@ -1,5 +1,7 @@
 """Read a whole table into memory, within the limits."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 
 from scmlearn.basics.wording import counted
@@ -11,7 +13,7 @@ from scmsweep.reading.columns.names import is_position, name_key, unique_names
 from scmsweep.reading.formats.header import Expectation
 from scmsweep.reading.formats.source import Source
 from scmsweep.reading.options import ReadOptions
-from scmsweep.reading.table import Cells, Column, Table
+from scmsweep.reading.table import THREADS, Cells, Column, Table
 
 
 def read_whole(source: Source, options: ReadOptions) -> tuple[Table, list[Column]]:
@@ -33,10 +35,12 @@ def read_whole(source: Source, options: ReadOptions) -> tuple[Table, list[Column
         raise InputError(f"{place}: the table has no data rows. Check that it is the right one.")
 
     lines = np.concatenate(line_parts)
-    columns = []
-    for index, (name, part) in enumerate(zip(unique_names(table), parts, strict=True)):
-        columns.append(Column(name, joined(part), lines, table.origin, table.declaration(index)))
-        part.clear()  # so that the table is never held twice
+    with ThreadPoolExecutor(THREADS) as threads:
+        whole = threads.map(_drained, parts) if len(line_parts) > 1 else map(_drained, parts)
+        columns = [
+            Column(name, cells, lines, table.origin, table.declaration(index))
+            for index, (name, cells) in enumerate(zip(unique_names(table), whole, strict=True))
+        ]
     # Trailing separators make columns without a name or a value, which are nobody's "last".
     while len(columns) > 1 and not table.header[len(columns) - 1].strip():
         if not is_blank(columns[-1].cells):
@@ -45,6 +49,12 @@ def read_whole(source: Source, options: ReadOptions) -> tuple[Table, list[Column
     if unused := width - len(columns):
         table.notices.append(f"Left out {counted(unused, 'empty column')} at the end.")
     return table, columns
+
+
+def _drained(parts: list[Cells]) -> Cells:
+    cells = joined(parts)
+    parts.clear()  # so that the table is never held twice
+    return cells
 
 
 def is_blank(cells: Cells) -> bool:

@@ -1,6 +1,7 @@
 """Read a column's cells as numbers, correctly rounded, under a given decimal mark."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -23,12 +24,13 @@ from scmsweep.reading.cells.notation import (
     UNITS,
     looks_numeric,
 )
-from scmsweep.reading.cells.text import NO_NUMBER, as_text, matches
+from scmsweep.reading.cells.text import NO_NUMBER, as_text, matches, may_hold
 from scmsweep.reading.options import DecimalMark
-from scmsweep.reading.table import TEXT, Cells, Column
+from scmsweep.reading.table import TEXT, THREADS, Cells, Column
 from scmsweep.text.phrases import quoted, setting
 
 _GLANCE = 256
+_AT_ONCE = 2**16  # cells
 _NO_NUMBER = pa.array(sorted(NO_NUMBER), TEXT)
 # The minus sign, a dash, and accountants' (5) and 5-.
 _NEGATIVES = {"^[−–]": "-", r"^\(([0-9.,][^()]*)\)$": r"-\1", "^([0-9.,][^-]*)-$": r"-\1"}
@@ -56,8 +58,8 @@ class Numerals:
         if cells.type != TEXT:
             return _floats(cells)
         with suppress(pa.ArrowInvalid):
-            _floats(cells[:_GLANCE])  # a cast is slow to fail on many cells
-            return _floats(cells)
+            _floats(_without_empty(cells[:_GLANCE]))  # a cast is slow to fail on many cells
+            return _floats(_without_empty(cells))
         with suppress(pa.ArrowInvalid):
             _floats(self.text[:_GLANCE])
             return _floats(self.text)
@@ -108,7 +110,7 @@ class Numerals:
             head = pc.utf8_trim_whitespace(cells[:_GLANCE])
             if (matches(head, r"[0-9]\.[0-9]") & ~matches(head, AMBIGUOUS)).any():
                 return "."
-            if not pc.any(pc.match_substring(cells, ".")).as_py():
+            if not may_hold(cells, b"."):
                 return None
         point, comma = self.readable["."], self.readable[","]
         only_point, only_comma = (point & ~comma).sum(), (comma & ~point).sum()
@@ -120,7 +122,8 @@ class Numerals:
     def ambiguous(self) -> NDArray[np.intp]:
         """The rows whose value depends on the mark."""
         cells = self.column.cells
-        if cells.type != TEXT or not matches(cells, "[.,．，]").any():
+        # A full-width mark starts with the third of these bytes.
+        if cells.type != TEXT or not any(may_hold(cells, byte) for byte in (b".", b",", b"\xef")):
             return np.empty(0, dtype=np.intp)
         return np.flatnonzero(matches(self.bare, AMBIGUOUS))
 
@@ -136,9 +139,11 @@ class Numerals:
             text = pc.replace_substring_regex(self.bare, f"[{thousands}]", "")
             values = _floats(pc.replace_substring(pc.replace_substring(text, ",", "."), "∞", "inf"))
         # Adding zero turns -0.0, which only some formats keep, into 0.0.
-        absent = np.isin(values, _numbers_among(self.column.missing))
-        values = np.where(absent, np.nan, values + 0.0)
-        if len(huge := np.flatnonzero(np.abs(values) > limits.MAX_MAGNITUDE)):
+        values = values + 0.0
+        if codes := _numbers_among(self.column.missing):
+            values[np.isin(values, codes)] = np.nan
+        most = limits.MAX_MAGNITUDE
+        if len(huge := np.flatnonzero((values > most) | (values < -most))):
             cell = self.cell(huge[0])
             raise InputError(
                 f"{self.holds(huge[0])}, and a number must be finite and at most "
@@ -190,7 +195,16 @@ def with_evident_unit(column: Column) -> Numerals:
     return numerals
 
 
+def _without_empty(text: Cells) -> Cells:
+    empty = pc.equal(text, "")
+    return pc.if_else(empty, None, text) if empty.true_count else text
+
+
 def _floats(cells: Cells) -> NDArray[np.float64]:
+    if len(cells) > _AT_ONCE:
+        pieces = (cells[start : start + _AT_ONCE] for start in range(0, len(cells), _AT_ONCE))
+        with ThreadPoolExecutor(THREADS) as threads:
+            return np.concatenate(list(threads.map(_floats, pieces)))
     return np.asarray(cells.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False))
 
 

@@ -118,6 +118,15 @@ def matches(text: Cells, pattern: str) -> NDArray[np.bool_]:
     return np.asarray(found.to_numpy(zero_copy_only=False))
 
 
+def may_hold(text: Cells, byte: bytes) -> bool:
+    """False only if no cell has the byte. One look at all their bytes is far quicker than many."""
+    _, offsets, content = text.buffers()
+    if content is None or not len(text):
+        return False
+    start, end = np.frombuffer(offsets, np.int64)[[text.offset, text.offset + len(text)]]
+    return bool((np.frombuffer(content, np.uint8)[start:end] == ord(byte)).any())
+
+
 def plain(text: str) -> str:
     """Undo what saving does to a value: 1 to 1.0, True to TRUE, a space to a no-break one."""
     if text.lower() in ("true", "false"):

@@ -74,6 +74,8 @@ def are_row_names(name: str, cells: Cells) -> bool:
 def reason_for_numbers(
     name: str, values: NDArray[np.float64], first: bool, unnamed: bool
 ) -> Reason | None:
+    if (values[:100] % 1 > 0).any():  # the quick way past most measurements
+        return None
     values = values[~np.isnan(values)]
     if not len(values):
         return "empty"

@@ -1,7 +1,8 @@
 """CSV, TSV and whitespace-separated text.
 
 The standard library splits the rows. Unlike Arrow's and pandas's readers, it tells the line of
-every row, quoted line breaks included, and messages depend on that.
+every row, quoted line breaks included, and messages depend on that. Below the first rows, Arrow
+splits each chunk that is plain: see plain_lines.py.
 """
 
 import csv
@@ -9,6 +10,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 
 from scmsweep.errors import InputError
@@ -17,8 +19,9 @@ from scmsweep.reading.cells.notation import looks_numeric
 from scmsweep.reading.columns.names import name_key
 from scmsweep.reading.formats.grid import Grid, table_from
 from scmsweep.reading.formats.header import Expectation
+from scmsweep.reading.formats.plain_lines import plain_chunks
 from scmsweep.reading.formats.records import Record
-from scmsweep.reading.formats.text_file import TextFile
+from scmsweep.reading.formats.text_file import Lines, TextFile
 from scmsweep.reading.options import ReadOptions
 from scmsweep.reading.table import Origin, Table
 from scmsweep.text.phrases import quoted, setting
@@ -40,7 +43,8 @@ def open_delimited(text: TextFile, options: ReadOptions, expected: Expectation) 
     if separator == "\t" and not (options.separator or hint) and _spaces_separate_too(sample):
         separator = _WHITESPACE
         corrections.append("spaces separate the cells, as well as tabs")
-    records = _records(text.lines(), separator, text.origin)
+    lines = text.lines()
+    records = _records(lines, separator, text.origin)
     grid = Grid(
         origin=text.origin,
         format="csv",
@@ -50,6 +54,7 @@ def open_delimited(text: TextFile, options: ReadOptions, expected: Expectation) 
         corrections=corrections,
         separator=separator,
         rows=text.line_ends - 1,
+        quick_chunks=partial(plain_chunks, lines, separator),
     )
     return table_from(grid, options, expected)
 
@@ -85,7 +90,7 @@ def _unpadded(lines: Iterable[str], separator: str) -> Iterable[str]:
     )
 
 
-def _records(lines: Iterable[str], separator: str, origin: Origin) -> Iterator[Record]:
+def _records(lines: Lines, separator: str, origin: Origin) -> Iterator[Record]:
     # A lenient reader would let one stray quote swallow the rows after it without a word.
     reader = csv.reader(
         _unpadded(lines, separator), delimiter=separator, skipinitialspace=True, strict=True
@@ -94,7 +99,7 @@ def _records(lines: Iterable[str], separator: str, origin: Origin) -> Iterator[R
     try:
         for cells in reader:
             yield line, cells
-            line = reader.line_num + 1
+            line = lines.taken + 1
     except csv.Error as error:
         if "field limit" in str(error):
             raise limits.cell_too_long(origin.at(line)) from error

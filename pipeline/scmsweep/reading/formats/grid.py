@@ -1,6 +1,6 @@
 """Make a table of the rows of a text file or a sheet: skip what is no data, refuse ragged rows."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
 
@@ -11,7 +11,7 @@ from scmsweep.reading.formats.header import Expectation, Layout, find_layout, us
 from scmsweep.reading.formats.records import Record, chunks_of
 from scmsweep.reading.formats.subheaders import Subheaders, find_subheaders
 from scmsweep.reading.options import DecimalMark, Format, ReadOptions
-from scmsweep.reading.table import Origin, Table
+from scmsweep.reading.table import Chunk, Origin, Table
 from scmsweep.text.phrases import quoted, setting
 
 _SAMPLE_ROWS = 200
@@ -31,6 +31,8 @@ class Grid:
     separator: str | None = None  # None in a sheet, whose rows end at their last filled cell
     decimal: DecimalMark | None = None
     rows: int | None = None
+    # Given the width, those of the next chunks that can be had more quickly than by their records.
+    quick_chunks: Callable[[int], Iterable[Chunk]] = lambda width: ()
 
 
 def table_from(grid: Grid, options: ReadOptions, expected: Expectation) -> Table:
@@ -60,7 +62,7 @@ def table_from(grid: Grid, options: ReadOptions, expected: Expectation) -> Table
         format=grid.format,
         description=grid.description + ("" if layout.has_header else ", no header"),
         header=layout.header,
-        chunks=chunks_of(rows, len(layout.header), grid.origin),
+        chunks=_chunks(rows, len(layout.header), grid, last_sampled=sample[-1][0]),
         has_header=layout.has_header,
         separator=grid.separator,
         decimal=grid.decimal,
@@ -71,16 +73,24 @@ def table_from(grid: Grid, options: ReadOptions, expected: Expectation) -> Table
     )
 
 
+def _chunks(rows: Iterator[Record], width: int, grid: Grid, last_sampled: int) -> Iterator[Chunk]:
+    for chunk in chunks_of(rows, width, grid.origin):
+        yield chunk
+        # No record past the sample is read ahead, so the two ways can take turns.
+        if chunk.lines[-1] >= last_sampled:
+            yield from grid.quick_chunks(width)
+
+
 def _without_blank_rows(grid: Grid) -> Iterator[Record]:
-    bare_separators = last_filled = 0
+    bare_separators = blanks = 0
     one_column = False
     for line, row in grid.records:
         if row and (row[0].strip() or used_width(row)):
-            one_column, last_filled = len(row) == 1, line
+            one_column, blanks = len(row) == 1, 0
             yield line, row
         elif one_column and row == [""]:  # a table of one column writes a missing value as ""
             yield line, row
-        elif line - last_filled > limits.MAX_BLANK_RUN:
+        elif (blanks := blanks + 1) > limits.MAX_BLANK_RUN:
             raise limits.too_many_blanks(grid.origin.at(line))
         elif len(row) > 1:
             bare_separators += 1

@@ -3,10 +3,13 @@
 import codecs
 import io
 import re
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
-from functools import partial
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
 
 from scmsweep.errors import InputError
 from scmsweep.reading import limits
@@ -15,6 +18,8 @@ from scmsweep.reading.formats.encodings import WESTERN, encoding_of, is_wide
 from scmsweep.reading.table import Origin
 from scmsweep.text.phrases import setting
 
+_BLOCK_CHARACTERS = 2**18
+_MOST_AHEAD = 2**26  # bytes
 _FIRST_NOT_ASCII = re.compile(rb"[\x80-\xff]+")
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1e]")
 _OTHER_DOCUMENT = re.compile(r"\s*<(?:\?xml|!doctype|html)|%PDF", re.I)
@@ -32,26 +37,91 @@ class TextFile:
     notices: list[str]
     files: ExitStack
 
-    def lines(self) -> Iterator[str]:
-        """The lines, each ended by "\\n" whatever the file uses."""
-        return self.files.enter_context(closing(self._lines()))
+    def lines(self) -> "Lines":
+        return self.files.enter_context(closing(Lines(self)))
 
     def describe(self, *form: str) -> str:
         encoding = [] if self.encoding == "utf-8" else [self.encoding.upper()]
         return ", ".join([*form, *encoding])
 
-    def _lines(self) -> Generator[str, None, None]:
-        blanks = 0
-        with self.content.open() as raw, io.TextIOWrapper(raw, self.encoding) as text:
-            read_line = partial(text.readline, limits.MAX_LINE_LENGTH + 1)
-            for number, line in enumerate(iter(read_line, ""), start=1):
-                blanks = blanks + 1 if line.isspace() else 0
-                if "\0" in line or len(line) > limits.MAX_LINE_LENGTH:
-                    raise _not_a_line(line, self.origin.at(number))
-                if blanks > limits.MAX_BLANK_RUN:
-                    raise limits.too_many_blanks(self.origin.at(number))
-                # Files that were joined have a mark at the start of each part; DOS ends with ^Z.
-                yield line.lstrip("\ufeff\x1a")
+
+@dataclass(frozen=True)
+class Block:
+    """Consecutive lines."""
+
+    content: bytes  # in UTF-8
+    ends: NDArray[np.intp]  # where in it each line ends
+    first: int  # the first line's number
+
+
+class Lines:
+    """A file's lines, each ended by "\\n" whatever the file uses: one by one, or many at once."""
+
+    def __init__(self, file: TextFile) -> None:
+        self.taken = 0
+        self._origin = file.origin
+        self._blocks = self._decoded(file)
+        self._ahead = io.BytesIO()  # as UTF-8
+        self._blanks = 0
+
+    def __iter__(self) -> Self:
+        return self
+
+    def __next__(self) -> str:
+        line = self._ahead.readline().decode(errors="surrogatepass")
+        while line[-1:] != "\n" and len(line) <= limits.MAX_LINE_LENGTH:
+            if not (block := next(self._blocks, b"")):
+                break
+            self._ahead = io.BytesIO(block)
+            line += self._ahead.readline().decode(errors="surrogatepass")
+        if not line:
+            raise StopIteration
+        self.taken += 1
+        self._blanks = self._blanks + 1 if line.isspace() else 0
+        if "\0" in line or len(line) > limits.MAX_LINE_LENGTH:
+            raise _not_a_line(line, self._origin.at(self.taken))
+        if self._blanks > limits.MAX_BLANK_RUN:
+            raise limits.too_many_blanks(self._origin.at(self.taken))
+        # Files that were joined have a mark at the start of each part; DOS ends with ^Z.
+        return line.lstrip("\ufeff\x1a")
+
+    def take(self, count: int) -> Block | None:
+        """The next lines, unchecked. None at the end, or if they are too long to hold at once."""
+        parts = [self._ahead.read()]
+        ends, size = [_line_ends(parts[0])], len(parts[0])
+        while sum(map(len, ends)) < count and size <= _MOST_AHEAD:
+            if not (block := next(self._blocks, b"")):
+                break
+            parts.append(block)
+            ends.append(size + _line_ends(block))
+            size += len(block)
+        ahead, found = b"".join(parts), np.concatenate(ends)[:count]
+        self._ahead = io.BytesIO(ahead)
+        if not size or (len(found) < count and size > _MOST_AHEAD):
+            return None
+        if len(found) < count and not ahead.endswith(b"\n"):
+            found = np.append(found, size)  # the file's last line has no end
+        first, self.taken = self.taken + 1, self.taken + len(found)
+        self._blanks = 0
+        return Block(self._ahead.read(found[-1]), found, first)
+
+    def put_back(self, blocks: Sequence[Block]) -> None:
+        """Undo the last calls of `take`."""
+        self._ahead = io.BytesIO(b"".join([*(b.content for b in blocks), self._ahead.read()]))
+        self.taken = blocks[0].first - 1
+
+    def close(self) -> None:
+        self._blocks.close()
+
+    @staticmethod
+    def _decoded(file: TextFile) -> Generator[bytes, None, None]:
+        with file.content.open() as raw, io.TextIOWrapper(raw, file.encoding) as text:
+            while block := text.read(_BLOCK_CHARACTERS):
+                yield block.encode(errors="surrogatepass")
+
+
+def _line_ends(block: bytes) -> NDArray[np.intp]:
+    return np.flatnonzero(np.frombuffer(block, np.uint8) == ord("\n")) + 1
 
 
 def open_text(
@@ -119,8 +189,10 @@ def _scan(blocks: Iterator[bytes], encoding: str) -> _Scan:
     line_ends = 0
     try:
         for block in blocks:
-            text = decoder.decode(block)
-            line_ends += text.count("\n")
+            if encoding == "utf-8" and block.isascii() and not decoder.getstate()[0]:
+                line_ends += len(_line_ends(block))
+            else:
+                line_ends += decoder.decode(block).count("\n")
         decoder.decode(b"", final=True)
     except UnicodeError as error:
         good = error.object[: error.start] if isinstance(error, UnicodeDecodeError) else b""

@@ -34,7 +34,7 @@ def copied_rows(found: Survey) -> Iterator[str]:
         answers.append(hashes)
         whole = whole + hashes
         # More columns only lower the repeats, so most tables are dismissed after a few.
-        if count.bit_count() == 1 and _repeats(whole) <= _MANY_REPEATS * rows:
+        if count in (2, 4, 8, 16) and _repeats(whole) <= _MANY_REPEATS * rows:
             return
     if (repeats := _repeats(whole)) <= _MANY_REPEATS * rows:
         return
