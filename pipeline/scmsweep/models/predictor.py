@@ -1,6 +1,6 @@
 """A model file, made from a run, or loaded, and applied to batches."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, pairwise
@@ -88,13 +88,20 @@ class Predictor:
         options: ReadOptions | None = None,
         *,
         keep: Sequence[str] = (),
+        aside: Mapping[str, str] | None = None,
         labelled: bool = False,
         columns: Sequence[str] | None = None,
     ) -> Iterator[tuple[Batch, RawRows]]:
         """The model's own columns, or these. The last batch says how they differ from training."""
         needed = self.columns if columns is None else columns
         batches = read_batches(
-            data, self.training.input, options=options, keep=keep, labelled=labelled, needed=needed
+            data,
+            self.training.input,
+            options=options,
+            keep=keep,
+            aside=aside,
+            labelled=labelled,
+            needed=needed,
         )
         differences = Differences(self.features, self.file.seen)
         for batch, following in pairwise(chain(batches, [None])):

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from scmsweep.reading import builtin as builtin
     from scmsweep.reading.arrays import RowHash as RowHash
     from scmsweep.reading.arrays import as_raw_rows as as_raw_rows
+    from scmsweep.reading.aside import Aside as Aside
     from scmsweep.reading.batches import Batch as Batch
     from scmsweep.reading.batches import read_batches as read_batches
     from scmsweep.reading.cells.notation import SECONDS as SECONDS
@@ -60,6 +61,7 @@ if TYPE_CHECKING:
 
 _NAMES = {
     "arrays": ["RowHash", "as_raw_rows"],
+    "aside": ["Aside"],
     "batches": ["Batch", "read_batches"],
     "builtin": ["builtin"],
     "cells.notation": ["SECONDS"],

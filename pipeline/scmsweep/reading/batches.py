@@ -1,6 +1,6 @@
 """Stream a new table, reading each column as training did."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 
@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from scmlearn.basics.wording import counted
 from scmsweep.reading import editions
+from scmsweep.reading.aside import Aside
 from scmsweep.reading.cases.opening import open_cases
 from scmsweep.reading.cells import percentages
 from scmsweep.reading.cells.codes import Codebook
@@ -35,6 +36,7 @@ class Batch:
     labels: pd.Categorical | None
     kept: pd.DataFrame  # the text of the columns to keep, as it went in
     notices: tuple[str, ...] = ()  # those that no earlier batch has brought
+    aside: Mapping[str, Aside] = field(default_factory=dict)
 
 
 def read_batches(
@@ -43,6 +45,7 @@ def read_batches(
     *,
     labelled: bool = False,
     keep: Sequence[str] = (),
+    aside: Mapping[str, str] | None = None,
     needed: Collection[str] | None = None,
     options: ReadOptions | None = None,
 ) -> Iterator[Batch]:
@@ -50,10 +53,12 @@ def read_batches(
 
     Of the options, only those about the file's form count: the schema settles the columns.
     Only the `needed` features, which are all by default, must be there and are read.
+    `aside` names other columns to hand over, each with the option that asked for it.
     """
+    aside = aside or {}
     wanted = set(schema.features if needed is None else needed)
     features = [name for name in schema.features if name in wanted]
-    named = [name for name in keep if not is_position(name)]
+    named = [name for name in (*keep, *aside) if not is_position(name)]
     expected = Expectation(
         names=frozenset(map(name_key, [*schema.features, schema.label, *named])),
         columns=len(schema.columns),
@@ -90,6 +95,7 @@ def read_batches(
             needed=wanted,
             label=label_index(names, schema) if labelled else None,
             kept={name: names.resolve(name, "--keep") for name in keep},
+            aside={name: names.resolve(name, option) for name, option in aside.items()},
         )
         chunk = first or _no_rows(len(table.header))
         # One chunk ahead, so that the last batch brings the notices about the whole table.
@@ -135,6 +141,7 @@ class _ChunkReader:
     needed: set[str]
     label: int | None
     kept: dict[str, int]
+    aside: dict[str, int]
     # Once a column has been read with a mark, it keeps that mark to the end of the file.
     marks: dict[str, DecimalMark] = field(default_factory=dict)
     unlabelled: int = 0
@@ -151,7 +158,11 @@ class _ChunkReader:
         kept = {name: as_text(chunk.columns[i]).to_pylist() for name, i in self.kept.items()}
         notices = tuple(table.notices)
         table.notices.clear()
-        return Batch(features, labels, pd.DataFrame(kept, index=rows, dtype=str), notices)
+        aside = {
+            name: Aside(self._column(chunk, self.names.names[i], i), table, self.decimal)
+            for name, i in self.aside.items()
+        }
+        return Batch(features, labels, pd.DataFrame(kept, index=rows, dtype=str), notices, aside)
 
     def _column(self, chunk: Chunk, name: str, index: int) -> Column:
         table, cells = self.names.table, chunk.columns[index]
