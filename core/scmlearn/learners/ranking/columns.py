@@ -1,7 +1,7 @@
 """Each column as a few bins, and the terms on them from which a table is chosen."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, Self
@@ -11,11 +11,7 @@ import numpy as np
 from scmlearn.basics.arrays import BoolArray, FloatArray, IntArray
 from scmlearn.data.rows import RawRows
 from scmlearn.forms.conditions import Condition
-from scmlearn.learners.conditions import Gap
-
-TAIL = 0.02  # the share of the values beyond the outermost cuts
-LEEWAY = 0.3  # how far a cut may move to be rounder, as a share of the way to the next quantile
-MOST_CATEGORIES = 64
+from scmlearn.learners.ranking.cuts import cuts_below
 
 
 class Term(NamedTuple):
@@ -23,8 +19,7 @@ class Term(NamedTuple):
 
     conditions: tuple[Condition, ...]
     inside: BoolArray  # [bin]
-    rises: bool = False  # whether it holds above a cut, so that a direction binds it
-    edge: int | None = None  # if it parts two bands, the rows that lie on the lower side
+    edge: int | None = None  # if it holds above a cut, the rows that lie below that
 
 
 @dataclass(frozen=True)
@@ -41,91 +36,111 @@ class Column(ABC):
     @cached_property
     def median(self) -> int:
         """The ranked bin with which a missing value goes, unless it has points of its own."""
-        below = np.cumsum(self.sizes[: self.ranked])
-        return int(np.searchsorted(below, below[-1] // 2, "right").clip(max=self.ranked - 1))
+        return _middle(self.sizes[: self.ranked])
 
     @abstractmethod
     def terms(self, effects: FloatArray, least: int) -> Iterator[Term]:
-        """`effects[bin]` are the teacher's. No term sets apart fewer than `least` rows."""
+        """`effects[bin]` are the teacher's. Only a code's term sets apart under `least` rows."""
+
+
+def _middle(sizes: IntArray) -> int:
+    return int(np.argmax(2 * np.cumsum(sizes) >= sizes.sum()))
+
+
+def _edges(sizes: IntArray, least: int) -> list[tuple[int, int]]:
+    """Each bin above which a cut leaves enough rows on both sides, and the rows up to it."""
+    below = np.cumsum(sizes).tolist()
+    return [(place, rows) for place, rows in enumerate(below) if least <= rows <= below[-1] - least]
 
 
 @dataclass(frozen=True)
 class Numbers(Column):
-    """A bin up to each cut, one above them all, and one for missing values."""
+    """A bin up to each cut and one above them all, one for missing values, and one for each code."""
 
     cuts: FloatArray
+    codes: FloatArray
+    lines: tuple[tuple[Condition, ...], ...]  # [code]: what sets it apart from the measured values
 
     @classmethod
-    def of(cls, name: str, values: FloatArray, quantiles: int) -> Self:
-        missing = np.isnan(values)
-        cuts = round_cuts(np.sort(values[~missing]), quantiles)
-        bins = np.where(missing, len(cuts) + 1, np.searchsorted(cuts, values))
-        return cls(name, bins, len(cuts) + 2, len(cuts) + 1, cuts)
+    def of(cls, name: str, values: FloatArray, cuts: FloatArray, declared: Sequence[float]) -> Self:
+        codes, measured = np.intersect1d(declared, values), measured_values(values, declared)
+        bins = np.where(np.isnan(values), len(cuts) + 1, np.searchsorted(cuts, values))
+        for place, code in enumerate(codes, len(cuts) + 2):
+            bins[values == code] = place
+        lines = tuple(_line(name, code, measured, codes) for code in codes.tolist())
+        count = len(cuts) + 2 + len(codes)
+        return cls(name, bins.astype(np.uint16), count, len(cuts) + 1, cuts, codes, lines)
 
     def terms(self, effects: FloatArray, least: int) -> Iterator[Term]:
-        places, below = np.arange(self.count), np.cumsum(self.sizes[: self.ranked]).tolist()
-        missing = int(self.sizes[self.ranked])
-        for place, cut in enumerate(self.cuts.tolist()):
-            if least <= below[place] <= below[-1] - least:
-                usual = self.median > place
-                for side in (usual, not usual)[: 1 + (missing >= least)]:
-                    inside = places > place
-                    inside[self.ranked] = side
-                    above = Condition(column=self.name, test=">", cut=cut, if_missing=side)
-                    yield Term((above,), inside, rises=True, edge=below[place])
-        if min(missing, below[-1]) >= least:
-            yield Term((Condition(column=self.name, test="missing"),), places == self.ranked)
+        missing, tops = self.sizes[self.ranked], np.concatenate([self.cuts, [np.inf, np.nan]])
+        tops = np.append(tops, self.codes)
+        for place, below in _edges(self.sizes[: self.ranked], least):
+            cut, usual = float(self.cuts[place]), self.median > place
+            for side in (usual, not usual)[: 1 + int(missing >= least)]:
+                inside = tops > cut
+                inside[self.ranked] = side
+                above = Condition(column=self.name, test=">", cut=cut, if_missing=side)
+                yield Term((above,), inside, below)
+        if min(missing, self.sizes[: self.ranked].sum()) >= least:
+            yield Term((Condition(column=self.name, test="missing"),), np.isnan(tops))
+        codes = RawRows((self.name,), (False,), self.codes[:, None], {})
+        for line in self.lines:
+            holds = np.all([condition.holds(codes) for condition in line], axis=0)
+            inside = np.append(np.zeros(self.ranked + 1, np.bool_), holds)
+            if self.sizes[~inside].any():
+                yield Term(line, inside)
 
 
-def round_cuts(ordered: FloatArray, quantiles: int) -> FloatArray:
-    """A round cut near each quantile of the rising values, and in each tail."""
-    steps = np.flatnonzero(ordered[1:] > ordered[:-1])  # the places after which the value rises
-    if len(steps) <= quantiles:
-        first = last = steps
-    else:
-        shares = np.array([0, TAIL, *np.arange(1, quantiles) / quantiles, 1 - TAIL, 1])
-        room = LEEWAY * np.minimum(np.diff(shares)[1:], np.diff(shares)[:-1]) * len(ordered)
-        aims = shares[1:-1] * len(ordered) - 1
-        # Where one value fills a quantile's whole leeway, it is cut off on both sides.
-        low = np.searchsorted(steps, aims - room)
-        high = np.searchsorted(steps, aims + room, "right") - 1
-        filled = low > high
-        ends = np.concatenate([low[filled], high[filled]]).clip(0, len(steps) - 1)
-        first = steps[np.concatenate([low[~filled], ends])]
-        last = steps[np.concatenate([high[~filled], ends])]
-    gaps = set(zip(ordered[first].tolist(), ordered[last + 1].tolist(), strict=True))
-    cuts = np.unique([Gap(*gap).roundest() for gap in gaps])
-    return np.asarray(
-        cuts[np.unique(np.searchsorted(ordered, cuts, "right"), return_index=True)[1]]
-    )
+def measured_values(values: FloatArray, codes: Sequence[float]) -> FloatArray:
+    """In rising order, those that are neither missing nor a code."""
+    return np.sort(values[~np.isnan(values) & ~np.isin(values, codes)])
+
+
+def _line(name: str, code: float, measured: FloatArray, codes: FloatArray) -> tuple[Condition, ...]:
+    """Beyond the measured values one cut sets a code apart. Among them it takes two."""
+    up_to = Condition(column=name, test="<=", cut=code)
+    if not (measured < code).any():
+        return (up_to,)
+    neighbour = max(measured[measured < code][-1], codes[codes < code].max(initial=-np.inf))
+    *cuts, finest = cuts_below(code)
+    above = Condition(column=name, test=">", cut=next((c for c in cuts if c >= neighbour), finest))
+    return (above, up_to) if measured[-1] > code else (above,)
 
 
 @dataclass(frozen=True)
 class Categories(Column):
-    """A bin for each of the commonest categories, and a last one for anything else."""
+    """A bin for each category in a declared order, for the commonest others, and for the rest."""
 
     names: tuple[str, ...]
 
     @classmethod
-    def of(cls, name: str, rows: RawRows, listed: Sequence[str]) -> Self:
+    def of(
+        cls, name: str, rows: RawRows, order: Sequence[str], listed: Collection[str], most: int
+    ) -> Self:
         seen, places, counts = np.unique(rows.column(name), return_inverse=True, return_counts=True)
-        texts, allowed = [rows.texts[code] for code in seen.tolist()], set(listed)
-        kept = [i for i in np.argsort(-counts, kind="stable") if texts[i] in allowed]
-        kept = kept[:MOST_CATEGORIES]
-        bin_of = np.full(len(seen), len(kept))
-        bin_of[kept] = range(len(kept))
-        return cls(name, bin_of[places], len(kept) + 1, 0, tuple(texts[i] for i in kept))
+        texts, allowed = [rows.texts[code] for code in seen.tolist()], set(listed) - set(order)
+        others = [texts[i] for i in np.argsort(-counts, kind="stable") if texts[i] in allowed]
+        bin_of = {text: place for place, text in enumerate([*order, *others[:most]])}
+        bins = np.array([bin_of.get(text, len(bin_of)) for text in texts], np.uint16)[places]
+        return cls(name, bins, len(bin_of) + 1, len(order), tuple(bin_of))
 
     def terms(self, effects: FloatArray, least: int) -> Iterator[Term]:
-        """The categories are cut in the order of their effects."""
-        order = np.argsort(effects, kind="stable")
-        ranks, below = np.argsort(order), np.cumsum(self.sizes[order]).tolist()
-        for place in range(self.count - 1):
-            if least <= below[place] <= below[-1] - least and self.sizes[order[place]]:
-                inside = ranks > place
-                yield Term((self._among(inside),), inside, edge=below[place])
+        """Without a declared order, the categories are cut in the order of their effects."""
+        order = np.arange(self.ranked)
+        if not self.ranked:
+            order = np.argsort(effects, kind="stable")
+            order = order[self.sizes[order] > 0]
+        ranks = np.full(self.count, _middle(self.sizes[order]))
+        ranks[order] = range(len(order))
+        for place, below in _edges(self.sizes[order], least):
+            yield Term((self._among(ranks > place),), ranks > place, below)
+        for other in range(self.ranked, self.count - 1) if self.ranked else ():
+            if min(self.sizes[other], self.sizes[order].sum()) >= least:
+                inside = np.arange(self.count) == other
+                yield Term((self._among(inside),), inside)
 
     def _among(self, inside: BoolArray) -> Condition:
+        """It names the side that the last bin is not on."""
         named = np.flatnonzero(inside != inside[-1]).tolist()
         names = tuple(sorted(self.names[i] for i in named))
         return Condition(column=self.name, test="not in" if inside[-1] else "in", categories=names)

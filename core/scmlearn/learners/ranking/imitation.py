@@ -17,9 +17,8 @@ from scmlearn.learners.ranking.teacher import Teacher, layout_of
 
 RIDGE = 0.5
 CHARGE = 0.05  # the nats of log loss, by the teacher's chances, that a condition must save
-OVERSHOOT = 6  # conditions that are added beyond the limit, before the weakest are dropped
+NAME_CHARGE = 0.04  # and each category that it lists
 MOVES_PER_CONDITION = 5
-POWER = 0.5
 
 
 class Fit(NamedTuple):
@@ -35,6 +34,7 @@ class Imitation:
     terms: list[Term]
     columns: IntArray  # [term]: its place in the teacher
     sizes: IntArray  # [term]: its number of conditions
+    charges: FloatArray  # [term]: what it must save
     signs: IntArray  # [term]: the sign that its points must have, or 0
     required: BoolArray  # [term]: whether its column must appear
     clashes: BoolArray  # [term, term]: whether the two would leave too few rows in a band
@@ -56,7 +56,7 @@ class Imitation:
         layout, chances = layout_of(teacher.columns), teacher.chances
         # Between the log loss's weights, which heed only doubtful rows, and a rank's equal ones.
         curvatures = chances * (1 - chances)
-        weights = curvatures**POWER
+        weights = np.sqrt(curvatures)
         weights *= total(curvatures) / total(weights)
         inside = layout.spread([(place, term.inside[:, None]) for place, term in placed])
         inner = sandwich(inside, layout.pair_sums(weights))
@@ -65,8 +65,9 @@ class Imitation:
             terms,
             columns,
             sizes=np.array([len(term.conditions) for term in terms], np.int64),
+            charges=np.array([_charge(term) for term in terms]),
             signs=np.array(
-                [directions.get(n, 0) * t.rises for n, t in zip(names, terms, strict=True)]
+                [directions.get(n, 0) * (t.edge is not None) for n, t in zip(names, terms, strict=True)]
             ),
             required=np.array([name in include for name in names], np.bool_),
             clashes=(columns[:, None] == columns) & (np.abs(edges[:, None] - edges) < least),
@@ -75,15 +76,11 @@ class Imitation:
         )
 
     def best(self, most: int) -> Fit:
-        """At most this many conditions, and at least one if there is any term."""
+        """At most this many conditions, unless more columns must appear, and at least one."""
         fit = self._fit([])
         for column in np.unique(self.columns[self.required]):
             fit = self._with_best(fit, self.columns == column)
-        fit = self._improved(fit, most + OVERSHOOT, exchanges=False)
-        while self.size(fit) > most:
-            worth = fit.weights * fit.weights / fit.variances / self.sizes[fit.chosen]
-            worth[self.needed(fit.chosen)] = np.inf
-            fit = self._lawful(np.delete(fit.chosen, worth.argmin()).tolist())
+        fit = self._improved(fit, most, exchanges=False)
         fit = self._improved(fit, most, exchanges=True)
         return fit if fit.chosen else self._with_best(fit, self.sizes == 1)
 
@@ -103,7 +100,7 @@ class Imitation:
         right = np.column_stack([self.targets[chosen], lines])
         solved, variances = solve(lines[:, chosen], np.full(len(chosen), RIDGE), right)
         weights = solved[:, 0]
-        rating = CHARGE * int(self.sizes[chosen].sum()) - total(weights * self.targets[chosen]) / 2
+        rating = total(self.charges[chosen]) - total(weights * self.targets[chosen]) / 2
         return Fit(chosen, weights, rating, variances, solved[:, 1:])
 
     def _lawful(self, chosen: list[int]) -> Fit:
@@ -156,12 +153,18 @@ class Imitation:
         pulls = pulls + loadings * weights * precisions
         variances = variances + loadings * loadings * precisions
         growth = self.sizes - np.append(0, self.sizes[leaving]).astype(np.int64)[:, None]
-        gains = (pulls * pulls / variances - weights * weights * precisions) / 2 - CHARGE * growth
+        gains = (pulls * pulls / variances - weights * weights * precisions) / 2
+        gains -= self.charges - np.append(0.0, self.charges[leaving])[:, None]
 
         clashes = self.clashes[fit.chosen]
         allowed = clashes.sum(axis=0) == np.vstack([np.zeros(len(self.terms)), clashes[:count]])
-        allowed &= (self.signs * pulls >= 0) & (growth <= most - self.size(fit))
+        allowed &= (self.signs * pulls >= 0) & (growth <= max(most - self.size(fit), 0))
         allowed[:, fit.chosen] = False
         for place in np.flatnonzero(self.needed(leaving)):
             allowed[1 + place] &= self.columns == self.columns[leaving[place]]
         return np.asarray(np.where(allowed, gains / np.maximum(growth, 1), 0.0))
+
+
+def _charge(term: Term) -> float:
+    names = sum(len(condition.categories) for condition in term.conditions)
+    return CHARGE * len(term.conditions) + NAME_CHARGE * names

@@ -11,8 +11,8 @@ from scmlearn.learners.ranking.teacher import Teacher, layout_of
 
 MOST_COLUMNS = 16  # those with the largest effects are paired
 MOST_JOINS = 3  # at a time
-RIDGE = 1.0  # on a join's weight, so that a corner with few rows proves little
-THRIFT = 0.8  # the share of the nats that name a pair which it must repay in log loss
+RIDGE = 0.3  # on a join's weight, so that a corner with few rows proves little
+THRIFT = 0.95  # the share of the nats that name a pair which it must repay in log loss
 
 
 def find_joins(teacher: Teacher, longest: int, barred: Collection[str], least: int) -> list[Join]:
@@ -44,7 +44,8 @@ def find_joins(teacher: Teacher, longest: int, barred: Collection[str], least: i
     for number, (_, term) in enumerate(placed):
         uses[[names.index(condition.column) for condition in term.conditions], number] = 1
     shared = product(uses, uses)  # [term, term]: the columns that both use
-    gains[(shared > 0) | (np.diag(shared) > 1)] = 0.0  # a branch is one further condition
+    lengths = np.array([len(term.conditions) for _, term in placed])
+    gains[(shared > 0) | (lengths > 1)] = 0.0  # a branch is one condition on a further column
     joins: list[Join] = []
     charge = THRIFT * coarse_log(len(placed) ** 2 / 2)
     while len(joins) < MOST_JOINS and gains.max() > charge:

@@ -1,18 +1,34 @@
 """From an imitation's real weights to whole points."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from scmlearn.basics.arrays import FloatArray, IntArray
+from scmlearn.forms.tally import Item, Tally
+from scmlearn.learners.points.prior import turned
 from scmlearn.learners.points.table import MOST_POINTS
 from scmlearn.learners.ranking.algebra import product, total
 from scmlearn.learners.ranking.imitation import Fit, Imitation
 
 # The sizes to which the largest weight is scaled. Beyond MOST_POINTS it is clipped.
-TOPS = (1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0, 8.5, 9.0, 9.5, 10.0, 10.5, 11.0, 12.0, 14.0)
+FINE_TOPS = (1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0, 8.5, 9.0, 9.5, 10.0, 10.5, 11.0, 12.0, 14.0)
 POINT_CHARGE = 0.01  # the nats that each further point at the top of the scale must save
 
 
-def whole_points(imitation: Imitation, fit: Fit) -> IntArray:
+def whole_items(imitation: Imitation, fit: Fit, tops: Sequence[float]) -> tuple[Item, ...]:
+    """The weightiest come first, and a lone condition scores above 0."""
+    if not fit.chosen:
+        return ()
+    points = _whole_points(imitation, fit, tops)
+    items = tuple(
+        Item(conditions=imitation.terms[fit.chosen[i]].conditions, points=(int(points[i]),))
+        for i in np.argsort(-np.abs(points), kind="stable")[: np.count_nonzero(points)]
+    )
+    return turned(Tally(items=items, cutoff=0), lambda item: item.points[0] < 0).items
+
+
+def _whole_points(imitation: Imitation, fit: Fit, tops: Sequence[float]) -> IntArray:
     """The points of each chosen term, at the scale where they imitate the teacher best."""
     inner, targets = imitation.inner[fit.chosen][:, fit.chosen], imitation.targets[fit.chosen]
     signs, kept = imitation.signs[fit.chosen], imitation.needed(fit.chosen)
@@ -26,7 +42,7 @@ def whole_points(imitation: Imitation, fit: Fit) -> IntArray:
         saved = agreement * abs(agreement) / max(variance, 1e-12) / 2
         return POINT_CHARGE * float(np.abs(points).max()) - saved
 
-    scales = np.array(TOPS) / np.abs(fit.weights).max(initial=1e-9)
+    scales = np.array(tops) / np.abs(fit.weights).max(initial=1e-9)
     roundings = [
         _nudged(
             np.round(fit.weights * scale).clip(lowest, highest),

@@ -27,7 +27,6 @@ POOLING = 2.0  # well-determined weights that a group borrows from its kind
 ANCHOR = 0.5  # and that a kind borrows from its first variance
 LONGEST_STEP = 4.0  # in any row's log odds, so that Newton's method survives separable classes
 CONSTANT_RIDGE = 0.01
-RARE = 0.0
 
 
 class Kind(IntEnum):
@@ -143,4 +142,4 @@ def _standardised(features: FloatArray, sizes: IntArray) -> FloatArray:
     shares = (sizes / sizes.sum())[:, None]
     centred = features - sum_down(features * shares)
     variance = math.fsum(sum_down(centred * centred * shares).tolist())
-    return centred / math.sqrt(variance + RARE) if variance > 1e-12 else centred[:, :0]
+    return centred / math.sqrt(variance) if variance > 1e-12 else centred[:, :0]

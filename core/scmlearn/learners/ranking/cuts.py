@@ -1,0 +1,44 @@
+"""The cuts that a numeric column is offered."""
+
+from collections.abc import Callable
+from decimal import Context, Decimal
+
+import numpy as np
+
+from scmlearn.basics.arrays import FloatArray
+from scmlearn.learners.conditions import Gap
+
+TAIL = 0.02  # the share of the values beyond the outermost cuts
+LEEWAY = 0.3  # how far a cut may move to be rounder, as a share of the way to the next quantile
+FINER_PLACES = 9  # decimal places, beyond its own, at which a code may be set apart
+
+
+def quantile_cuts(ordered: FloatArray, quantiles: int, choose: Callable[[Gap], float]) -> FloatArray:
+    """A cut near each quantile of the rising values, and in each tail. No two part them alike."""
+    steps = np.flatnonzero(ordered[1:] > ordered[:-1])  # the places after which the value rises
+    if len(steps) <= quantiles:
+        first = last = steps
+    else:
+        shares = np.array([0, TAIL, *np.arange(1, quantiles) / quantiles, 1 - TAIL, 1])
+        room = LEEWAY * np.minimum(np.diff(shares)[1:], np.diff(shares)[:-1]) * len(ordered)
+        aims = shares[1:-1] * len(ordered) - 1
+        low = np.searchsorted(steps, aims - room)
+        high = np.searchsorted(steps, aims + room, "right") - 1
+        # Where one value fills a quantile's whole leeway, it is cut off on both sides.
+        filled = low > high
+        ends = np.concatenate([low[filled], high[filled]]).clip(0, len(steps) - 1)
+        first = steps[np.concatenate([low[~filled], ends])]
+        last = steps[np.concatenate([high[~filled], ends])]
+    gaps = set(zip(ordered[first].tolist(), ordered[last + 1].tolist(), strict=True))
+    cuts = np.unique([choose(Gap(*gap)) for gap in gaps])
+    below = np.searchsorted(ordered, cuts, "right")
+    return np.asarray(cuts[np.unique(below, return_index=True)[1]])
+
+
+def cuts_below(code: float) -> list[float]:
+    """Ever nearer to the code, from one unit of its last place: 998, 998.9, 998.99 and so on."""
+    exact, written = Context(prec=60), Decimal(repr(code))
+    last = min(int(written.normalize(exact).as_tuple().exponent), 0)
+    units = (Decimal(f"1e{last - finer}") for finer in range(FINER_PLACES + 1))
+    nearest = float(np.nextafter(code, -np.inf))
+    return [min(float(exact.subtract(written, unit)), nearest) for unit in units]
