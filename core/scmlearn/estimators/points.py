@@ -1,6 +1,6 @@
 """The learner of tables of points as an estimator."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY
 from typing import ClassVar
 
@@ -15,7 +15,8 @@ _DEFAULTS = PointsSettings()
 class PointsTable(CertifiedClassifier):
     """Whole points for bands of a few columns, for two or more classes, with a bound on the error.
 
-    `v`, `joined`, `increasing`, `decreasing` and `include` are the sweep file's [points] keys.
+    `v`, `joined`, `increasing`, `decreasing`, `include`, `monotone`, `least_share`, `cuts`, `codes`
+    and `ordered` are the sweep file's [points] keys.
     Points count towards `classes_[1]`. After `fit`, printing the estimator shows the table.
     """
 
@@ -25,11 +26,15 @@ class PointsTable(CertifiedClassifier):
     increasing: Sequence[str] = ()
     decreasing: Sequence[str] = ()
     include: Sequence[str] = ()
+    monotone: bool = False
+    least_share: float = 0.0
+    cuts: Mapping[str, Sequence[float]] | None = None
+    codes: Mapping[str, Sequence[float]] | None = None
+    ordered: Mapping[str, Sequence[str]] | None = None
     select: str = "certificate"
 
     _many_classes: ClassVar[bool] = True
 
     def _learner(self) -> AnyLearner:
-        return Points(
-            PointsSettings(**{key: getattr(self, key) for key in PointsSettings.model_fields})
-        )
+        given = {key: getattr(self, key) for key in PointsSettings.model_fields}
+        return Points(PointsSettings(**{k: v for k, v in given.items() if v is not None}))

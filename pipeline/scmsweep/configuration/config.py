@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, cast
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictBool, model_validator
 
@@ -12,6 +12,8 @@ from scmlearn.certificates.goals import Aim, Goal
 from scmlearn.claims import CLAIMS
 from scmlearn.data.preprocessing import Declarations, Scaling
 from scmlearn.learners import LEARNERS
+from scmlearn.learners.points import Points
+from scmlearn.learners.points.settings import Orders, PointsSettings
 from scmlearn.learners.protocol import AnyLearner
 from scmlearn.learners.ranking import RISK_LEARNER, RISK_SEARCH, RISK_SEARCHES
 from scmlearn.learners.wide import PACKED_LEARNERS
@@ -45,6 +47,9 @@ class DataConfig(ReadOptions):
     )
     ranges: dict[str, tuple[Number, Number]] = Field(
         default_factory=dict, description="declared [lowest, highest] values of numeric columns"
+    )
+    ordered: Orders = Field(
+        default_factory=dict, description="a column's categories, from the lowest to the highest"
     )
     reference_rows: Count | None = Field(
         None, ge=1, description="rows set aside to fit the preprocessing; about 5% by default"
@@ -123,6 +128,10 @@ class Config:
         data = checked(DataConfig, _with_builtin_defaults(settings.get("data", {})), "data")
         sweep = checked(SweepConfig, settings.get("sweep", {}), "sweep")
         sections = {n: checked(t, settings.get(n, {}), n) for n, t in section_types().items()}
+        points = cast(PointsSettings, sections[Points.section])
+        sections[Points.section] = points.model_copy(
+            update={"ordered": points.ordered | data.ordered}
+        )
         used = [LEARNERS[name].section for name in sweep.learners]
         goal = checked(Goal, settings.get("goal", {}), "goal")
         own = {name: sections[name] for name in used}

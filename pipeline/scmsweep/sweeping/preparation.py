@@ -39,6 +39,7 @@ from scmsweep.sweeping.bit_tables import (
 from scmsweep.sweeping.cautions import (
     binding_one_learner,
     chosen_columns,
+    outside_orders,
     poorly_scaled,
     repeated_test_rows,
     unequal_groups,
@@ -185,4 +186,5 @@ def _remarks(dataset: Dataset, problem: Problem, origin: Provenance, config: Con
             f"note: {counted(unseen, 'test row')} with a label that training never saw. Each "
             "counts as an error."
         )
-    return [*lines, *(f"warning: {warning}" for warning in poorly_scaled(problem, config))]
+    warnings = [*poorly_scaled(problem, config), *outside_orders(problem, config)]
+    return [*lines, *(f"warning: {warning}" for warning in warnings)]

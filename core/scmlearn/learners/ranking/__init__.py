@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from scmlearn.learners.points import Points
 from scmlearn.learners.proposing import HalfSearch
 from scmlearn.learners.protocol import AnyLearner, UnknownSearch
 from scmlearn.learners.ranking.card import RiskSearch
@@ -10,7 +9,7 @@ from scmlearn.learners.ranking.search import ranking_table
 
 __all__ = ["RISK_LEARNER", "RISK_SEARCH", "RISK_SEARCHES", "ranking_table", "risk_search"]
 
-RISK_LEARNER = Points.name  # whose settings a risk score obeys
+RISK_LEARNER = "points"  # whose settings a risk score obeys
 RISK_SEARCH = "risk"  # its name in `versions.searches`
 RISK_SEARCHES = (RiskSearch,)  # versions 1, 2, …
 

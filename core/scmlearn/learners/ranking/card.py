@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 
 from scmlearn.basics.arrays import IntArray
-from scmlearn.data.sample import Sample
+from scmlearn.data.sample import Sample, Shape
 from scmlearn.forms.risk_card import MOST_CUTOFFS, RiskCard, RiskCurve
 from scmlearn.forms.tally import Tally
+from scmlearn.learners.grid import Block
 from scmlearn.learners.points.table import TableOfPoints
 from scmlearn.learners.proposing import HalfSearch, Proposal
-from scmlearn.learners.ranking.search import ranking_table
+from scmlearn.learners.ranking.search import ranking_block, ranking_table
 
 FEWEST_TIERS, MOST_TIERS, ROWS_FOR_ONE_TIER = 2, 6, 12  # n tiers take 12 n² of the rarer class
 # Beside the tiers' edges there are cut-offs near these sensitivities, the most wanted first.
@@ -29,6 +30,9 @@ class RiskSearch(HalfSearch[Any]):
             return []
         card = with_tiers_and_cutoffs(tally, totals, sample.labels)
         return [Proposal(TableOfPoints(tally=card), {"v": card.size})]
+
+    def blocks(self, shape: Shape) -> list[Block]:
+        return [ranking_block(shape, self.learner.settings)]
 
 
 def with_tiers_and_cutoffs(tally: Tally, totals: IntArray, labels: IntArray) -> RiskCard:

@@ -55,7 +55,7 @@ def _edges(sizes: IntArray, least: int) -> list[tuple[int, int]]:
 
 @dataclass(frozen=True)
 class Numbers(Column):
-    """A bin up to each cut and one above them all, one for missing values, and one for each code."""
+    """A bin up to each cut, one above them all, one for missing values, and one for each code."""
 
     cuts: FloatArray
     codes: FloatArray

@@ -13,7 +13,9 @@ LEEWAY = 0.3  # how far a cut may move to be rounder, as a share of the way to t
 FINER_PLACES = 9  # decimal places, beyond its own, at which a code may be set apart
 
 
-def quantile_cuts(ordered: FloatArray, quantiles: int, choose: Callable[[Gap], float]) -> FloatArray:
+def quantile_cuts(
+    ordered: FloatArray, quantiles: int, choose: Callable[[Gap], float]
+) -> FloatArray:
     """A cut near each quantile of the rising values, and in each tail. No two part them alike."""
     steps = np.flatnonzero(ordered[1:] > ordered[:-1])  # the places after which the value rises
     if len(steps) <= quantiles:

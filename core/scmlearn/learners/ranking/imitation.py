@@ -67,7 +67,10 @@ class Imitation:
             sizes=np.array([len(term.conditions) for term in terms], np.int64),
             charges=np.array([_charge(term) for term in terms]),
             signs=np.array(
-                [directions.get(n, 0) * (t.edge is not None) for n, t in zip(names, terms, strict=True)]
+                [
+                    directions.get(n, 0) * (t.edge is not None)
+                    for n, t in zip(names, terms, strict=True)
+                ]
             ),
             required=np.array([name in include for name in names], np.bool_),
             clashes=(columns[:, None] == columns) & (np.abs(edges[:, None] - edges) < least),

@@ -23,7 +23,10 @@ from scmlearn.learners.ranking.teaching import taught
 def priced_imitations(sample: Sample, settings: PointsSettings) -> list[Priced]:
     """Tables of each size, with cuts that the prior likes. The first is one of the smallest."""
     prior = ConditionPrior.on(sample)
-    imitation, nats_of = taught(sample, settings, prior.cheapest_cut), informed_nats(prior, settings)
+    imitation, nats_of = (
+        taught(sample, settings, prior.cheapest_cut),
+        informed_nats(prior, settings),
+    )
     fits = [imitation.best(most) for most in range(1, settings.v + 1)]
     tables = [whole_items(imitation, fit, (top,)) for fit in fits for top in COARSE_TOPS]
     priced = []

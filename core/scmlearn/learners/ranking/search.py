@@ -3,13 +3,15 @@
 import numpy as np
 
 from scmlearn.basics.arrays import IntArray
-from scmlearn.data.sample import Sample
+from scmlearn.data.sample import Sample, Shape
 from scmlearn.forms.tally import Item, Tally
+from scmlearn.learners.grid import Block
 from scmlearn.learners.points.prior import allowed_cutoffs
 from scmlearn.learners.points.settings import PointsSettings
 from scmlearn.learners.points.table import TableOfPoints
 from scmlearn.learners.ranking.rounding import FINE_TOPS, whole_items
-from scmlearn.learners.ranking.teaching import taught
+from scmlearn.learners.ranking.screening import MOST_COLUMNS
+from scmlearn.learners.ranking.teaching import taught, taught_rows
 
 
 def ranking_table(sample: Sample, settings: PointsSettings) -> TableOfPoints:
@@ -29,6 +31,14 @@ def ranking_table(sample: Sample, settings: PointsSettings) -> TableOfPoints:
     items = whole_items(imitation, imitation.best(settings.v), FINE_TOPS)
     cutoff = balanced_cutoff(_totals(items, sample), sample.labels[: sample.m])
     return TableOfPoints(tally=Tally(items=items, cutoff=cutoff))
+
+
+def ranking_block(shape: Shape, settings: PointsSettings) -> Block:
+    """A guess at the time and memory of `ranking_table`."""
+    rows, kept = taught_rows(shape, settings), min(shape.columns, MOST_COLUMNS)
+    seconds = 0.02 + 2e-3 * kept + rows * kept * (2e-7 + 6e-9 * kept)
+    seconds += shape.columns * (1e-4 + 5e-8 * rows) + 2e-8 * settings.v * shape.rows
+    return Block({}, seconds, 1_000_000 * kept + rows * (10 * shape.columns + 30 * kept))
 
 
 def balanced_cutoff(totals: IntArray, labels: IntArray) -> int:

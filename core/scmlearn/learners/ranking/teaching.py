@@ -8,7 +8,7 @@ import numpy as np
 
 from scmlearn.data.preprocessing import Feature
 from scmlearn.data.rows import RawRows
-from scmlearn.data.sample import Sample
+from scmlearn.data.sample import Sample, Shape
 from scmlearn.learners.conditions import Gap
 from scmlearn.learners.conditions.subsample import Subsample
 from scmlearn.learners.points.settings import PointsSettings
@@ -30,9 +30,13 @@ JOINING_ROUNDS = 3
 ChooseCut = Callable[[str, Gap], float]  # from a column's name and where its cut may lie
 
 
+def taught_rows(shape: Shape, settings: PointsSettings) -> int:
+    """A least share is one of all the training rows, which a part of them could not promise."""
+    return shape.m if settings.least_share else searched_rows(shape)
+
+
 def taught(sample: Sample, settings: PointsSettings, choose_cut: ChooseCut) -> Imitation:
-    # A least share is one of all the training rows, which a part of them could not promise.
-    drawn = Subsample.of(sample, sample.m if settings.least_share else searched_rows(sample.shape))
+    drawn = Subsample.of(sample, taught_rows(sample.shape, settings))
     least = max(math.ceil(round(settings.least_share * sample.m, 6)), 1)
     kept = screened(drawn.rows, drawn.labels, sample.preprocessing, settings.include)
     features = [sample.preprocessing.features[place] for place in kept]
@@ -57,7 +61,9 @@ def _columns(
     for feature in features:
         name = feature.name
         if feature.type == "categorical":
-            yield Categories.of(name, rows, settings.ordered.get(name, ()), feature.categories, most)
+            yield Categories.of(
+                name, rows, settings.ordered.get(name, ()), feature.categories, most
+            )
             continue
         values, codes = rows.column(name), settings.codes.get(name, ())
         if name in settings.cuts:
