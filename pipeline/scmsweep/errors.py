@@ -21,3 +21,7 @@ class IncompleteRunError(SweepError):
 
 class NothingQualifiesError(InputError):
     """A selector has ruled out every classifier."""
+
+
+class NoModelError(InputError):
+    """A classifier of an outside learner has a form that is not one of the package's."""

@@ -67,9 +67,13 @@ class Promise:
 
     claims: Sequence[Claim]
     words: Wording
+    provisos: Sequence[str] = ()  # what they rest on beyond the theorems
 
     def sentences(self) -> list[str]:
-        """One for each claim, or one that says why there is none."""
+        """One for each claim, or one that says why there is none, and then the provisos."""
+        return [*self._claims_in_words(), *self.provisos]
+
+    def _claims_in_words(self) -> list[str]:
         if not self.claims:
             return [self._why_not_certified()]
         first, *others = (claim.sentence(self.words) for claim in self.claims)
@@ -79,8 +83,8 @@ class Promise:
     def lines(self) -> list[str]:
         """The sentences, each followed by its table if it has one."""
         tables = [aligned(claim.table(self.words)) for claim in self.claims] or [[]]
-        pairs = zip(self.sentences(), tables, strict=True)
-        return [line for sentence, table in pairs for line in (sentence, *table)]
+        pairs = zip(self._claims_in_words(), tables, strict=True)
+        return [*(line for words, table in pairs for line in (words, *table)), *self.provisos]
 
     def __str__(self) -> str:
         return "\n".join(self.lines())

@@ -21,7 +21,14 @@ if TYPE_CHECKING:
 @click.option(
     "--data-dir", metavar="DIR", help="Find the files of [[datasets]] by name, here or below."
 )
-@options.columns
+@click.option(
+    "--label",
+    "labels",
+    metavar="COL",
+    multiple=True,
+    help="The label column. Repeat it to make each of several a data set.",
+)
+@options.columns_beside_label
 @click.option("--repeats", type=int, metavar="N", help="Splits of each data set. 10 by default.")
 @click.option("--out", metavar="DIR", help="The folder or URI. By default one under comparisons/.")
 @options.sweeping
@@ -29,6 +36,7 @@ def command(
     sweep_file: str | None,
     data: tuple[str, ...],
     data_dir: str | None,
+    labels: tuple[str, ...],
     repeats: int | None,
     out: str | None,
     cpus: int | None,
@@ -51,15 +59,17 @@ def command(
         from scmsweep.text.console import Console
 
         placement = Placement(cpus, address)
-        settings = options.gather_settings(sweep_file, **flags)
+        label = list(labels) if len(labels) > 1 else next(iter(labels), None)
+        settings = options.gather_settings(sweep_file, label=label, **flags)
         if isinstance(settings.get("compare", {}), dict):
             own = {"compare.repeats": repeats, "compare.data_dir": data_dir}
             settings = merged(settings, nested(own))
         study, folder = Study.with_folder(settings, out, sweep_file, data or None)
         if dry_run:
-            _show_plan(study, folder, placement, as_json)
+            _show_plan(study, folder, study.placed(placement), as_json)
         else:
-            _show_results(study.run(folder, placement, Console()), as_json)
+            by_class = any(dataset.labels for dataset in study.config.datasets)
+            _show_results(study.run(folder, placement, Console()), by_class, as_json)
 
 
 def _show_plan(study: "Study", folder: "Folder", placement: "Placement", as_json: bool) -> None:
@@ -74,7 +84,7 @@ def _show_plan(study: "Study", folder: "Folder", placement: "Placement", as_json
         show([study.outline(remaining, folder, placement)])
 
 
-def _show_results(comparison: "Comparison", as_json: bool) -> None:
+def _show_results(comparison: "Comparison", by_class: bool, as_json: bool) -> None:
     from scmsweep.comparison.overview import overview
     from scmsweep.results.summary import command
 
@@ -83,4 +93,4 @@ def _show_results(comparison: "Comparison", as_json: bool) -> None:
         records = {name: table.to_dict("records") for name, table in tables.items()}
         show_json({"comparison": comparison.path, **records})
     else:
-        show([*overview(comparison), f"Next: {command('report', comparison.path)}"])
+        show([*overview(comparison, by_class), f"Next: {command('report', comparison.path)}"])

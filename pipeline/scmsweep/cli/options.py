@@ -28,14 +28,17 @@ assignments = click.option(
     metavar="KEY=TOML",
     help="Override a setting, such as grid.v=5 or data.decimal=,",
 )
-columns = _together(
-    click.option("--label", metavar="COL", help="The label column: a name, first, last or number."),
+columns_beside_label = _together(
     click.option("--positive", metavar="VALUE", help="The positive class, against all the rest."),
     click.option("--drop", metavar="A,B", multiple=True, help="Columns that are not features."),
 )
+columns = _together(
+    click.option("--label", metavar="COL", help="The label column: a name, first, last or number."),
+    columns_beside_label,
+)
 sweeping = _together(
     click.option("--test", metavar="FILE", help="A separate table of test rows."),
-    click.option("--learners", metavar="A,B", help="Train only these learners."),
+    click.option("--learners", metavar="A,B", help="Train only these: names, or module:Class."),
     click.option(
         "--min-sensitivity",
         type=float,
@@ -69,7 +72,7 @@ def gather_settings(
     sweep_file: str | None = None,
     *,
     assignments: Sequence[str] = (),
-    label: str | None = None,
+    label: str | list[str] | None = None,
     positive: str | None = None,
     drop: Sequence[str] = (),
     test: str | None = None,

@@ -20,9 +20,20 @@ if TYPE_CHECKING:
 @click.option(
     "--recount-only", is_flag=True, help="Do not train a half's model again, but trust its search."
 )
+@click.option(
+    "--learners",
+    metavar="MODULE:CLASS",
+    multiple=True,
+    help="The code of the model's learner, if that is from outside scmsweep.",
+)
 @options.as_json
 def command(
-    model_file: str, file: str, labels: str | None, recount_only: bool, as_json: bool
+    model_file: str,
+    file: str,
+    labels: str | None,
+    recount_only: bool,
+    learners: tuple[str, ...],
+    as_json: bool,
 ) -> None:
     """Count the model's errors on FILE again, recompute its claims, and then train it again.
 
@@ -31,7 +42,7 @@ def command(
     from scmsweep.models.verification import verify
     from scmsweep.results.opening import stored_model
 
-    found = verify(stored_model(model_file), file, labels, recount_only)
+    found = verify(stored_model(model_file), file, labels, recount_only, learners)
     if as_json:
         show_json(found)
     else:

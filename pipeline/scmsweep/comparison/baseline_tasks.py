@@ -62,15 +62,15 @@ def stored_outcome(key: str, store: RunStore) -> Outcome | None:
 
 
 def _rules(store: RunStore) -> Rules:
-    suite_rows = store.manifest.fingerprint.rows if store.config.data.split == "suite" else None
+    suite_rows = store.manifest.fingerprint.rows if store.config.data.split != "random" else None
     return Rules(store.config.protocol.declarations, suite_rows)
 
 
 def _train(baseline: Baseline, rules: Rules, problem: Problem) -> bytes:
     importlib.import_module("sklearn.ensemble")  # so that loading it is not in the task's time
-    started = time.process_time()
+    started = time.thread_time()
     outcome = baseline.train(problem, rules)
-    seconds = time.process_time() - started
+    seconds = time.thread_time() - started
     return dump_document(outcome.model_copy(update={"cpu_seconds": seconds}))
 
 

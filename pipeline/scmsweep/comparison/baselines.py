@@ -1,7 +1,7 @@
 """What a user would do without us. The reference rows are ordinary training rows here."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -13,8 +13,9 @@ from scmlearn.data.splits import ALL_ROWS, Role, draw_split
 from scmlearn.search.problem import Problem
 from scmsweep.comparison import estimators
 from scmsweep.comparison.holding_out import held_out
-from scmsweep.comparison.outcome import Outcome, Rules, known_rows, tested, vectors
-from scmsweep.comparison.pursuit import pursued
+from scmsweep.comparison.outcome import Answers, Outcome, Rules, known_rows, tested, vectors
+from scmsweep.comparison.pursuit import moving_goal, pursued
+from scmsweep.comparison.ranking import prevalence
 from scmsweep.comparison.svm import TunedSvm, bytes_to_tune, seconds_to_tune, tuned_svm
 from scmsweep.sweeping.planning import WORKER_BYTES
 
@@ -26,24 +27,26 @@ PAPER_FOLDS = 5
 
 def majority(problem: Problem, rules: Rules) -> Outcome:
     """Always one class: the commonest, or the one that serves the goal best."""
-    counts, goal = np.bincount(problem.labels[known_rows(problem)], minlength=2), problem.terms.goal
-    answer, figures = int(counts.argmax()), {}
+    counts, goal = (
+        np.bincount(problem.labels[known_rows(problem)], minlength=2),
+        moving_goal(problem),
+    )
+    answer, bounds = int(counts.argmax()), {"auc_bound": 0.5} if len(counts) == 2 else {}
     if goal is not None and goal.false_negative_cost is not None:
-        answer = int(counts[1] * goal.false_negative_cost > counts[0])
+        answer, bounds = int(counts[1] * goal.false_negative_cost > counts[0]), {}
     elif goal is not None:
-        answer, figures = goal.guarded, {"goal_bound": 1.0}
+        answer, bounds = goal.guarded, {"goal_bound": 1.0}
     said = np.full(len(problem.split.rows(Role.TEST)), answer)
-    return tested(problem, said, size=0, pursues_goal=goal is not None, **figures)
+    return tested(problem, Answers(said, {"size": 0}, None, prevalence(problem)), **bounds)
 
 
 def svm_cv(problem: Problem, rules: Rules) -> Outcome:
     """It holds nothing out. So the folds set a goal's cut-off, and it promises nothing."""
     svm = _svm(problem, rules, known_rows(problem), problem.split.rows(Role.TEST))
-    labels, goal = svm.answers.labels, problem.terms.goal
-    if goal is not None:
-        answer = pursued(goal, Share(problem.terms.delta), svm.on_folds, svm.fold_labels)
-        labels = answer(svm.answers)
-    return tested(problem, labels, pursues_goal=goal is not None, **svm.answers.figures)
+    if (goal := moving_goal(problem)) is None:
+        return tested(problem, svm.answers)
+    answer = pursued(goal, Share(problem.terms.delta), svm.on_folds, svm.fold_labels)
+    return tested(problem, replace(svm.answers, labels=answer(svm.answers)))
 
 
 def svm_holdout(problem: Problem, rules: Rules) -> Outcome:
@@ -67,9 +70,13 @@ class Cost:
     memory: int = WORKER_BYTES  # bytes
 
 
+def _coordinates(problem: Problem) -> int:
+    return problem.shape.coordinates + problem.shape.packed_columns
+
+
 def _svm_cost(share: float, problem: Problem) -> Cost:
     """The cost of tuning an SVM on this share of the known rows."""
-    rows, coordinates = round(share * len(known_rows(problem))), problem.shape.coordinates
+    rows, coordinates = round(share * len(known_rows(problem))), _coordinates(problem)
     folds = int(problem.split.fold.max()) + 1 or PAPER_FOLDS
     return Cost(
         seconds_to_tune(rows, coordinates, folds),
@@ -79,7 +86,7 @@ def _svm_cost(share: float, problem: Problem) -> Cost:
 
 def _linear_cost(seconds_per_value: float, problem: Problem) -> Cost:
     """The cost of a method whose time and memory grow with the table's values."""
-    values = len(problem.raw) * problem.shape.coordinates
+    values = len(problem.raw) * _coordinates(problem)
     return Cost(seconds_per_value * (values + 50_000), WORKER_BYTES + 4 * 8 * values)
 
 
@@ -104,7 +111,9 @@ BASELINES = {
     "svm-holdout": Baseline(svm_holdout, partial(_svm_cost, 2 / 3)),
     "majority": Baseline(majority, lambda problem: Cost(0.01)),
     "logistic-holdout": _holdout(estimators.logistic, 3e-7),
+    "logistic-ridge-holdout": _holdout(partial(estimators.logistic, c=0.1), 3e-7),
     "tree-holdout": _holdout(estimators.tree, 1.5e-6),
     "forest-holdout": _holdout(estimators.forest, 3e-6),
+    "boosted-holdout": _holdout(estimators.boosted, 3e-6),
 }
 DEFAULT_BASELINES = ("svm-cv", "svm-holdout", "majority")

@@ -9,7 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from scmlearn.basics.wording import counted
-from scmlearn.certificates.goals import Goal
+from scmlearn.certificates.budget import Budget, Terms
+from scmlearn.certificates.goals import Aim, Goal, GoalPlan
+from scmlearn.data.splits import Role
 from scmlearn.learners.protocol import AnyLearner
 from scmlearn.search.selection import Selector as ParsedSelector
 from scmlearn.search.selectors import ByCertificate
@@ -21,6 +23,7 @@ from scmsweep.comparison.datasets import blaming
 from scmsweep.comparison.methods import BASELINE, BEST
 from scmsweep.comparison.outcome import Rules
 from scmsweep.comparison.planning import PlannedRun
+from scmsweep.comparison.ranking import ranking_figures
 from scmsweep.comparison.repeating import Repeater
 from scmsweep.comparison.selectors import Selector
 from scmsweep.errors import IncompleteRunError, NothingQualifiesError
@@ -43,6 +46,8 @@ _COLUMNS: dict[str, type] = {
     **dict.fromkeys(["certificate", "bound", "score", "majority_error", "cpu_seconds"], float),
     **dict.fromkeys(["test_positives", "test_false_positives", "test_false_negatives"], int),
     **dict.fromkeys(["goal_bound", *Goal.model_fields], float),
+    "risk": bool,
+    **dict.fromkeys(["test_auc", "auc_bound", "skill"], float),
     "fixed_test": bool,
     "winner": str,
     "cell": int,
@@ -132,20 +137,24 @@ class RunResults:
 
     def _winners(self, name: str, selector: Selector) -> dict[str, TableRow]:
         """By learner, with the best of them. A goal that nothing meets is met by a constant."""
-        parsed, goal = parse_selector(selector), self.store.manifest.terms.goal
+        parsed = parse_selector(selector)
+        goal = _plan_of(parsed, self.store.manifest.terms)
         try:
             selection = Run(self.store).select(selector)
         except NothingQualifiesError:
             winners = {}
         else:
             winners = {n: self._winner(n, selection, parsed) for n in [*selection.learners, BEST]}
-        if parsed.needs_goal and goal is not None:
+            if goal is not None and goal.risk:  # one learner makes all the risk scores
+                ranking = self._ranking(selection)
+                winners = {learner: row | ranking for learner, row in winners.items()}
+        if goal is not None:
             for learner in (each for each in [*goal.learners, BEST] if each not in winners):
                 winners[learner] = self._constant()
                 if learner != BEST:
                     self.gaps.append(
                         f"no classifier of {learner} meets the goal, so {learner}/{name} counts "
-                        "as always giving the class that serves the goal best."
+                        "as the constant that serves it best."
                     )
         elif not winners:
             self.gaps.append(f"nothing qualifies under {name}, so it is left out there.")
@@ -155,7 +164,13 @@ class RunResults:
                 for learner in self.store.config.sweep.learners
                 if learner not in winners
             ]
-        return {n: row | {"pursues_goal": parsed.needs_goal} for n, row in winners.items()}
+        pursues_goal = goal is not None and goal is self.store.manifest.terms.goal
+        return {n: row | {"pursues_goal": pursues_goal} for n, row in winners.items()}
+
+    def _ranking(self, selection: Selection) -> TableRow:
+        problem, fitted = self.run.sweep.prepared.problem, selection.model._predictor.fitted
+        test = problem.raw.take(problem.split.rows(Role.TEST))
+        return ranking_figures(problem, np.asarray(fitted.score(test)), fitted.probability(test))
 
     def _constant(self) -> TableRow:
         return majority(self.run.sweep.prepared.problem, Rules()).model_dump()
@@ -173,11 +188,13 @@ class RunResults:
         row = selection.best if learner == BEST else selection.learners[learner]
         rivals = list(selection.learners) if learner == BEST else [learner]
         tasks = [task for task in self.store.manifest.tasks if task.learner in rivals]
-        tasks = [task for task in tasks if _is_read(task, parsed, self.store.manifest.terms.halves)]
+        tasks = [task for task in tasks if _is_read(task, parsed, self.store.manifest.terms)]
         fewest = min(self._fewest_errors[t.name] for t in tasks if t.name in self._fewest_errors)
         return row | {
             "winner": row["learner"],
-            "bound": row[f"bound_{self.store.config.learner(row['learner']).selection_bound}"],
+            "bound": row[
+                f"bound_{self.store.config.learner(row['learner']).traits.selection_bound}"
+            ],
             "regret": row["test_errors"] - fewest,
             "cpu_seconds": sum(self._seconds[t.name] for t in _needed(tasks, parsed, row)),
         }
@@ -195,11 +212,18 @@ class RunResults:
                 )
 
 
-def _is_read(task: Task, parsed: ParsedSelector, halves: int) -> bool:
-    """Whether the selector looks at this task. A goal's splits are numbered after the halves."""
+def _plan_of(parsed: ParsedSelector, terms: Terms) -> GoalPlan | None:
+    """The goal that a selector is for, or the risk score of a run with no goal."""
+    return (terms.goal or terms.risk) if parsed.needs_goal or parsed.needs_risk_score else None
+
+
+def _is_read(task: Task, parsed: ParsedSelector, terms: Terms) -> bool:
+    """Whether the selector looks at this task."""
+    plan = _plan_of(parsed, terms)
     if task.half is None:
-        return not parsed.needs_goal
-    return parsed.needs_goal if task.half >= halves else isinstance(parsed, ByCertificate)
+        return plan is None
+    aim = Budget(terms).track_of(task.half).aim
+    return aim is plan.aim if plan else aim is Aim.ERROR and isinstance(parsed, ByCertificate)
 
 
 def _needed(tasks: Sequence[Task], parsed: ParsedSelector, winner: TableRow) -> Sequence[Task]:

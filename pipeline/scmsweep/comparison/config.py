@@ -9,10 +9,11 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from scmlearn.basics.field_types import Count, Number
 from scmlearn.basics.record import Record
+from scmlearn.certificates.goals import Goal
 from scmlearn.learners import LEARNERS
 from scmsweep.comparison.baseline_tasks import BaselineTask
 from scmsweep.comparison.baselines import BASELINES, DEFAULT_BASELINES
-from scmsweep.comparison.datasets import Dataset, Sources, list_datasets
+from scmsweep.comparison.datasets import Dataset, Sources, list_datasets, without_several_labels
 from scmsweep.comparison.methods import BEST, require_usable_name
 from scmsweep.comparison.remembered import Remembered
 from scmsweep.comparison.selectors import Selector, listed_selectors, usable_selectors
@@ -59,6 +60,7 @@ class ComparisonConfig:
     datasets: list[Dataset]
     shared: Settings  # [sweep], [grid] and the learners' own tables
     seed: int
+    goal: Goal
     resolved: Settings  # the same, with every default
     identity: str  # a hash that stays when data sets, splits, selectors or baselines are added
 
@@ -73,7 +75,7 @@ class ComparisonConfig:
         """`data` stands in for the settings' data sets."""
         remembered = remembered or Remembered()
         settings = over_remembered(settings, remembered.shared | {"compare": remembered.compare})
-        shared = {key: value for key, value in settings.items() if key != "datasets"}
+        shared = _shared(settings)
         defaults = Config.from_settings(shared)
         compare = checked(CompareConfig, shared.pop("compare", {}), "compare")
         shared.pop("data", None)
@@ -92,6 +94,7 @@ class ComparisonConfig:
             shared=shared,
             resolved={name: t for name, t in defaults.resolved().items() if name != "data"},
             seed=defaults.sweep.seed,
+            goal=defaults.goal,
             identity=_identity(defaults.resolved(), compare),
         )
 
@@ -102,10 +105,14 @@ class ComparisonConfig:
 
 def old_identities(settings: Mapping[str, Any]) -> list[str]:
     """The `identity` that each older format gave these settings, if it could express them."""
-    shared = {key: value for key, value in settings.items() if key != "datasets"}
+    shared = _shared(settings)
     older = old_resolutions(shared, Config.from_settings(shared))
     compare = checked(CompareConfig, shared.get("compare", {}), "compare")
     return [_identity(resolved, compare) for resolved in older]
+
+
+def _shared(settings: Mapping[str, Any]) -> Settings:
+    return without_several_labels({k: v for k, v in settings.items() if k != "datasets"})
 
 
 def _identity(resolved: Settings, compare: CompareConfig) -> str:

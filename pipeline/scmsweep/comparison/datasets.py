@@ -4,7 +4,7 @@ import glob
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +15,7 @@ from scmsweep.configuration.checking import checked
 from scmsweep.configuration.config import PATH_KEYS, DataConfig
 from scmsweep.configuration.settings import Settings, merged
 from scmsweep.errors import InputError
-from scmsweep.reading import Source
+from scmsweep.reading import Source, as_data
 
 Sources = Source | Sequence[Source] | Mapping[str, Source]
 _SPLIT_KEYS = ("test", "test_fraction", "test_rows")
@@ -30,7 +30,8 @@ class Dataset:
     name: str | None  # by default, its file's
     place: str  # for messages
     table: Settings  # its [data], with the defaults and a split
-    frame: pd.DataFrame | None
+    source: Source | None  # stands in for its path
+    labels: tuple[str, ...] = ()  # all those of its file, if several are compared
 
 
 @contextmanager
@@ -55,10 +56,40 @@ def list_datasets(
         tables = [_moved(table, data_dir.expanduser()) for table in tables]
     if "test_fraction" in settings.get("compare", {}):
         remembered = {name: _without(table, _SPLIT_KEYS) for name, table in remembered.items()}
+    below = settings.get("data", {})
     return [
-        _dataset(number, table, settings.get("data", {}), test_fraction, remembered)
+        replace(_dataset(number, own, below, test_fraction, remembered), labels=labels)
         for number, table in enumerate(tables, 1)
+        for own, labels in _for_each_label(table, below, alone=len(tables) == 1)
     ]
+
+
+def without_several_labels(settings: Mapping[str, Any]) -> Settings:
+    """The settings as one run could have them."""
+    data = settings.get("data")
+    if isinstance(data, Mapping) and isinstance(data.get("label"), list | tuple):
+        return {**settings, "data": _without(data, ["label"])}
+    return dict(settings)
+
+
+def _for_each_label(
+    table: Mapping[str, Any], below: Settings, alone: bool
+) -> Iterator[tuple[Mapping[str, Any], tuple[str, ...]]]:
+    """Each of several labels makes a data set, in which the others are no features."""
+    whole = {**below, **table}
+    if not isinstance(whole.get("label"), list | tuple):
+        yield table, ()
+        return
+    if not whole["label"] or not all(isinstance(label, str) for label in whole["label"]):
+        raise InputError("a list of labels must hold the names of one or more columns.")
+    labels = tuple(dict.fromkeys(whole["label"]))
+    dropped = whole.get("drop", [])
+    dropped = [*dropped] if isinstance(dropped, list | tuple) else [dropped]
+    file = table.get("name") or (None if alone else _file_name(whole) or "table")
+    for label in labels:
+        others = [] if whole.get("labels") else [each for each in labels if each != label]
+        name = f"{file}: {label}" if file else label
+        yield {**table, "name": name, "label": label, "drop": [*dropped, *others]}, labels
 
 
 def _moved(table: Mapping[str, Any], folder: Path) -> Settings:
@@ -79,10 +110,10 @@ def _moved(table: Mapping[str, Any], folder: Path) -> Settings:
 def _tables(settings: Mapping[str, Any], data: Sources | None) -> Sequence[Mapping[str, Any]]:
     tables = settings.get("datasets", [{}])
     if isinstance(data, Mapping):
-        tables = [{"name": name, "path": source} for name, source in data.items()]
+        tables = [{"name": name, "path": as_data(source)} for name, source in data.items()]
     elif data is not None:
         several = isinstance(data, Sequence) and not isinstance(data, str)
-        tables = [{"path": source} for source in (data if several else [data])]  # type: ignore[union-attr]
+        tables = [{"path": as_data(each)} for each in (data if several else [data])]  # type: ignore[union-attr]
     if not isinstance(tables, list | tuple) or not all(isinstance(t, Mapping) for t in tables):
         raise InputError("datasets must be a list of tables. Start each one with [[datasets]].")
     if not tables:
@@ -112,14 +143,16 @@ def _dataset(
     table = merged(below, _without(own, ["name"]))
     known = remembered.get(name or _file_name(table), {})
     table = (_without(known, _SPLIT_KEYS) if any(map(table.get, _SPLIT_KEYS)) else known) | table
-    if not any(map(table.get, _SPLIT_KEYS)) and table.get("split") != "suite":
+    if not any(map(table.get, _SPLIT_KEYS)) and table.get("split", "random") == "random":
         table["test_fraction"] = fraction
     return Dataset(name, place, table, frame)
 
 
 def _file_name(table: Settings) -> str:
     """What a data set is called unless it has a name, or its file's name needs tidying."""
-    return Path(table.get("path", "").removeprefix("builtin:")).name.partition(".")[0]
+    path = table.get("path")
+    path = os.fspath(path) if isinstance(path, str | os.PathLike) else ""
+    return Path(path.removeprefix("builtin:")).name.partition(".")[0]
 
 
 def _without(table: Mapping[str, Any], keys: Sequence[str]) -> Settings:

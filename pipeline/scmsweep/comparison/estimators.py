@@ -1,4 +1,4 @@
-"""scikit-learn's classifiers as baselines: three usual ones, and any that the user gives."""
+"""scikit-learn's classifiers as baselines: some usual ones, and any that the user gives."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -20,12 +20,12 @@ TREE_LEAVES = (2, 3, 4, 5, 7, 9, 13, 17)
 _HUGE = 1e20
 
 
-def logistic(rows: int) -> "BaseEstimator":
+def logistic(rows: int, c: float = 1.0) -> "BaseEstimator":
     from sklearn.linear_model import LogisticRegression
     from sklearn.pipeline import make_pipeline
     from sklearn.preprocessing import StandardScaler
 
-    return make_pipeline(StandardScaler(), LogisticRegression(max_iter=1000))
+    return make_pipeline(StandardScaler(), LogisticRegression(C=c, max_iter=1000))
 
 
 def tree(rows: int) -> "BaseEstimator":
@@ -41,6 +41,16 @@ def forest(rows: int) -> "BaseEstimator":
     from sklearn.ensemble import RandomForestClassifier
 
     return _in_single_precision(RandomForestClassifier(150))
+
+
+def boosted(rows: int) -> "BaseEstimator":
+    """Slower to learn than scikit-learn's default, which overfits a hundred positives."""
+    from sklearn.ensemble import GradientBoostingClassifier
+
+    trees = GradientBoostingClassifier(
+        n_estimators=200, learning_rate=0.03, subsample=0.5, max_features=0.3, min_samples_leaf=20
+    )
+    return _in_single_precision(trees)
 
 
 def _in_single_precision(trees: "BaseEstimator") -> "BaseEstimator":

@@ -6,7 +6,8 @@ from scmlearn.certificates.goals import Goal
 
 
 def goal_of(results: pd.DataFrame) -> Goal:
-    return Goal.model_validate(results.filter(list(Goal.model_fields)).iloc[0].dropna().to_dict())
+    given = results.filter(list(Goal.model_fields)).tail(1).dropna(axis="columns")
+    return Goal.model_validate(next(iter(given.to_dict("records")), {}))
 
 
 def class_error_rates(results: pd.DataFrame) -> pd.DataFrame:
@@ -23,8 +24,8 @@ def class_error_rates(results: pd.DataFrame) -> pd.DataFrame:
 
 
 def goal_measures(results: pd.DataFrame) -> pd.DataFrame:
-    """Columns for the summary, with a value for each row of the results. None without a goal."""
-    if not (goal := goal_of(results)):
+    """Columns for the summary, with a value for each row of the results. None but for a cut-off."""
+    if not (goal := goal_of(results)) or goal.risk:
         return results[[]]
     misses, alarms = results["test_false_negatives"], results["test_false_positives"]
     positives, rows = results["test_positives"], results["test_rows"]

@@ -1,10 +1,12 @@
 """Fit a baseline on some of the known rows, and certify it on the rest, with all of δ."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
 from scmlearn.basics.arrays import BoolArray, IntArray
+from scmlearn.certificates.betting import least_auc
 from scmlearn.certificates.budget import Share
 from scmlearn.certificates.goals import GoalPlan
 from scmlearn.certificates.theorems import held_out_bound
@@ -12,7 +14,7 @@ from scmlearn.claims.cost import cost_bound
 from scmlearn.data.splits import Draw, Role, chosen
 from scmlearn.search.problem import Problem
 from scmsweep.comparison.outcome import Answers, Outcome, Rules, known_rows, tested
-from scmsweep.comparison.pursuit import pursued
+from scmsweep.comparison.pursuit import moving_goal, pursued
 
 # Fits everything, the scaling included, on the first rows alone, and answers for the second.
 Fit = Callable[[Problem, Rules, IntArray, IntArray], Answers]
@@ -28,14 +30,18 @@ class Thirds:
 
 
 def held_out(fit: Fit, problem: Problem, rules: Rules) -> Outcome:
-    if problem.terms.goal is not None:
-        return _for_goal(fit, problem.terms.goal, problem, rules)
+    """The certificate and the bound on the AUC each take the whole of δ."""
+    if (goal := moving_goal(problem)) is not None:
+        return _for_goal(fit, goal, problem, rules)
     thirds, test = Thirds(problem, rules), problem.split.rows(Role.TEST)
     answers = fit(problem, rules, thirds.fitting, np.concatenate([thirds.held_out, test]))
     on_third, on_test = answers.split(thirds.held_out, test)
-    errors = int((problem.labels[thirds.held_out] != on_third.labels).sum())
-    certificate = held_out_bound(len(thirds.held_out), errors, Share(problem.terms.delta))
-    return tested(problem, on_test.labels, certificate=certificate, **answers.figures)
+    y, share = problem.labels[thirds.held_out], Share(problem.terms.delta)
+    bounds = {"certificate": held_out_bound(len(y), int((y != on_third.labels).sum()), share)}
+    if problem.terms.classes == 2:
+        ranks = on_third.ranks
+        bounds["auc_bound"] = least_auc(ranks[y == 1], ranks[y == 0], share.nats, problem.seed)
+    return tested(problem, on_test, **bounds)
 
 
 def _for_goal(fit: Fit, goal: GoalPlan, problem: Problem, rules: Rules) -> Outcome:
@@ -54,7 +60,7 @@ def _for_goal(fit: Fit, goal: GoalPlan, problem: Problem, rules: Rules) -> Outco
         answer = pursued(goal, share, on_held_out, y)
         wrong = answer(on_held_out)[y != goal.guarded] == goal.guarded
         bound = held_out_bound(len(wrong), int(wrong.sum()), share.walk_and_test()[1])
-    return tested(problem, answer(on_test), goal_bound=bound, pursues_goal=True, **answers.figures)
+    return tested(problem, replace(on_test, labels=answer(on_test)), goal_bound=bound)
 
 
 def _third(rows: int, seed: int, suite_rows: int | None) -> BoolArray:

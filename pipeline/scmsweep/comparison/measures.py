@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from scmsweep.comparison.goals import class_error_rates, goal_measures, goal_of
-from scmsweep.comparison.methods import BASELINE, is_own_selector, selector_rule, with_methods
+from scmsweep.comparison.methods import BASELINE, is_own_selector, with_methods
 
 # The selectors whose score is a bound on the error rate. One of the user's is taken to be so.
 _BOUNDING_SELECTORS = ("certificate", "bound", "first-rise")
@@ -35,6 +35,10 @@ MEASURES = {
     "least_specificity": Measure("promised specificity", ".2%", "max", is_bound=True),
     "cost": Measure("cost", ".4f"),
     "cost_bound": Measure("promised cost", ".4f", is_bound=True),
+    "test_auc": Measure("test AUC", ".4f", "max"),
+    "auc_bound": Measure("certified AUC", ".4f", "max", is_bound=True),
+    "skill": Measure("skill", ".4f", "max"),
+    "ranking_error": Measure("1 − test AUC", ".4f"),
     "majority_test_error": Measure("majority's test error", ".2%"),
     "false_negative_rate": Measure("false-negative rate", ".2%"),
     "false_positive_rate": Measure("false-positive rate", ".2%"),
@@ -50,6 +54,8 @@ def measured(results: pd.DataFrame) -> pd.DataFrame:
     rows = pd.concat([rows, class_error_rates(rows), goal_measures(rows), _gaps(rows)], axis=1)
     if "regret" in rows:
         rows["regret_rate"] = rows["regret"] / rows["test_rows"]
+    if "test_auc" in rows:
+        rows["ranking_error"] = 1 - rows["test_auc"]
     return rows.astype(dict.fromkeys(measures_of(rows), float))
 
 
@@ -61,7 +67,7 @@ def _gaps(rows: pd.DataFrame) -> pd.DataFrame:
     if "score" not in rows:
         return rows[[]]
     bounds = [
-        is_own_selector(each) or selector_rule(each) in _BOUNDING_SELECTORS
+        is_own_selector(each) or each.partition(":")[0] in _BOUNDING_SELECTORS
         for each in rows["selector"]
     ]
     gap = (rows["score"].astype(float) - rows["error_rate"]).where(np.array(bounds, np.bool_))
@@ -83,6 +89,7 @@ class Aim:
 
 
 FEWEST_ERRORS = Aim("error_rate", "error_rate", "certificate")
+RANKING = Aim("test_auc", "ranking_error", "auc_bound")
 
 
 def aim_of(results: pd.DataFrame) -> Aim:
@@ -91,6 +98,8 @@ def aim_of(results: pd.DataFrame) -> Aim:
     if "pursues_goal" not in swept or not swept["pursues_goal"].any():
         return FEWEST_ERRORS
     goal = goal_of(results)
+    if goal.risk:
+        return RANKING
     if goal.false_negative_cost is not None:
         return Aim("cost", "cost", "cost_bound", max(goal.false_negative_cost, 1.0))
     if goal.min_sensitivity is not None:

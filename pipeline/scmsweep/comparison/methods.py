@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from scmlearn.search.selectors import NAMES
+from scmlearn.search.selectors import named_selector
 from scmsweep.errors import InputError
 
 BEST = "best"  # the `learner` of the winner among all learners
@@ -25,14 +25,11 @@ def require_usable_name(kind: str, name: object) -> None:
         raise InputError(f"a {kind}'s name is 1 to 100 characters with no /, and not {name!r}.")
 
 
-def selector_rule(selector: str) -> str:
-    """A built-in selector's name without the bound that it may be given."""
-    return selector.partition(":")[0]
-
-
 def is_own_selector(selector: str) -> bool:
-    built_in = [name.partition("[")[0] for name in NAMES]
-    return selector != BASELINE and selector_rule(selector) not in built_in
+    try:
+        return selector != BASELINE and named_selector(selector) is None
+    except ValueError:  # a built-in one, with a bound that this version lacks
+        return False
 
 
 def with_methods(results: pd.DataFrame) -> pd.DataFrame:

@@ -7,9 +7,11 @@ import numpy as np
 
 from scmlearn.basics.arrays import Array, FloatArray, IntArray
 from scmlearn.basics.record import Record
+from scmlearn.data.bits import BitRows
 from scmlearn.data.preprocessing import Declarations
 from scmlearn.data.splits import Role
 from scmlearn.search.problem import Problem
+from scmsweep.comparison.ranking import ranking_figures
 
 
 class Outcome(Record):
@@ -22,6 +24,9 @@ class Outcome(Record):
     C: float | None = None
     gamma: float | None = None
     certificate: float | None = None
+    test_auc: float | None = None
+    auc_bound: float | None = None
+    skill: float | None = None
     goal_bound: float | None = None
     pursues_goal: bool = False
     cpu_seconds: float = 0.0
@@ -32,7 +37,7 @@ class Rules:
     """What a baseline takes from the run's settings."""
 
     declarations: Declarations = field(default_factory=Declarations)
-    suite_rows: int | None = None  # the table's rows, if the suite's permutation split them
+    suite_rows: int | None = None  # the table's rows, if a suite's permutation split them
 
 
 @dataclass(frozen=True)
@@ -70,6 +75,8 @@ def vectors(
     problem: Problem, declarations: Declarations, fitting: IntArray, new: IntArray
 ) -> tuple[FloatArray, FloatArray]:
     """x[row, coordinate] for both sets of rows, with the preprocessing fitted on the first."""
+    if isinstance(problem.raw, BitRows):
+        return _unpacked(problem.raw, fitting, new)
     known = problem.raw.take(fitting)
     if problem.terms.columns_from_rows:  # the other rows must not reach the list of columns
         known = known.varying().by_name_hash()
@@ -82,11 +89,24 @@ def vectors(
     return of(fitting), of(new)
 
 
-def tested(problem: Problem, predictions: Array, **figures: Any) -> Outcome:
-    """The outcome of these predictions for the test rows."""
+def _unpacked(raw: BitRows, fitting: IntArray, new: IntArray) -> tuple[FloatArray, FloatArray]:
+    """The columns that vary in the fitting rows, in an order that no row has a say in."""
+    order = np.argsort(raw.columns.hashes)
+    bits = raw.take(fitting).unpacked(order)
+    varies = bits.any(axis=1) & ~bits.all(axis=1)
+    if not varies.any():
+        return np.zeros((len(fitting), 1)), np.zeros((len(new), 1))
+    new_bits = raw.take(new).unpacked(order[varies])
+    return bits[varies].T.astype(np.float64, order="C"), new_bits.T.astype(np.float64, order="C")
+
+
+def tested(problem: Problem, answers: Answers, **figures: Any) -> Outcome:
+    """The outcome of these answers for the test rows."""
+    figures |= answers.figures | ranking_figures(problem, answers.ranks, answers.probabilities)
     labels = problem.labels[problem.split.rows(Role.TEST)]
-    wrong = labels != predictions
+    wrong = labels != answers.labels
     if problem.terms.classes == 2:
         figures["test_false_positives"] = int((labels[wrong] == 0).sum())
         figures["test_false_negatives"] = int((labels[wrong] == 1).sum())
-    return Outcome(test_errors=int(wrong.sum()), **figures)
+    pursues_goal = problem.terms.goal is not None
+    return Outcome(test_errors=int(wrong.sum()), pursues_goal=pursues_goal, **figures)

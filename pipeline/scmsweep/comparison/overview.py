@@ -6,9 +6,10 @@ import pandas as pd
 from tabulate import tabulate
 
 from scmsweep.comparison.exports import as_text, written_columns
-from scmsweep.comparison.measures import FEWEST_ERRORS, MEASURES, Aim, aim_of, measured
+from scmsweep.comparison.measures import FEWEST_ERRORS, MEASURES, RANKING, Aim, aim_of, measured
 from scmsweep.comparison.methods import (
     ALL_DATASETS,
+    MAJORITY,
     at_largest_size,
     of_own_selectors,
     of_single_learners,
@@ -17,22 +18,30 @@ from scmsweep.comparison.methods import (
 from scmsweep.comparison.results import RESULTS, Comparison
 from scmsweep.text.escaping import for_terminal
 
+_KEYS = ["dataset", "train_rows", "method"]
+RANKS = ["test_auc", "auc_bound", "skill"]
 SCORES = ["score", "score_gap", "score_exceeded"]
 CLASS_ERRORS = ["false_negative_rate", "false_positive_rate"]
 
 
-def overview(comparison: Comparison) -> list[str]:
+def overview(comparison: Comparison, by_class: bool = False) -> list[str]:
+    """`by_class` adds each data set's two error rates."""
     aim, summary = aim_of(comparison.results), comparison.summary()
     rivals = aim.rivals(measured(comparison.results))["method"]
     means = _overall(summary)
     single = of_single_learners(means["method"])
+    by_dataset = [aim.measure, aim.promise] if aim == RANKING else [aim.measure]
+    by_dataset = by_dataset if summary["dataset"].nunique() > 1 else []
+    brief = means.drop(columns=CLASS_ERRORS, errors="ignore")
     paragraphs = [
-        *([comparison.table(to="text")] if summary["dataset"].nunique() > 1 else []),
-        _headed(f"Means over the splits{_scope(means)}", main_columns(means[~single], aim)),
+        *(comparison.table(each, to="text") for each in by_dataset),
+        _class_errors(at_largest_size(summary)) if by_class else "",
+        _headed(f"Means over the splits{_scope(means)}", main_columns(brief[~single], aim)),
+        _headed("How they rank the rows", rank_columns(at_largest_size(means[~single]), aim)),
         _scores(at_largest_size(means[~single])),
         _each_learner(at_largest_size(means[single & means["method"].isin(rivals)]), aim),
         _differences(at_largest_size(_overall(comparison.differences())), aim),
-        *_caveats(comparison.results),
+        *_caveats(comparison.results, aim),
         f"{comparison.path} holds {RESULTS}, the table for a paper as table.tex and .md, and "
         "each data set's summary and differences as .csv, .md and .tex.",
     ]
@@ -41,16 +50,24 @@ def overview(comparison: Comparison) -> list[str]:
 
 def main_columns(means: pd.DataFrame, aim: Aim) -> pd.DataFrame:
     """The summary without the columns that have tables of their own, or say little of the aim."""
-    beside_aim = [] if aim == FEWEST_ERRORS else ["error_sd", "regret_rate"]
-    return means.drop(columns=[*SCORES, *CLASS_ERRORS, *beside_aim], errors="ignore")
+    if aim == RANKING:
+        return means.filter([*_KEYS, *RANKS, "size", "cpu_seconds", "splits"])
+    beside_aim = [] if aim == FEWEST_ERRORS else ["error_sd", "regret_rate", *CLASS_ERRORS]
+    return means.drop(columns=[*SCORES, *RANKS, *beside_aim], errors="ignore")
+
+
+def rank_columns(means: pd.DataFrame, aim: Aim) -> pd.DataFrame:
+    """A risk score beside the baselines, if there is one and the comparison has another aim."""
+    if aim == RANKING or not means["method"].str.endswith("/risk").any():
+        return means.iloc[:0]
+    return means.dropna(subset="test_auc").filter([*_KEYS, *RANKS])
 
 
 def score_columns(means: pd.DataFrame) -> pd.DataFrame:
     """The user's selectors beside the built-in bounds. No rows, if there is none of the user's."""
     if not of_own_selectors(means["method"]).any():
         return means.iloc[:0]
-    kept = ["dataset", "train_rows", "method", "error_rate", *SCORES]
-    return means.dropna(subset="score_gap").filter(kept)
+    return means.dropna(subset="score_gap").filter([*_KEYS, "error_rate", *SCORES])
 
 
 def _overall(table: pd.DataFrame) -> pd.DataFrame:
@@ -67,6 +84,13 @@ def _headed(heading: str, table: pd.DataFrame) -> str:
     if table["dataset"].nunique() == 1:
         table = table.drop(columns="dataset")
     return f"{heading}:\n{as_text(table)}" if len(table) else ""
+
+
+def _class_errors(summary: pd.DataFrame) -> str:
+    leading = summary[~of_single_learners(summary["method"]) & (summary["method"] != MAJORITY)]
+    table = leading[leading["dataset"] != ALL_DATASETS].dropna(subset=CLASS_ERRORS, how="all")
+    table = table.filter([*_KEYS, *CLASS_ERRORS])
+    return _headed("Each label's share of positives missed, and of false alarms", table)
 
 
 def _scores(means: pd.DataFrame) -> str:
@@ -104,14 +128,14 @@ def _differences(differences: pd.DataFrame, aim: Aim) -> str:
     return _headed(heading, differences[~of_single_learners(differences["method"])])
 
 
-def _caveats(results: pd.DataFrame) -> Iterator[str]:
-    for_goal = results["pursues_goal"].eq(True)
-    if for_goal.any():
+def _caveats(results: pd.DataFrame, aim: Aim) -> Iterator[str]:
+    if aim not in (FEWEST_ERRORS, RANKING):
         yield (
             "The selector goal and the baselines pursue the goal, so their overall error is not "
             "certified."
         )
-    if (results["winner"].notna() & results["certificate"].isna() & ~for_goal).any():
+    bounded = results[["certificate", "goal_bound"]].notna().any(axis=1)
+    if (results["winner"].notna() & ~bounded).any():
         yield (
             'With scaling "train" or data.columns_from_rows, classifiers on all the rows are not '
             "certified."

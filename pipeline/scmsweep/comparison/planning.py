@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from scmlearn.data.bits import BitRows
 from scmsweep.comparison.config import ComparisonConfig
 from scmsweep.comparison.datasets import Dataset, blaming
 from scmsweep.comparison.index import ListedRun
 from scmsweep.comparison.methods import ALL_DATASETS
-from scmsweep.configuration.settings import merged
 from scmsweep.errors import InputError
 from scmsweep.results.user_selectors import parse_selector
 from scmsweep.sweeping.sweep import Sweep
@@ -61,7 +61,7 @@ def _whole(config: ComparisonConfig, dataset: Dataset) -> Sweep:
     try:
         return _sweep(config, dataset)
     except InputError:
-        if not config.shared.get("goal"):
+        if not config.goal:
             raise
         return _sweep(replace(config, shared=config.shared | {"goal": {}}), dataset)
 
@@ -69,7 +69,13 @@ def _whole(config: ComparisonConfig, dataset: Dataset) -> Sweep:
 def _require_usable_selectors(config: ComparisonConfig, sweep: Sweep) -> None:
     classes = sweep.manifest.terms.classes
     for name, selector in config.selectors.items():
-        if classes > 2 and parse_selector(selector).needs_two_classes:
+        parsed = parse_selector(selector)
+        makes_score = sweep.manifest.terms.risk or config.goal.risk
+        if parsed.needs_risk_score and not makes_score:
+            raise InputError(
+                f"the selector {name} needs a risk score. Use --risk, with two classes."
+            )
+        if classes > 2 and parsed.needs_two_classes:
             raise InputError(f"the selector {name} needs two classes, and there are {classes}.")
 
 
@@ -82,18 +88,15 @@ def _known_rows(sweep: Sweep) -> int:
 def _sweep(
     config: ComparisonConfig, dataset: Dataset, repeat: int = 0, size: int | None = None
 ) -> Sweep:
-    settings = config.run_settings(dataset, repeat, size)
-    sweep = Sweep.from_settings(settings, dataset.frame)
-    if sweep.config.data.packed:  # the baselines need the values as numbers
-        return Sweep.from_settings(merged(settings, {"data": {"packed": False}}), dataset.frame)
-    return sweep
+    return Sweep.from_settings(config.run_settings(dataset, repeat, size), dataset.source)
 
 
 def _repeats(
     config: ComparisonConfig, dataset: Dataset, name: str, whole: Sweep, size: int | None
 ) -> Iterator[PlannedRun]:
     for repeat in range(config.repeats):
-        sweep = _sharing_rows(_sweep(config, dataset, repeat, size), whole)
+        is_whole = not repeat and not size and whole.config.goal == config.goal
+        sweep = whole if is_whole else _sharing_rows(_sweep(config, dataset, repeat, size), whole)
         listed = ListedRun(
             dataset=name,
             repeat=repeat,
@@ -107,6 +110,8 @@ def _repeats(
 def _sharing_rows(sweep: Sweep, first: Sweep) -> Sweep:
     """Repeats differ in the rows' roles, so one copy of the values serves them all."""
     problem, kept = sweep.prepared.problem, first.prepared.problem
+    if isinstance(problem.raw, BitRows):
+        return sweep  # its bits were never copied
     if not np.array_equal(problem.raw.values, kept.raw.values, equal_nan=True):
         return sweep  # each repeat draws its own rows
     shared = replace(problem, raw=kept.raw)

@@ -6,10 +6,17 @@ import numpy as np
 
 from scmlearn.basics.arrays import Array, IntArray
 from scmlearn.certificates.budget import Share
-from scmlearn.certificates.goals import Goal, allowed_errors
+from scmlearn.certificates.goals import Goal, GoalPlan, allowed_errors
+from scmlearn.search.problem import Problem
 from scmsweep.comparison.outcome import Answers
 
 Answer = Callable[[Answers], Array]  # each row's class, at the moved cut-off
+
+
+def moving_goal(problem: Problem) -> GoalPlan | None:
+    """The run's goal, if it is about a cut-off. A risk score's is about the ranking alone."""
+    goal = problem.terms.goal
+    return None if goal is None or goal.risk else goal
 
 
 def pursued(goal: Goal, share: Share, guide: Answers, y: IntArray) -> Answer:

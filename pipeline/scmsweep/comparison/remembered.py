@@ -1,7 +1,7 @@
 """What a comparison's folder remembers, so that it resumes although the defaults have changed."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from scmsweep.comparison.index import Index
@@ -43,6 +43,11 @@ class Remembered:
                 for name, config in configs.items()
             },
         )
+
+    def of_the_sweep(self) -> Self:
+        """Only the sweep's settings, and whether each table was packed: none used to be."""
+        packed = {name: {"packed": data.get("packed")} for name, data in self.data.items()}
+        return replace(self, compare={}, data=packed)
 
 
 def _question(index: Index) -> Settings:

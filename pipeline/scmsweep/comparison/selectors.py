@@ -81,7 +81,7 @@ def _require_fit(name: str, selector: Selector, run: Config) -> None:
         raise InputError(f"the selector {name} needs folds, and sweep.folds is 0.")
     if parsed.needs_goal and not run.goal:
         raise InputError(f"the selector {name} needs a goal, such as --min-sensitivity.")
-    held = {None, *(bound for learner in run.learners for bound in learner.bound_names)}
+    held = {None, *(bound for learner in run.learners for bound in learner.traits.bound_names)}
     if isinstance(parsed, ByBound) and parsed.bound not in held:
         raise InputError(
             f"the selector {name} needs the bound {parsed.bound}, which does not hold for "

@@ -1,6 +1,5 @@
 """One comparison, from its settings to its results."""
 
-import json
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -9,6 +8,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from scmlearn.basics.wording import counted
+from scmlearn.learners.protocol import AnyLearner
 from scmsweep.comparison.baselines import BASELINES
 from scmsweep.comparison.collecting import collected
 from scmsweep.comparison.config import ComparisonConfig, Estimators, old_identities
@@ -20,7 +20,8 @@ from scmsweep.comparison.remaining import Remaining, estimate
 from scmsweep.comparison.remembered import Remembered
 from scmsweep.comparison.results import Comparison, StoredResults, is_comparison
 from scmsweep.comparison.selectors import Selectors
-from scmsweep.configuration.settings import merged, nested, read_sweep_file
+from scmsweep.configuration.outside import with_classes
+from scmsweep.configuration.settings import changed_settings, merged, nested, read_sweep_file
 from scmsweep.errors import IncompleteRunError, InputError, SweepError
 from scmsweep.execution.driver import execute
 from scmsweep.execution.jobs import Job, Placement
@@ -36,10 +37,10 @@ def compare(
     sweep: str | os.PathLike[str] | None = None,
     *,
     data: Sources | None = None,
-    label: str | int | None = None,
+    label: str | int | Sequence[str] | None = None,
     positive: object = None,
     drop: Sequence[str] | None = None,
-    learners: Sequence[str] | None = None,
+    learners: Sequence[str | type[AnyLearner]] | None = None,
     selectors: Selectors | None = None,
     baselines: Estimators | Sequence[str] | None = None,
     repeats: int | None = None,
@@ -59,14 +60,14 @@ def compare(
         A sweep file, which may list `[[datasets]]`.
     data : path, DataFrame, or a list or dict of them, optional
         The data sets, in place of the file's. A dict's keys are their names.
-    label : str or int, optional
-        The label column.
+    label : str, int or list of str, optional
+        The label column. Each of several makes a data set of its own.
     positive : optional
         The positive class.
     drop : list of str, optional
         Columns that are not features.
-    learners : list of str, optional
-        By default, all.
+    learners : list, optional
+        Names, and learners of your own as classes or as "module:Class". By default, all of ours.
     selectors : list or dict, optional
         Names such as "cv", and functions as for `Run.select`. A dict gives functions their names,
         and may stand in the list: `["cv", {"occam": occam}]`.
@@ -137,13 +138,14 @@ class Study:
         estimators: Estimators | None = None,
     ) -> tuple[Self, Folder]:
         """If the folder holds a comparison, its settings stand in for the defaults."""
+        settings = with_classes(settings)
         if out is not None:
             folder = Folder(out)
             return cls.from_settings(settings, data, estimators, Remembered.by(folder)), folder
         older = (_default_folder(sweep_file, identity) for identity in old_identities(settings))
         for folder in filter(is_comparison, older):
             # This name stands for the sweep's settings alone, so it remembers no others.
-            remembered = Remembered(Remembered.by(folder).shared)
+            remembered = Remembered.by(folder).of_the_sweep()
             return cls.from_settings(settings, data, estimators, remembered), folder
         study = cls.from_settings(settings, data, estimators)
         return study, study.folder(None, sweep_file)
@@ -151,7 +153,12 @@ class Study:
     def folder(self, out: Location | None, sweep_file: Location | None = None) -> Folder:
         return _default_folder(sweep_file, self.config.identity) if out is None else Folder(out)
 
+    def placed(self, placement: Placement) -> Placement:
+        """In threads, if every run would be."""
+        return min((run.sweep.placed(placement) for run in self.runs), key=lambda p: p.threads)
+
     def run(self, folder: Folder, placement: Placement, console: Console) -> Comparison:
+        placement = self.placed(placement)
         remaining = self.survey(folder, placement, console)
         self.index.write(folder)
         with logged(folder, console):
@@ -200,13 +207,7 @@ class Study:
         """Other data sets' runs would not notice other settings, yet they would share a table."""
         if not is_comparison(folder) or held_results(folder) is None:
             return
-        changes = [
-            f"{section}.{key} was {json.dumps(before)} and is now {json.dumps(now)}"
-            for section, table in Index.read(folder).settings.items()
-            for key, before in table.items()
-            if (now := self.config.resolved.get(section, {}).get(key, before)) != before
-        ]
-        if changes:
+        if changes := changed_settings(Index.read(folder).settings, self.config.resolved):
             raise InputError(
                 f"{folder.shown} holds another comparison: {'; '.join(changes)}. Use a new folder "
                 "with --out."

@@ -11,7 +11,7 @@ _DECIMALS = {"size": 1, "cpu_seconds": 2}  # other columns have 4
 
 
 def summarise(results: pd.DataFrame) -> pd.DataFrame:
-    table = means(measured(results))
+    table = means(measured(results)).drop(columns="ranking_error", errors="ignore")
     for name in measures_of(table):
         table[name] = rounded(table[name].to_numpy(), MEASURES[name], _DECIMALS.get(name, 4))
     return table.round({"error_sd": 4})

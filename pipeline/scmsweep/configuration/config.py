@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Annotated, Any, Literal, Self, cast
+from typing import Any, Literal, Self, cast
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictBool, model_validator
+from pydantic import BaseModel, ConfigDict, Field, StrictBool, model_validator
 
 from scmlearn.basics.field_types import Axis, Count, Number
 from scmlearn.basics.record import Record
@@ -19,12 +19,14 @@ from scmlearn.learners.ranking import RISK_LEARNER, RISK_SEARCH, RISK_SEARCHES
 from scmlearn.learners.wide import PACKED_LEARNERS
 from scmlearn.search.problem import DEFAULT_HALVES, Protocol
 from scmsweep.configuration.checking import checked, unknown
+from scmsweep.configuration.outside import OUTSIDE, OutsideLearner, adapted, with_classes
 from scmsweep.configuration.settings import Settings, merged
 from scmsweep.configuration.versions import Versions
 from scmsweep.errors import InputError
 from scmsweep.reading import ReadOptions, builtin
 
 PATH_KEYS = {"path", "test", "labels"}
+Kinds = Mapping[str, type[AnyLearner]]  # the classes of learners, by name
 
 
 class DataConfig(ReadOptions):
@@ -39,8 +41,8 @@ class DataConfig(ReadOptions):
     train_rows: Count | None = Field(
         None, ge=1, description="use only this many of the other rows, drawn at random"
     )
-    split: Literal["random", "suite"] = Field(
-        "random", description='"suite" draws the rows as the accuracy suite does'
+    split: Literal["random", "suite", "risk-suite"] = Field(
+        "random", description='"suite" and "risk-suite" draw the rows as those benchmarks do'
     )
     scaling: Scaling = Field(
         "reference", description='"reference", "declared", "none", or "train" (not certified)'
@@ -65,14 +67,8 @@ class DataConfig(ReadOptions):
         return self
 
 
-def _known_learner(name: str) -> str:
-    if name not in LEARNERS:
-        raise ValueError(unknown("learner", name, LEARNERS))
-    return name
-
-
 class SweepConfig(Record):
-    learners: Axis[Annotated[str, AfterValidator(_known_learner)]] = Field(
+    learners: Axis[str] = Field(
         default_factory=lambda: tuple(LEARNERS), description="they share delta"
     )
     folds: Count = Field(5, ge=0, le=1000, description="for cross-validation; 0 gives bounds only")
@@ -95,8 +91,8 @@ class SweepConfig(Record):
         return self
 
 
-def section_types() -> dict[str, type[Record]]:
-    return {learner.section: learner.settings_type for learner in LEARNERS.values()}
+def section_types(kinds: Kinds = LEARNERS) -> dict[str, type[Record]]:
+    return {learner.section: learner.settings_type for learner in kinds.values()}
 
 
 @dataclass(frozen=True)
@@ -107,17 +103,21 @@ class Config:
     goal: Goal
     versions: Versions
     halves_by_default: bool
+    kinds: Kinds  # ours, and those from outside the package
 
     @classmethod
     def from_settings(cls, settings: Mapping[str, Any]) -> Self:
         if "datasets" in settings:
             raise InputError("[[datasets]] lists several data sets. Use `scmsweep compare`.")
-        known = ["data", "sweep", "goal", *section_types(), "versions", "compare"]
+        settings, outside = adapted(settings)
+        kinds: Kinds = {**LEARNERS, **outside}
+        types = section_types(kinds) | section_types()
+        known = ["data", "sweep", "goal", *types, "versions", "compare"]
         tables: dict[str, type[BaseModel]] = {
             "data": DataConfig,
             "sweep": SweepConfig,
             "goal": Goal,
-            **section_types(),
+            **types,
         }
         for name in settings:
             if name not in known:
@@ -127,17 +127,19 @@ class Config:
                 raise InputError(unknown("table of settings", name, known))
         data = checked(DataConfig, _with_builtin_defaults(settings.get("data", {})), "data")
         sweep = checked(SweepConfig, settings.get("sweep", {}), "sweep")
-        sections = {n: checked(t, settings.get(n, {}), n) for n, t in section_types().items()}
+        if strangers := [name for name in sweep.learners if name not in kinds]:
+            raise InputError(f"sweep.learners: {unknown('learner', strangers[0], kinds)}")
+        sections = {n: checked(t, settings.get(n, {}), n) for n, t in types.items()}
         points = cast(PointsSettings, sections[Points.section])
         sections[Points.section] = points.model_copy(
             update={"ordered": points.ordered | data.ordered}
         )
-        used = [LEARNERS[name].section for name in sweep.learners]
+        used = [kinds[name].section for name in sweep.learners]
         goal = checked(Goal, settings.get("goal", {}), "goal")
         own = {name: sections[name] for name in used}
         versions = checked(Versions, settings.get("versions", {}), "versions")
         data = data.as_of(versions.reader)
-        return cls(data, sweep, own, goal, versions, sweep.halves is None).with_data()
+        return cls(data, sweep, own, goal, versions, sweep.halves is None, kinds).with_data()
 
     def with_data(self, **found: bool) -> Self:
         """The same settings, with keys of [data] that the table has decided."""
@@ -156,9 +158,19 @@ class Config:
         }
         return replace(self, sections={**self.sections, **thinner})
 
+    def with_code(self, named: Sequence[str]) -> "Config":
+        """The same settings, with the code of those outside learners that the user names."""
+        tables = {name: section.model_dump() for name, section in self.sections.items()}
+        _, outside = adapted(with_classes(tables | {"sweep": {"learners": list(named)}}))
+        own = {
+            kind.section: checked(kind.settings_type, tables.get(kind.section, {}), kind.section)
+            for kind in outside.values()
+        }
+        return replace(self, kinds={**self.kinds, **outside}, sections={**self.sections, **own})
+
     def keeping(self, learners: Sequence[str]) -> "Config":
         """The same settings for fewer learners."""
-        used = {LEARNERS[name].section for name in learners}
+        used = {self.kinds[name].section for name in learners}
         sweep = self.sweep.model_copy(update={"learners": tuple(learners)})
         return replace(
             self, sweep=sweep, sections={n: s for n, s in self.sections.items() if n in used}
@@ -167,12 +179,18 @@ class Config:
     def learner(self, name: str) -> AnyLearner:
         if name not in self.sweep.learners:
             raise InputError(unknown("learner in this run called", name, self.sweep.learners))
-        learner = PACKED_LEARNERS.get(name, LEARNERS[name]) if self.data.packed else LEARNERS[name]
+        learner = self.kinds[name]
+        learner = PACKED_LEARNERS.get(name, learner) if self.data.packed else learner
         return learner(self.sections[learner.section])
 
     @property
     def learners(self) -> list[AnyLearner]:
         return [self.learner(name) for name in self.sweep.learners]
+
+    @property
+    def outside(self) -> dict[str, OutsideLearner]:
+        """Those of its learners that come from outside the package."""
+        return {each.name: each for each in self.learners if isinstance(each, OutsideLearner)}
 
     @property
     def protocol(self) -> Protocol:
@@ -199,7 +217,7 @@ class Config:
     def _searches(self) -> dict[str, int]:
         """The versions of its learners' searches, on packed tables too."""
         names = self.sweep.learners
-        kinds = {name: LEARNERS[name] for name in names} | {
+        kinds = {name: self.kinds[name] for name in names} | {
             f"packed-{name}": PACKED_LEARNERS[name] for name in names if name in PACKED_LEARNERS
         }
         newest = {name: kind.search_version for name, kind in kinds.items()}
@@ -208,12 +226,14 @@ class Config:
 
     def resolved(self) -> Settings:
         """Every setting, as JSON. Paths are left out: the data's fingerprint stands for them."""
+        outside = {n: each.description.model_dump(mode="json") for n, each in self.outside.items()}
         return {
             "data": self.data.model_dump(mode="json", exclude=PATH_KEYS),
             "sweep": self.sweep.model_dump(mode="json"),
             "goal": self.goal.model_dump(mode="json"),
             **{name: section.model_dump(mode="json") for name, section in self.sections.items()},
             "versions": self.versions.model_dump(mode="json") | {"searches": self._searches},
+            **({OUTSIDE: outside} if outside else {}),
         }
 
 

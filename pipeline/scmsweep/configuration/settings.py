@@ -1,8 +1,9 @@
 """Gather settings from a sweep file, flags and `--set`, as nested tables, not yet checked."""
 
+import json
 import os
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -94,3 +95,18 @@ def merged(*layers: Mapping[str, Any]) -> Settings:
                 value = merged(below if isinstance(below, Mapping) else {}, value)
             settings[key] = value
     return settings
+
+
+def changed_settings(before: Settings, after: Settings) -> list[str]:
+    """How two resolved settings differ, in words, in the keys that both have."""
+    shared = (section for section in after if section in before)
+    return [f"{name}.{each}" for name in shared for each in _changes(before[name], after[name])]
+
+
+def _changes(before: Mapping[str, Any], after: Mapping[str, Any]) -> Iterator[str]:
+    for key in (key for key in after if key in before and before[key] != after[key]):
+        old, new = before[key], after[key]
+        if isinstance(old, Mapping) and isinstance(new, Mapping) and old.keys() == new.keys():
+            yield from (f"{key}.{change}" for change in _changes(old, new))
+        else:
+            yield f"{key} was {json.dumps(old)} and is now {json.dumps(new)}"

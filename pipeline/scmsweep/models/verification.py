@@ -4,6 +4,7 @@ First the model is recounted, with no learner. Then a half's model is trained ag
 m rows is rebuilt. So each field is checked, but for those that `trust.py` names to the user.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -43,15 +44,23 @@ class Verification:
 
 
 def verify(
-    stored: StoredModel, data: Source, labels: str | None = None, recount_only: bool = False
+    stored: StoredModel,
+    data: Source,
+    labels: str | None = None,
+    recount_only: bool = False,
+    learners: Sequence[str] = (),
 ) -> Verification:
-    """`labels` is the file of labels, if training had one."""
+    """`labels` is the file of labels, if training had one.
+
+    `learners` names, as module:Class, the code of a learner from outside the package.
+    """
     file = stored.file
     try:
         config = Config.from_settings(merged(file.training.config, {"data": {"labels": labels}}))
         config.learner(file.learner)
     except InputError as error:
         raise damaged(stored.path, str(error)) from None
+    config = config.with_code(learners)
     if _is_matrix_in_a_file(file.training, data, config):
         from_rows = config.protocol.columns_from_rows
         config = config.with_data(features_in_rows=True, columns_from_rows=from_rows)
@@ -68,11 +77,13 @@ def verify(
     try:
         checked += _check_table(file.training, prepared)
         if isinstance(origin := file.origin, FromCell):
+            _require_code(file, config)
             checked += _rebuild(file, origin, prepared)
         else:
             retrained = False
             checked += _recount(file, origin, prepared)
             if not recount_only:
+                _require_code(file, config, ". --recount-only checks the rest")
                 checked += _retrain(file, origin, prepared)
                 retrained = True
         if not stored.intact:
@@ -82,6 +93,11 @@ def verify(
         return Verification(False, f"{difference}{cause}", None, None, retrained, checked, trusted)
     promise = str(file.promise)
     return Verification(True, None, file.certificate, promise, retrained, checked, trusted)
+
+
+def _require_code(file: ModelFile, config: Config, way_out: str = "") -> None:
+    if (learner := config.outside.get(file.learner)) and learner.code is None:
+        raise Mismatch(f"it cannot be trained again: {learner.why_absent()}{way_out}")
 
 
 def _is_matrix_in_a_file(training: Provenance, data: Source, config: Config) -> bool:

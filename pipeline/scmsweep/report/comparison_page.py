@@ -14,7 +14,7 @@ from scmsweep.comparison.methods import (
     of_single_learners,
     size_column,
 )
-from scmsweep.comparison.overview import main_columns, score_columns
+from scmsweep.comparison.overview import main_columns, rank_columns, score_columns
 from scmsweep.comparison.paper_table import PaperTable
 from scmsweep.comparison.results import Comparison, Warnings
 from scmsweep.report.comparison_figures import comparison_figures, figure_name
@@ -29,7 +29,7 @@ class _Section:
     heading: str
     figure: str
     means: _Rows
-    scores: _Rows
+    others: list[_Rows]  # further tables of means, which may be empty
     differences: _Rows
 
 
@@ -79,7 +79,7 @@ def comparison_page(comparison: Comparison, name: str) -> Page:
                 "Mean over the data sets" if dataset == ALL_DATASETS else dataset,
                 figure_name(dataset),
                 _rows(main_columns(shown, aim), dataset),
-                _rows(score_columns(shown), dataset),
+                [_rows(each, dataset) for each in (rank_columns(shown, aim), score_columns(shown))],
                 _rows(differences, dataset),
             )
             for dataset in datasets

@@ -37,7 +37,8 @@ def run_figures(run: Run, by_bound: Selection) -> dict[str, Figure]:
     # One scale for all learners, which the first few sizes of a path must not stretch.
     highest = max(by_bound.learners[e.name][f"bound_{e.traits.selection_bound}"] for e in learners)
     top = min(2 * highest, 1.02)
-    for learner in learners:
+    # Without an outside learner's code, its grid is not known.
+    for learner in (each for each in learners if each.name not in run._store.config.outside):
         landscape = Landscape(run, learner, by_bound.learners[learner.name])
         figures[f"size-{learner.name}"] = _against_size(landscape, top)
         for name, axes in _MAPS.items():

@@ -12,6 +12,8 @@ from scmlearn.basics.wording import counted, percent_above
 from scmlearn.certificates.goals import Goal
 from scmlearn.claims.auc import auc_below
 from scmlearn.search.table import parameter_columns
+from scmsweep.configuration.outside import provisos
+from scmsweep.errors import NoModelError
 from scmsweep.results.collector import TableRow
 from scmsweep.results.run import Selection
 from scmsweep.storage.manifest import Manifest
@@ -78,7 +80,11 @@ def parameters_text(row: TableRow, store: RunStore) -> str:
 def best_model(selection: Selection, store: RunStore, *, brief: bool) -> list[str]:
     """With `brief`, long tables of rows are left for `select` to print."""
     best, manifest = selection.best, store.manifest
-    model = selection.model._predictor
+    try:
+        model = selection.model._predictor
+    except NoModelError as error:
+        lines = [f"* Best by {selection.by}: {best['learner']}, but {error}"]
+        return [*lines, *provisos(manifest.config, best["learner"])]
     lines = _abridged(model.lines()) if brief else model.lines()
     lines += cautions(best, manifest)
     heading = f"* Best by {selection.by}: {best['learner']}"

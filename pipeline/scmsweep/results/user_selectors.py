@@ -1,11 +1,8 @@
 """From what a user gives as a selector to one: a name, or a scoring function of their own."""
 
-import importlib
-import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,6 +13,7 @@ from scmlearn.basics.arrays import FloatArray
 from scmlearn.learners.protocol import AnyLearner
 from scmlearn.search.selection import Leader, Results, Selector, leader_of
 from scmlearn.search.selectors import NAMES, named_selector
+from scmsweep.configuration.user_code import imported
 from scmsweep.errors import InputError
 from scmsweep.results.collector import Collector
 
@@ -44,7 +42,7 @@ def parse_selector(by: str | UserScore) -> Selector:
         raise InputError(
             f'there is no selector "{by}". Choose {", ".join(NAMES)} or module:function.'
         )
-    return selector or UserSelector(_import_function(by), by)
+    return selector or UserSelector(imported("selector", by), by)
 
 
 def selector_name(by: str | UserScore) -> str:
@@ -113,16 +111,3 @@ def _with_folds(table: pd.DataFrame, results: Collector) -> pd.DataFrame:
     by_cell = on_folds.pivot(index=["learner", "cell"], columns="fold", values=["errors", "rows"])
     by_cell.columns = by_cell.columns.map("cv_{0[0]}_{0[1]}".format)
     return table.join(by_cell, on=["learner", "cell"])
-
-
-def _import_function(name: str) -> UserScore:
-    module, _, function = name.partition(":")
-    # An installed command does not look in the current folder, where the user's file usually is.
-    sys.path.insert(0, str(Path.cwd()))
-    try:
-        found: UserScore = getattr(importlib.import_module(module.removesuffix(".py")), function)
-    except Exception as error:
-        raise InputError(f"the selector {name} cannot be imported: {error}.") from error
-    finally:
-        sys.path.remove(str(Path.cwd()))
-    return found

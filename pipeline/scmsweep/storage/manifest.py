@@ -1,12 +1,12 @@
 """run.json: what a run is, and so whether a folder may be resumed."""
 
-import json
 from collections.abc import Iterator
 from importlib.metadata import version
 from typing import Self
 
 from scmsweep import __version__
 from scmsweep.configuration.config import Config
+from scmsweep.configuration.settings import changed_settings
 from scmsweep.storage.documents import digest, load_record
 from scmsweep.storage.provenance import Provenance
 from scmsweep.storage.tasks import Task
@@ -49,12 +49,7 @@ class Manifest(Provenance):
         """How another run differs from this one, in words."""
         # Reading the stored settings again gives keys that were added since their defaults.
         before, after = Config.from_settings(self.config).resolved(), wanted.config
-        settings = [
-            f"{section}.{key} was {json.dumps(before[section][key])} and is now {json.dumps(value)}"
-            for section in after
-            for key, value in after[section].items()
-            if section in before and before[section][key] != value
-        ]
+        settings = changed_settings(before, after)
         yield from settings
         old, new = self.fingerprint, wanted.fingerprint
         if old.test_sha256 != new.test_sha256:

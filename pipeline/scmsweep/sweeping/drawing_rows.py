@@ -1,5 +1,8 @@
 """Which of a table's rows a run uses, and which of those it tests on. No draw sees a row."""
 
+from fractions import Fraction
+from typing import NamedTuple
+
 import numpy as np
 
 from scmlearn.basics.arrays import BoolArray, IntArray
@@ -7,7 +10,17 @@ from scmlearn.data.splits import Draw, shuffled
 from scmsweep.configuration.config import Config, DataConfig
 from scmsweep.errors import InputError
 
-_SUITE_TRAIN_ROWS, _SUITE_TEST_ROWS = 2000, 5000  # at most
+
+class _Suite(NamedTuple):
+    train_share: Fraction
+    most_train_rows: int
+    most_test_rows: int
+
+
+_SUITES = {
+    "suite": _Suite(Fraction(1, 2), 2000, 5000),
+    "risk-suite": _Suite(Fraction(2, 3), 4000, 10_000),
+}
 
 
 def draw_rows(rows: IntArray, config: Config) -> tuple[IntArray, BoolArray]:
@@ -19,10 +32,10 @@ def draw_rows(rows: IntArray, config: Config) -> tuple[IntArray, BoolArray]:
     count, wanted = len(rows), _test_rows(data, len(rows))
     train: IntArray
     test: IntArray
-    if data.split == "suite":
-        m = count - wanted if wanted else min(count // 2, _SUITE_TRAIN_ROWS)
+    if suite := _SUITES.get(data.split):
+        m = count - wanted if wanted else min(int(count * suite.train_share), suite.most_train_rows)
         train, test = np.split(np.random.default_rng(seed).permutation(count), [m])
-        test = test[:_SUITE_TEST_ROWS]
+        test = test[: suite.most_test_rows]
     else:
         draw = Draw.FIRST_TEST if config.versions.test_rows == 1 else Draw.TEST
         test, train = np.split(shuffled(count, seed, draw), [wanted])

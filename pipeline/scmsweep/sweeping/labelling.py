@@ -20,7 +20,7 @@ _WHY_POSITIVE = {
 def able_learners(config: Config, classes: AnyClasses) -> tuple[Config, list[str]]:
     """The settings without the learners that cannot tell these classes apart, and a notice."""
     chosen, count = config.sweep.learners, len(classes.names)
-    able = [name for name in chosen if count == 2 or LEARNERS[name].traits.many_classes]
+    able = [name for name in chosen if count == 2 or config.kinds[name].traits.many_classes]
     if len(able) == len(chosen):
         return config, []
     unable = ", ".join(name for name in chosen if name not in able)

@@ -180,6 +180,7 @@ def _remarks(dataset: Dataset, problem: Problem, origin: Provenance, config: Con
             for notice in (*dataset.notices, *chosen_columns(config), *binding_one_learner(config))
         ),
         *(f"warning: {warning}" for warning in dataset.warnings),
+        *(f"warning: {each.description.proviso}" for each in config.outside.values()),
     ]
     if unseen := int((problem.labels == UNSEEN).sum()):
         lines.append(

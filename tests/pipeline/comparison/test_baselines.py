@@ -14,7 +14,7 @@ from scmsweep.comparison.svm import C_VALUES, GAMMA_VALUES
 from tests.pipeline.comparison.studies import planned
 from tests.support import patients
 
-BY_CLASS = {"test_false_positives", "test_false_negatives"}
+BY_CLASS = {"test_false_positives", "test_false_negatives", "test_auc", "auc_bound", "skill"}
 
 
 def problem_of(frame, **settings):
