@@ -29,7 +29,7 @@ def confine_to_loopback() -> None:
     # This comes first, because a Ray that ignores the variable asks the network for its address.
     if _private_name("ray_constants", "ENABLE_RAY_CLUSTER"):
         raise unfit("ignores the variable that keeps it on loopback")
-    _require_loopback(ray.util.get_node_ip_address())
+    _require_loopback(ray.util.get_node_ip_address())  # type: ignore[no-untyped-call]
     node = _private_name("node", "Node")
     if not hasattr(node, "start_api_server"):
         raise unfit("no longer has Node.start_api_server")
@@ -56,7 +56,7 @@ def require_listening_on_loopback() -> None:
         with suppress(psutil.NoSuchProcess):
             for connection in process.net_connections():
                 if connection.status == psutil.CONN_LISTEN:
-                    _require_loopback(connection.laddr[0])  # type: ignore[misc]
+                    _require_loopback(connection.laddr[0])
 
 
 def _require_loopback(address: str) -> None:
