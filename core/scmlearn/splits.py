@@ -9,7 +9,7 @@ from pydantic import Field
 
 from scmlearn.basics.arrays import IntArray
 from scmlearn.basics.record import Record
-from scmlearn.data.splits import Draw, Role, shuffled
+from scmlearn.data.splits import Draw, Role, chosen, shuffled
 
 
 @dataclass(frozen=True)
@@ -56,8 +56,7 @@ class Half(Split):
 
     def parts(self, roles: IntArray, labels: IntArray, seed: int) -> Parts:
         rows = np.flatnonzero(roles != Role.TEST)
-        first = np.zeros(len(rows), np.bool_)
-        first[shuffled(len(rows), seed, Draw.HALVES, self.draw // 2)[: len(rows) // 2]] = True
+        first = chosen(len(rows), len(rows) // 2, seed, Draw.HALVES, self.draw // 2)
         trains = first if self.draw % 2 == 0 else ~first
         return Parts(rows[trains], rows[~trains])
 

@@ -12,6 +12,7 @@ from benchmarks.sections import Bench, Figure, section
 from scmsweep.execution.resources import in_gib
 from scmsweep.storage.folder import Folder
 from scmsweep.storage.run_store import RunStore
+from scmsweep.sweeping.planning import in_sending_order
 
 ROWS_FOR_A_MINUTE = 15_000
 ROWS_FOR_A_CLUSTER, CORES = 100_000, 250
@@ -127,7 +128,7 @@ def million(bench: Bench) -> Iterator[Figure]:
 def _cores_filled(run: Path) -> Iterator[Figure]:
     """Derived: the measured tasks are laid out on many cores, in the order of the real driver."""
     store = RunStore.open(Folder(run))
-    tasks = sorted(store.manifest.tasks, key=lambda task: -task.seconds)
+    tasks = in_sending_order(store.manifest.tasks, store.manifest.terms)
     seconds = [shard.cpu_seconds for task in tasks if (shard := store.shard(task))]
     rate = tasks_per_second(run.with_name("rate"), delay=0.0)
     spread = f"{len(seconds)}, {np.mean(seconds):.2f} s, {max(seconds):.1f} s"

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scmlearn import bounds
+from scmlearn.basics.counting import log_choose
 from scmlearn.certificates.plain_bounds import plain_binomial, plain_stable
 
 # Computed in high precision: n, k, total nats, and the binomial, exp and linear bounds.
@@ -91,6 +92,19 @@ def test_each_bound_rises_with_k_and_with_nats(n_and_k, total_nats, more_errors,
         base = bound(n, k, total_nats)
         for raised in (bound(n, k + more_errors, total_nats), bound(n, k, total_nats + more_nats)):
             assert raised > base or min(raised, base) > 1 - 1e-9
+
+
+@given(counts(20_000), st.floats(0.1, 100))
+def test_bisection_that_skips_tiny_terms_equals_one_that_adds_them_all(n_and_k, total_nats):
+    (n, k), low, high = n_and_k, 0.0, 1.0
+    i = np.arange(k + 1)
+    ways = log_choose(n, i)
+    for _ in range(50):
+        r = (low + high) / 2
+        logs = ways + i * math.log(r) + (n - i) * math.log1p(-r)
+        plausible = logs.max() + np.log(np.exp(logs - logs.max()).sum()) >= -total_nats
+        low, high = (r, high) if plausible else (low, r)
+    assert plain_binomial(n, k, total_nats) == high
 
 
 @given(counts(5000), nats)

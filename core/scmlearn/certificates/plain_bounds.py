@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
 from scipy.special import rel_entr
@@ -10,14 +11,27 @@ from scmlearn.basics.arrays import FloatArray
 from scmlearn.basics.counting import log_choose
 
 
+@lru_cache(maxsize=4096)
 def plain_binomial(n: int, k: int, total_nats: float) -> float:
+    """The largest r at which k or fewer errors in n have a chance of at least e^−total_nats.
+
+    Up to r = k/n that chance is at least a half, so with a nat to spare it needs no sum. Beyond
+    that, each term more than 12√k below the k-th is under e^−72 of it, and is taken as 0.
+    """
     if k >= n:
         return 1.0
-    i = np.arange(k + 1)
+    surely = k / n if total_nats >= 1 else 0.0
+    first = max(k - math.ceil(12 * math.sqrt(k)) - 1, 0) if surely else 0
+    i, terms = np.arange(first, k + 1), np.zeros(k + 1)
     ways = log_choose(n, i)
-    return _largest_risk(
-        lambda r: _log_sum(ways + i * math.log(r) + (n - i) * math.log1p(-r)) >= -total_nats
-    )
+
+    def log_chance(r: float) -> float:
+        logs = ways + i * math.log(r) + (n - i) * math.log1p(-r)
+        largest = logs.max()
+        np.exp(logs - largest, out=terms[first:])
+        return float(largest + np.log(terms.sum()))
+
+    return _largest_risk(lambda r: r <= surely or log_chance(r) >= -total_nats)
 
 
 def plain_stable(m: int, size: int, delta: float) -> float:

@@ -38,6 +38,9 @@ class Answers:
 
     @classmethod
     def of(cls, fitted: Fitted, rows: RawRows, labels: IntArray) -> Self:
+        used = fitted.form.columns
+        if listed := [name for name in rows.names if name in used]:
+            rows = rows.only(listed)  # which holds each column in one piece, to be read quickly
         return cls(labels, fitted.predict(rows), fitted.score(rows))
 
     def take(self, rows: IntArray) -> "Answers":

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 import numpy as np
+from numpy.typing import NDArray
 
 from scmlearn.basics.arrays import BoolArray, IntArray
 
@@ -39,14 +40,22 @@ class Draw(IntEnum):
 
 
 def shuffled(count: int, seed: int, draw: Draw, *repeat: int) -> IntArray:
-    keys = np.random.PCG64([seed, int(draw), *repeat]).random_raw(count)
-    return np.argsort(keys, kind="stable")
+    return np.argsort(_keys(count, seed, draw, *repeat), kind="stable")
 
 
-def chosen(count: int, wanted: int, seed: int, draw: Draw) -> BoolArray:
-    mask = np.zeros(count, np.bool_)
-    mask[shuffled(count, seed, draw)[:wanted]] = True
+def chosen(count: int, wanted: int, seed: int, draw: Draw, *repeat: int) -> BoolArray:
+    """Which rows are the first `wanted` of `shuffled`. Finding that takes no sort."""
+    if not 0 < wanted < count:
+        return np.full(count, wanted > 0)
+    keys = _keys(count, seed, draw, *repeat)
+    last = np.partition(keys, wanted - 1)[wanted - 1]
+    mask = np.asarray(keys < last)
+    mask[np.flatnonzero(keys == last)[: wanted - np.count_nonzero(mask)]] = True
     return mask
+
+
+def _keys(count: int, seed: int, draw: Draw, *repeat: int) -> NDArray[np.uint64]:
+    return np.random.PCG64([seed, int(draw), *repeat]).random_raw(count)
 
 
 def one_per_group(groups: IntArray, seed: int) -> IntArray:

@@ -4,11 +4,15 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
+from typing import TYPE_CHECKING
 
 from scmsweep.errors import SweepError
 from scmsweep.execution import in_process
 from scmsweep.execution.jobs import Job, Outcome, Placement, on_windows, program_has_ray
 from scmsweep.text.console import Console, Progress
+
+if TYPE_CHECKING:
+    from scmsweep.execution.cluster.messages import Link
 
 _FAILURES_SHOWN = 3
 # An object store takes some 50 ms over each result, and a cluster brings hundreds a second.
@@ -16,25 +20,40 @@ WRITERS = 32
 
 
 def execute(
-    jobs: Sequence[Job], placement: Placement, console: Console, news: Callable[[], str] = str
+    jobs: Sequence[Job],
+    placement: Placement,
+    console: Console,
+    *,
+    news: Callable[[], str] = str,
+    beforehand: Callable[[], None] = lambda: None,
 ) -> None:
-    """One failure stops no other job. It is raised once they have all had their turn."""
+    """One failure stops no other job. It is raised once they have all had their turn.
+
+    `news` gives words to add to the progress. `beforehand` is called before the first job, while a
+    private Ray starts.
+    """
     if not jobs:
         return
-    with closing(_Ledger(jobs, console, news)) as ledger:
-        if placement.in_process:
-            if on_windows() and placement.local_cpus > 1 and not placement.threads:
-                console.say("note: on Windows the tasks run in threads, which is slower than Ray")
-            here = in_process.outcomes(jobs, placement.local_cpus)
-            with closing(here):
-                for outcome in here:
-                    ledger.enter(_stored(outcome))
-        else:
-            if program_has_ray() and placement != Placement():
-                console.say(
-                    "note: this program's own Ray is used, so `cpus` and `address` are ignored"
-                )
-            _execute_on_ray(jobs, placement, ledger)
+    if placement.in_process:
+        if on_windows() and placement.local_cpus > 1 and not placement.threads:
+            console.say("note: on Windows the tasks run in threads, which is slower than Ray")
+        beforehand()
+        with (
+            closing(_Ledger(jobs, console, news)) as ledger,
+            closing(in_process.outcomes(jobs, placement.local_cpus)) as outcomes,
+        ):
+            for outcome in outcomes:
+                ledger.enter(_stored(outcome))
+    else:
+        from scmsweep.execution import cluster
+
+        if program_has_ray() and placement != Placement():
+            console.say("note: this program's own Ray is used, so `cpus` and `address` are ignored")
+        with (
+            cluster.linked(placement, console, beforehand) as link,
+            closing(_Ledger(jobs, console, news)) as ledger,
+        ):
+            _execute_on_ray(jobs, link, ledger)
     if failures := ledger.failures:
         raise SweepError(
             f"{len(failures):,} of {len(jobs):,} tasks failed, the first being {failures[0]}\n"
@@ -43,9 +62,9 @@ def execute(
         )
 
 
-def _execute_on_ray(jobs: Sequence[Job], placement: Placement, ledger: "_Ledger") -> None:
+def _execute_on_ray(jobs: Sequence[Job], link: "Link", ledger: "_Ledger") -> None:
     """Threads store the results, so that the cluster never waits for a write."""
-    from scmsweep.execution import cluster
+    from scmsweep.execution.cluster import flow
 
     writes: deque[Future[Outcome]] = deque()
 
@@ -57,11 +76,8 @@ def _execute_on_ray(jobs: Sequence[Job], placement: Placement, ledger: "_Ledger"
         settle(WRITERS)
         ledger.wait(obstacle)
 
-    with (
-        ThreadPoolExecutor(WRITERS) as writers,
-        closing(cluster.outcomes(jobs, placement, waiting)) as outcomes,
-    ):
-        for outcome in outcomes:
+    with ThreadPoolExecutor(WRITERS) as writers:
+        for outcome in flow.outcomes(jobs, link, waiting):
             writes.append(writers.submit(_stored, outcome))
             settle(WRITERS - 1)
     settle(0)

@@ -62,7 +62,7 @@ class Collector:
     def cv_errors(self, learner: str) -> FloatArray:
         """Each cell's validation errors over all folds. NaN if one is absent, or there are none."""
         if learner not in self._cv_errors:
-            cells = 1 + max(task.last_cell for task in self.tasks(learner))
+            cells = 1 + max((task.last_cell for task in self.tasks(learner)), default=0)
             errors, folds = np.zeros(cells), np.zeros(cells, np.int16)
             for shard in self.shards(self.tasks(learner, folds=True)):
                 table = shard.table(["cell", "valid_errors"])
@@ -92,10 +92,11 @@ class Collector:
             for state, tasks in (("missing", found.missing), ("damaged", found.damaged))
             if tasks
         ]
+        by = "goal" if self.terms.goal else "certificate" if self.terms.halves else "bound"
         raise IncompleteRunError(
             f"{self.store.folder.shown} is incomplete: {'; '.join(faults) or 'it is being written'}"
             ". Run the same `scmsweep run` command to finish it, or choose among what is there "
-            "with `scmsweep select --partial`."
+            f"with `scmsweep select --partial --by {by}`."
         )
 
     def without_test_columns(self, learner: str) -> list[pa.Table]:

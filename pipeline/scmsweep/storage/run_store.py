@@ -61,8 +61,8 @@ class RunStore:
         for name, table in stored_rows.value_tables(problem.raw):
             if store._read_sealed(name) is None:
                 folder.write(name, sealing.seal(table, store.seal_name(name)))
-        if wanted.input.packed_columns:  # reading the bits back would hold them twice
-            store.problem = problem
+        store.problem = problem  # reading the rows back would hold them twice
+        if wanted.input.packed_columns:
             folder.remove_abandoned(stored_bits.FOLDER)
         for inside in ("", "data", SHARDS, HALVES):
             folder.remove_abandoned(inside)

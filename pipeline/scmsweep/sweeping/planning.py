@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from scmlearn.certificates.budget import Budget
+from scmlearn.certificates.budget import Budget, Terms
 from scmlearn.data.sample import Shape
 from scmlearn.data.splits import ALL_ROWS
 from scmlearn.learners.grid import Block, Grid
@@ -13,6 +13,7 @@ from scmsweep.errors import InputError
 from scmsweep.storage.tasks import Task
 
 MOST_TABLE_ROWS = 500_000_000
+LEAST_STAKE = 1
 MOST_TASKS = 200_000
 WORKER_BYTES = 300 * 2**20  # Python with numba and Arrow loaded
 BYTES_PER_TABLE_ROW = 800
@@ -38,6 +39,26 @@ def plan(learners: Sequence[AnyLearner], problem: Problem) -> tuple[Task, ...]:
     ]
     _require_at_most(len(tasks), MOST_TASKS, "tasks")  # again, now that the long ones are cut
     return (*tasks, *(task for learner in learners for task in _half_tasks(learner, problem)))
+
+
+def in_sending_order(tasks: Sequence[Task], terms: Terms) -> list[Task]:
+    """First the likeliest winners, and then the longest, so that no core ends on a long one.
+
+    The likeliest are a goal's tasks, and the halves of the learners with more than the least stake.
+    They are few, so they hardly delay the others. Every first half comes before any second.
+    """
+    budget = Budget(terms)
+
+    def place(task: Task) -> tuple[float, ...]:
+        if task.half is not None:
+            track = budget.track_of(task.half)
+            if terms.goal is not None and track.goal:
+                return 0, task.half, -task.seconds
+            if track.goal or track.learners[task.learner] > LEAST_STAKE:
+                return 1, task.half, -task.seconds
+        return 2, -task.seconds
+
+    return sorted(tasks, key=place)
 
 
 def _table_tasks(

@@ -16,7 +16,7 @@ from scmlearn.search.halves import candidate_columns
 from scmlearn.search.table import table_columns
 from scmsweep.configuration.config import Config
 from scmsweep.configuration.settings import merged, nested, over_remembered
-from scmsweep.errors import InputError
+from scmsweep.errors import InputError, SweepError
 from scmsweep.execution import resources
 from scmsweep.execution.compiling import compile_kernels
 from scmsweep.execution.driver import execute
@@ -28,8 +28,10 @@ from scmsweep.storage.log import Log
 from scmsweep.storage.manifest import Manifest
 from scmsweep.storage.old_formats.settings import old_resolutions
 from scmsweep.storage.run_store import MANIFEST, RunStore
+from scmsweep.storage.shards import Shard
 from scmsweep.storage.tasks import Task
-from scmsweep.sweeping.planning import plan
+from scmsweep.sweeping.best_so_far import BestSoFar
+from scmsweep.sweeping.planning import in_sending_order, plan
 from scmsweep.sweeping.preparation import Prepared, prepare_rows
 from scmsweep.sweeping.worker import TrainShard
 from scmsweep.text.console import Console, duration
@@ -99,11 +101,17 @@ class Sweep:
         with logged(folder, console):
             with console.waiting("checking the stored tasks"):
                 tasks = store.inventory().unfinished
+                best = BestSoFar(store, tasks)
             self.require_memory(placement, tasks)
             console.say(self.outline(tasks, folder, placement))
-            if tasks:
-                self.compile(placement, console, tasks)
-            execute(self.jobs(store, tasks), placement, console)
+            jobs = self.jobs(store, tasks, best)
+            compiling = partial(self.compile, placement, console, tasks)
+            try:
+                execute(jobs, placement, console, news=best.news, beforehand=compiling)
+            except (KeyboardInterrupt, SweepError):
+                for line in best.advice():
+                    console.say(line)
+                raise
         return store
 
     def placed(self, placement: Placement) -> Placement:
@@ -127,8 +135,14 @@ class Sweep:
         store.require_same_run(self.manifest)
         return store.inventory().unfinished
 
-    def jobs(self, store: RunStore, tasks: Sequence[Task]) -> list[Job]:
-        """The longest come first, so that no core is left with a long one at the end."""
+    def jobs(
+        self, store: RunStore, tasks: Sequence[Task], best: BestSoFar | None = None
+    ) -> list[Job]:
+        def keep(task: Task, content: bytes) -> None:
+            store.write_shard(task, content)
+            if best is not None:
+                best.add(task, Shard(content))
+
         store.forget_failures()
         types = table_columns(self.config.learners)
         half_types = candidate_columns(self.config.learners, store.manifest.terms)
@@ -145,10 +159,10 @@ class Sweep:
                 shared=self.prepared.problem,
                 seconds=task.seconds,
                 memory=task.memory,
-                store=partial(store.write_shard, task),
+                store=partial(keep, task),
                 fail=partial(store.write_failure, task),
             )
-            for task in sorted(tasks, key=lambda task: -task.seconds)
+            for task in in_sending_order(tasks, store.manifest.terms)
         ]
 
     def compile(

@@ -43,5 +43,5 @@ def test_progress_goes_on_during_a_long_job_and_gives_the_news(lines):
 
     results = []
     jobs = [Job("job", work, 0, 1, 1, results.append, print) for work in (bytes, until_news)]
-    execute(jobs, Placement(cpus=1), Console(), lambda: "all is well")
+    execute(jobs, Placement(cpus=1), Console(), news=lambda: "all is well")
     assert results[1].endswith(b"left; all is well")

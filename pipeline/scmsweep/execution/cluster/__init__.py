@@ -8,29 +8,29 @@ program never imports Ray. Only a program that has started Ray itself does witho
          ◀── reports ───      ◀──
 """
 
-from collections.abc import Callable, Generator, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 
-from scmsweep.execution.cluster import flow, joining, private
+from scmsweep.execution.cluster import joining, private
 from scmsweep.execution.cluster.messages import Link
-from scmsweep.execution.jobs import Job, Outcome, Placement, program_has_ray
+from scmsweep.execution.jobs import Placement, program_has_ray
+from scmsweep.text.console import Console
 
 
-def outcomes(
-    jobs: Sequence[Job], placement: Placement, waiting: Callable[[str | None], None]
-) -> Generator[Outcome, None, None]:
-    """`waiting` is called about once a second, with the reason if no node can work."""
-    with _link(placement, waiting) as link:
-        yield from flow.outcomes(jobs, link, waiting)
+@contextmanager
+def linked(placement: Placement, console: Console, meanwhile: Callable[[], None]) -> Iterator[Link]:
+    """`meanwhile` is called once, if possible while Ray starts."""
+    with ExitStack() as stack:
+        with console.waiting("waiting for Ray", later=0.25):
+            if program_has_ray():
+                from scmsweep.execution.cluster.borrowing import borrowed
 
-
-def _link(
-    placement: Placement, waiting: Callable[[str | None], None]
-) -> AbstractContextManager[Link]:
-    if program_has_ray():
-        from scmsweep.execution.cluster.borrowing import borrowed
-
-        return borrowed()
-    if placement.address:
-        return joining.joined(placement.address)
-    return private.started(placement.local_cpus, waiting)
+                meanwhile()
+                link = stack.enter_context(borrowed())
+            elif placement.address:
+                meanwhile()
+                link = stack.enter_context(joining.joined(placement.address))
+            else:
+                starting = private.started(placement.local_cpus, console, meanwhile)
+                link = stack.enter_context(starting)
+        yield link

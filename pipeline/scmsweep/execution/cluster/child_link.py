@@ -3,7 +3,7 @@
 import os
 import subprocess
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, suppress
 from multiprocessing import Pipe
 from pathlib import Path
@@ -56,11 +56,15 @@ class ChildLink(AbstractContextManager["ChildLink"]):
         self._child.wait()
         self._pipe.close()
 
-    def connect(self, options: dict[str, Any], seconds: float) -> Report | None:
+    def connect(
+        self, options: dict[str, Any], seconds: float, meanwhile: Callable[[], None] = lambda: None
+    ) -> Report | None:
         """Have the child call `ray.init`. None if that has not returned within this time."""
         try:
             with self._alive():
                 self._pipe.send(Connect(options, sys.argv[0] if sys.argv else ""))
+            meanwhile()
+            with self._alive():
                 self._pipe.recv()  # Connecting
             return self.receive(seconds)
         except ClusterError as error:

@@ -13,6 +13,7 @@ from scmsweep.execution.cluster.child_link import ChildLink
 from scmsweep.execution.cluster.messages import Link, Nodes, Refused
 from scmsweep.execution.cluster.scratch import scratch_folder
 from scmsweep.execution.jobs import SUBMITTED_JOB
+from scmsweep.text.console import Console
 
 _START_SECONDS = 300
 # On a node of a cluster, these would tie the private Ray to that cluster.
@@ -27,11 +28,11 @@ _OTHER_CLUSTER = {
 
 
 @contextmanager
-def started(cpus: int, waiting: Callable[[str | None], None]) -> Iterator[Link]:
+def started(cpus: int, console: Console, meanwhile: Callable[[], None]) -> Iterator[Link]:
     environment = {name: value for name, value in os.environ.items() if name not in _OTHER_CLUSTER}
     environment |= {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": secrets.token_hex(32)}
     with (
-        _CORES.taken(cpus, waiting),
+        _CORES.taken(cpus, console),
         scratch_folder() as folder,
         ChildLink(Path(folder), environment) as link,
     ):
@@ -44,7 +45,7 @@ def started(cpus: int, waiting: Callable[[str | None], None]) -> Iterator[Link]:
             "_memory": resources.memory_for_tasks(),
             "_temp_dir": folder,
         }
-        answer = link.connect(options, _START_SECONDS)
+        answer = link.connect(options, _START_SECONDS, meanwhile)
         if not isinstance(answer, Nodes):
             cause = answer.cause if isinstance(answer, Refused) else "it took too long"
             raise SweepError(f"Ray did not start in {folder}: {cause}")
@@ -58,13 +59,14 @@ class _Cores:
         self._in_use, self._changed = 0, threading.Condition()
 
     @contextmanager
-    def taken(self, cpus: int, waiting: Callable[[str | None], None]) -> Iterator[None]:
+    def taken(self, cpus: int, console: Console) -> Iterator[None]:
         def free() -> bool:
             return not self._in_use or self._in_use + cpus <= resources.allowed_cores()
 
         with self._changed:
-            while not self._changed.wait_for(free, timeout=1):
-                waiting("waiting for the cores that another sweep of this program is using")
+            if not free():
+                console.say("note: waiting for the cores that another sweep of this program uses")
+            self._changed.wait_for(free)
             self._in_use += cpus
         try:
             yield

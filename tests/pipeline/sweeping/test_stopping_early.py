@@ -1,0 +1,49 @@
+"""A sweep does its likeliest winners first, and one that is stopped says how to use them."""
+
+import json
+import shlex
+
+import pytest
+
+from scmlearn.basics.wording import percent_above
+from scmsweep.configuration.settings import nested
+from scmsweep.execution.jobs import Placement
+from scmsweep.sweeping.planning import in_sending_order
+from scmsweep.sweeping.sweep import Sweep
+from scmsweep.text.console import Console, Progress
+from tests.support import SMALL_GRID, cli
+
+SETTINGS = SMALL_GRID | {"data.label": "outcome", "data.positive": "diabetic"}
+
+
+def test_the_likeliest_halves_come_first_and_the_rest_longest_first(patients_csv):
+    manifest = Sweep.from_settings(nested(SETTINGS), patients_csv).manifest
+    order = in_sending_order(manifest.tasks, manifest.terms)
+    assert sorted(task.name for task in order) == sorted(task.name for task in manifest.tasks)
+    assert {task.name for task in order[:3]} == {"points-half0", "scorecard-half0", "tree-half0"}
+    assert [task.half for task in order[3:8]] == [1, 1, 1, 2, 3]
+    rest = [task.seconds for task in order[8:]]
+    assert rest == sorted(rest, reverse=True)
+
+
+@pytest.mark.parametrize("goal", [{}, {"goal.min_sensitivity": 0.7}])
+def test_the_advice_of_an_interrupted_run_saves_a_model_that_verifies(
+    goal, patients_csv, tmp_path, monkeypatch
+):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(Progress, "advance", interrupt)
+    sweep = Sweep.from_settings(nested(SETTINGS | goal), patients_csv)
+    for _ in range(2):  # the second also counts what the first has stored
+        said, console = [], Console(quiet=True)
+        monkeypatch.setattr(console, "say", lambda line, said=said, **_: said.append(line))
+        with pytest.raises(KeyboardInterrupt):
+            sweep.run(sweep.folder("my run"), Placement(cpus=1), console)
+    *_, promise, command = said
+    best = json.loads(cli(*shlex.split(command)[1:], "--json").stdout)["best"]
+    assert f" {percent_above(best['goal_bound' if goal else 'certificate'])}" in promise
+    assert f"by {best['learner']}." in promise
+    assert cli("verify", "model.json", patients_csv).exit_code == 0
+    assert f"--partial --by {'goal' if goal else 'certificate'}" in cli("select", "my run").stderr
