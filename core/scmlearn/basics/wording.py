@@ -10,6 +10,10 @@ from decimal import ROUND_CEILING, Context, Decimal
 from scmlearn.basics.arrays import Value
 
 _BARE = re.compile(r"[-+.,\d]+|.|yes|no|true|false", re.IGNORECASE)
+# Categories that are spelt like a card's own words, and so are put in quotes.
+_LIKE_A_CARDS_WORDS = re.compile(
+    r"\(?(?:(?:not |.* or )?missing|anything else.*)\)?", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -43,15 +47,19 @@ def written(value: Value) -> str:
     """A cell, with all the digits that it needs and no more."""
     if value is None or value == "":
         return "(missing)"
-    return value if isinstance(value, str) else repr(float(value) + 0.0).removesuffix(".0")
+    if isinstance(value, str):
+        return _in_quotes(value) if _LIKE_A_CARDS_WORDS.fullmatch(value) else value
+    return repr(float(value) + 0.0).removesuffix(".0")
 
 
 def written_set(names: Sequence[str]) -> str:
     """Categories with commas between. If that could be misread, each is in quotes."""
     plain = not any(mark in name for name in names for mark in ',{}"')
-    return ", ".join(
-        written(n) if plain or not n else json.dumps(n, ensure_ascii=False) for n in names
-    )
+    return ", ".join(written(n) if plain or not n else _in_quotes(n) for n in names)
+
+
+def _in_quotes(name: str) -> str:
+    return json.dumps(name, ensure_ascii=False)
 
 
 def counted(count: int, noun: str) -> str:

@@ -24,10 +24,13 @@ from scmlearn.data.bits import BitRows
 from scmlearn.data.preprocessing import Declarations, Scaling
 from scmlearn.data.rows import RawRows
 from scmlearn.data.splits import Role
-from scmlearn.estimators.inputs import Chosen, Layout, as_bits, as_table
+from scmlearn.estimators.inputs import Chosen, Kind, Layout, as_bits, as_table
+from scmlearn.export import Deployed, Input, export
+from scmlearn.export.inputs import InputKind
 from scmlearn.learners.protocol import AnyLearner
 from scmlearn.learners.wide import PACKED_LEARNERS
 from scmlearn.learners.wide.equivalents import alike_columns
+from scmlearn.search.band_counts import band_counts
 from scmlearn.search.in_memory import MemorySweep
 from scmlearn.search.per_class import class_errors
 from scmlearn.search.problem import DEFAULT_HALVES, Examples, Problem, Protocol, prepare
@@ -38,6 +41,12 @@ from scmlearn.search.winners import Decoded, Winner, at_cutoff
 Estimator = TypeVar("Estimator")
 _GOALS = ("min_sensitivity", "min_specificity", "false_negative_cost")
 _CONVENTIONAL = {"1", "1.0", "true", "yes", "positive", "pos"}
+_EXPORTED: dict[Kind, InputKind] = {
+    "numeric": "number",
+    "duration": "number",
+    "boolean": "flag",
+    "categorical": "category",
+}
 
 
 @dataclass_transform(eq_default=False)
@@ -85,6 +94,7 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[
     columns_from_rows: bool = False
 
     _has_score: ClassVar[bool] = True
+    _exportable: ClassVar[bool] = True
     _many_classes: ClassVar[bool] = False
 
     @abstractmethod
@@ -122,6 +132,7 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[
         self.winner_, self.seed_, self.certificate_ = winner.row, protocol.seed, winner.certificate
         self.compression_rows_ = np.array([row.row for row in self._classifier.compression], int)
         self.reference_rows_ = problem.split.rows(Role.REFERENCE)
+        self._band_counts = band_counts(self._fitted.form, problem)
         self.equivalent_: list[dict[str, Any]] = []
         if isinstance(rows := problem.raw, BitRows):
             names = decoded.candidate.preprocessing.names
@@ -214,6 +225,30 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[
         """
         rows = self._rows(X)
         return np.asarray(self._fitted.margin(rows))
+
+    @available_if(lambda self: self._exportable)  # type: ignore[untyped-decorator]
+    def export(self, to: str, *, what: str = "label", dialect: str | None = None) -> str:
+        """The model as text, for a database, a program or a spreadsheet.
+
+        It reads the columns by their names in X, or as x0, x1 and so on, and a duration as seconds.
+
+        Parameters
+        ----------
+        to : {"sql", "python", "excel", "csv"}
+            One expression, function or formula. "csv" is a table of points, to be read.
+        what : {"label", "score", "probability", "tier"}
+            What it gives. A label is text. A score is the printed model's total, which
+            `decision_function` shifts by the cut-off. Only a risk score has the last two.
+        dialect : str or None
+            The database, such as "postgres". None is standard SQL.
+        """
+        check_is_fitted(self, "winner_")
+        form, kinds = self._fitted.form, self._layout.kinds.items()
+        inputs = [Input(name, _EXPORTED[kind]) for name, kind in kinds if name in form.columns]
+        model = Deployed(
+            form, inputs, self._names.names, self._fitted.codes, band_counts=self._band_counts
+        )
+        return export(model, to, what, dialect).text
 
     def class_certificates(self) -> dict[str, Any]:
         """Bounds on the error and on each class's error rate. They all hold together."""

@@ -13,11 +13,12 @@ from sklearn.utils.validation import check_array
 from scmlearn.basics.arrays import Column, Words
 from scmlearn.data.bits import BitRows
 from scmlearn.data.rows import RawRows
+from scmlearn.data.widened import unwidened
 from scmlearn.packing import is_sparse, pack
 
 LARGEST_VALUE = 1e100
 MOST_UNPACKED_COLUMNS, MOST_CELLS = 100_000, 250_000_000
-Kind = Literal["numeric", "categorical", "date"]
+Kind = Literal["numeric", "boolean", "duration", "categorical", "date"]
 
 
 def as_table(X: Any) -> Any:
@@ -48,6 +49,10 @@ class Chosen:
         values = _numbers(own) if places else np.empty((X.shape[0], 0))
         return RawRows(tuple(self.positions), (False,) * len(places), values, {})
 
+    @property
+    def kinds(self) -> dict[str, Kind]:
+        return dict.fromkeys(self.positions, "numeric")
+
 
 @dataclass(frozen=True)
 class Layout:
@@ -67,7 +72,7 @@ class Layout:
 
     def rows(self, X: Any) -> RawRows:
         if not hasattr(X, "iloc"):
-            if set(self.kinds.values()) != {"numeric"}:
+            if {"categorical", "date"} & set(self.kinds.values()):
                 raise ValueError("X must be a DataFrame, since training had more than numbers")
             return RawRows.from_columns(dict(zip(self.kinds, _numbers(X).T, strict=True)))
         columns: dict[str, Column] = {}
@@ -75,21 +80,23 @@ class Layout:
             if kind == "categorical":
                 codes, words = X.iloc[:, i].factorize()
                 columns[name] = Words(codes, tuple(map(_category, words)))
-            elif kind == "numeric":
+            elif kind != "date":
                 columns[name] = _numbers(_as_floats(X.iloc[:, i], name)[:, None])[:, 0]
         return RawRows.from_columns(columns)
 
 
 def _kind(column: Any) -> Kind:
-    if column.dtype.kind in "biufm":
+    if column.dtype.kind in "iuf":
         return "numeric"
+    if column.dtype.kind in "bm":
+        return "boolean" if column.dtype.kind == "b" else "duration"
     if column.dtype.kind == "M" or column.dtype.name.startswith("period"):
         return "date"
     types = set(map(type, column.dropna())) if column.dtype.name == "object" else set()
     if types and all(issubclass(each, datetime.date | np.datetime64) for each in types):
         return "date"
     if types and all(issubclass(each, numbers.Real | Decimal | np.bool_) for each in types):
-        return "numeric"
+        return "boolean" if types <= {bool, np.bool_} else "numeric"
     return "categorical"
 
 
@@ -120,4 +127,4 @@ def _numbers(X: Any) -> Any:
     values = check_array(X, dtype=np.float64, ensure_all_finite="allow-nan", input_name="X")
     if np.any(np.abs(values) > LARGEST_VALUE):
         raise ValueError(f"X has a value larger than {LARGEST_VALUE:g} in size")
-    return values
+    return unwidened(values)

@@ -65,6 +65,8 @@ class InformativeVectorMachine(CertifiedClassifier):
     _: KW_ONLY
     v: int = _IVM.v
 
+    _exportable = False
+
     def _learner(self) -> AnyLearner:
         return Ivm(IvmSettings(kernels=self.kernel, v=self.v))
 

@@ -8,7 +8,7 @@ from scmlearn.basics.arrays import BoolArray, FloatArray, IntArray, Value
 from scmlearn.basics.record import Record
 from scmlearn.basics.wording import ClassNames, aligned, written
 from scmlearn.data.distances import Metric, distances
-from scmlearn.data.preprocessing import Preprocessing
+from scmlearn.data.preprocessing import NumericFeature, Preprocessing
 from scmlearn.data.rows import RawRows, coded
 from scmlearn.forms.rules import RuleList
 
@@ -96,9 +96,17 @@ class BallRules(RuleList):
         for place, feature in enumerate(self.scaling.features):
             scale = ["", "differs: 1", ""]
             if feature.type == "numeric":
-                scale = [written(feature.low), written(feature.span), written(feature.fill)]
+                scale = [written(feature.low), _unit(feature), written(feature.fill)]
             lines.append((feature.name, *scale, *(written(b.center[place]) for b in self.balls)))
         return lines
+
+
+def _unit(feature: NumericFeature) -> str:
+    """A span such as 9.899999999999999 is shorter as the subtraction that gave it, 11 - 1.1."""
+    high, plain = float(f"{feature.low + feature.span:.14g}"), written(feature.span)
+    as_difference = f"{written(high)} {'-' if feature.low > 0 else '+'} {written(abs(feature.low))}"
+    is_shorter = high - feature.low == feature.span and len(as_difference) < len(plain)
+    return as_difference if is_shorter else plain
 
 
 def within(distance: FloatArray | float, radius: float, closed: bool) -> BoolArray:

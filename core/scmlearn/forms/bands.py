@@ -2,15 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from scmlearn.basics.arrays import BoolArray
 from scmlearn.basics.wording import written, written_set
 from scmlearn.data.rows import RawRows, category_code
-from scmlearn.forms.conditions import Condition
+from scmlearn.forms.conditions import Condition, inequality
 
 if TYPE_CHECKING:
     from scmlearn.forms.tally import Item
@@ -22,6 +23,9 @@ class Band:
     conditions: tuple[Condition, ...]  # a row is in the band when all of them hold
     points: tuple[int, ...]
 
+    def holds(self, rows: RawRows) -> BoolArray:
+        return np.asarray(np.all([condition.holds(rows) for condition in self.conditions], axis=0))
+
 
 @dataclass(frozen=True)
 class Factor:
@@ -29,6 +33,29 @@ class Factor:
 
     title: str
     bands: tuple[Band, ...]
+
+    @property
+    def is_joined(self) -> bool:
+        return len(self.bands) == 1
+
+    @property
+    def line(self) -> Band | None:
+        """If it is one yes-or-no question, the band that scores. Any other row gets 0 from it."""
+        if self.is_joined:
+            return self.bands[0]
+        scoring = [band for band in self.bands if any(band.points)]
+        if len(self.bands) > 3 or not scoring:
+            return None
+        first, last, (condition,) = scoring[0], scoring[-1], scoring[0].conditions
+        if len(scoring) == 1 and condition.test == "not in":
+            return replace(first, words=f"anything but {written_set(condition.categories)}")
+        if len(scoring) == 1:
+            return first
+        with_missing = len(scoring) == 2 and last.conditions[0].test == "missing"
+        if with_missing and first.points == last.points and condition.test != "present":
+            either = condition.model_copy(update={"if_missing": True})
+            return Band(f"{first.words}, or missing", (either,), first.points)
+        return None
 
 
 def factors(items: Sequence["Item"]) -> list[Factor]:
@@ -38,9 +65,14 @@ def factors(items: Sequence["Item"]) -> list[Factor]:
         if len(columns := {condition.column for condition in item.conditions}) == 1:
             by_column[columns.pop()].append(item)
         else:
-            band = Band(" and ".join(map(str, item.conditions)), item.conditions, item.points)
+            band = Band(all_of(item.conditions), item.conditions, item.points)
             joined.append(Factor(" and ".join(sorted(columns)), (band,)))
     return [*(_column(name, its_items) for name, its_items in by_column.items()), *joined]
+
+
+def all_of(conditions: Sequence[Condition]) -> str:
+    """Without brackets, "a is b and c > 1 or missing" would have two readings."""
+    return " and ".join(f"({c})" if len(conditions) > 1 else str(c) for c in conditions)
 
 
 def _column(name: str, items: Sequence["Item"]) -> Factor:
@@ -59,10 +91,13 @@ def _number_bands(column: str, items: Sequence["Item"]) -> Iterator[Band]:
 def _interval(column: str, low: float, high: float, points: tuple[int, ...]) -> Band:
     words, conditions = [], []
     if low > -np.inf:
-        words.append(f"over {written(low)}")
+        sign, number = inequality(">", low)
+        words.append(("over {}" if sign == ">" else "{} or more").format(written(number)))
         conditions.append(Condition(column=column, test=">", cut=low))
     if high < np.inf:
-        words.append(f"up to {written(high)}" if words else f"{written(high)} or less")
+        sign, number = inequality("<=", high)
+        up_to = "under {}" if sign == "<" else "up to {}" if words else "{} or less"
+        words.append(up_to.format(written(number)))
         conditions.append(Condition(column=column, test="<=", cut=high))
     present = Condition(column=column, test="present")
     return Band(", ".join(words) or "any number", tuple(conditions) or (present,), points)
@@ -77,7 +112,7 @@ def _category_bands(column: str, items: Sequence["Item"]) -> Iterator[Band]:
         listed = Condition(column=column, test="in", categories=tuple(names))
         yield Band(written_set(names), (listed,), points)
     other = Condition(column=column, test="not in", categories=tuple(named))
-    words = "anything else" if "" in named else "anything else, or missing"
+    words = "anything else" if "" in named else f"anything else, or {written(None)}"
     yield Band(words, (other,), _points(items, column, -1.0))  # no category has a negative code
 
 

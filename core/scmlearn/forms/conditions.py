@@ -1,5 +1,6 @@
 """A yes-or-no question about one column. The cut that is printed is the cut."""
 
+import math
 from typing import Literal
 
 import numpy as np
@@ -10,6 +11,7 @@ from scmlearn.basics.wording import written, written_set
 from scmlearn.data.rows import RawRows, category_code
 
 Test = Literal[">", "<=", "missing", "present", "in", "not in"]
+Sign = Literal[">", ">=", "<", "<="]
 _PAIRS: list[tuple[Test, Test]] = [(">", "<="), ("missing", "present"), ("in", "not in")]
 _OPPOSITE = dict(_PAIRS) | {second: first for first, second in _PAIRS}
 
@@ -43,10 +45,20 @@ class Condition(Record):
     def __str__(self) -> str:
         if self.test in ("missing", "present"):
             return f"{self.column} is {'missing' if self.test == 'missing' else 'not missing'}"
-        if self.test in (">", "<="):
+        if self.test == ">" or self.test == "<=":
             missing = " or missing" if self.if_missing else ""
-            return f"{self.column} {self.test} {written(self.cut)}{missing}"
+            sign, number = inequality(self.test, self.cut)
+            return f"{self.column} {sign} {written(number)}{missing}"
         names = written_set(self.categories)
         if len(self.categories) == 1:
             return f"{self.column} {'is' if self.test == 'in' else 'is not'} {names}"
         return f"{self.column} is {'one' if self.test == 'in' else 'none'} of {{{names}}}"
+
+
+def inequality(test: Literal[">", "<="], cut: float) -> tuple[Sign, float]:
+    """The shorter way to write a test. No double lies between 9.899999999999999 and 9.9, so being
+    over the one is being at least the other."""
+    above = math.nextafter(cut, math.inf)
+    if len(written(above)) + 2 < len(written(cut)):
+        return ">=" if test == ">" else "<", above + 0.0
+    return test, cut

@@ -11,7 +11,7 @@ from scmlearn.basics.arrays import BoolArray, FloatArray, IntArray
 from scmlearn.basics.record import Record
 from scmlearn.basics.wording import ClassNames, aligned, counted
 from scmlearn.data.rows import RawRows
-from scmlearn.forms.bands import factors
+from scmlearn.forms.bands import all_of, factors
 from scmlearn.forms.conditions import Condition
 from scmlearn.forms.form import Form
 
@@ -61,13 +61,16 @@ class _Items(Form, ABC):
     def _table(self) -> list[tuple[str, ...]]:
         """A column's name stands beside its first band. A joined item has a line a condition."""
         lines: list[tuple[str, ...]] = []
-        for factor in factors([item for item in self.items if len(item.conditions) == 1]):
-            titles = chain([factor.title], repeat(""))
-            lines += [(next(titles), b.words, *map(_signed, b.points)) for b in factor.bands]
-        for item in (item for item in self.items if len(item.conditions) > 1):
-            titles, blank = chain(["if"], repeat("and")), [""] * len(item.points)
-            lines += [(next(titles), str(condition), *blank) for condition in item.conditions[:-1]]
-            lines.append((next(titles), str(item.conditions[-1]), *map(_signed, item.points)))
+        for factor in factors(self.items):
+            if factor.is_joined:
+                (band,) = factor.bands
+                parts = [("and" if i else "if", f"({c})") for i, c in enumerate(band.conditions)]
+                lines += [(*part, *[""] * len(band.points), "") for part in parts[:-1]]
+                lines.append((*parts[-1], *map(_signed, band.points), "otherwise 0"))
+            else:
+                titles = chain([factor.title], repeat(""))
+                bands = [factor.line] if factor.line else factor.bands
+                lines += [(next(titles), b.words, *map(_signed, b.points), "") for b in bands]
         return lines
 
 
@@ -88,19 +91,39 @@ class Tally(_Items):
     def predict(self, rows: RawRows) -> IntArray:
         return (self.totals(rows) > self.cutoff).astype(np.int64)
 
+    def possible_totals(self) -> list[int]:
+        """In rising order. With joined items, some of them may be out of every row's reach."""
+        totals = {0}
+        for factor in factors(self.items):
+            points = [band.points[0] for band in factor.bands] + [0] * factor.is_joined
+            totals = {total + each for total in totals for each in points}
+        return sorted(totals)
+
+    def never_changes(self, classes: ClassNames) -> list[str]:
+        """A sentence, if the cut-off lies beyond every total."""
+        totals = self.possible_totals()
+        if totals[0] <= self.cutoff < totals[-1]:
+            return []
+        always = totals[0] > self.cutoff
+        return [
+            f"{'Every' if always else 'No'} total reaches {self.cutoff + 1}, so the answer is "
+            f"always {classes.of(always)}."
+        ]
+
     @property
     def score_cutoff(self) -> float:
         return float(self.cutoff)
 
     def describe(self, classes: ClassNames) -> list[str]:
         if not self.items:
-            return [f"always {classes.of(self.cutoff < 0)}: no column helps enough"]
+            return [f"always {classes.of(self.cutoff < 0)}: no table does enough better"]
         enough = f"{self.cutoff + 1} or more"
         return [
             classes.rule(self._clause() or f"the points for {self._subjects()} come to {enough}"),
             f"Add the points of each line that applies. A total of {enough} means "
             f"{classes.positive}.",
             *aligned(self._table()),
+            *self.never_changes(classes),
         ]
 
     def _clause(self) -> str | None:
@@ -109,7 +132,7 @@ class Tally(_Items):
         if len(self.items) > 1 or (points > self.cutoff) == (self.cutoff < 0):
             return None
         if points > 0:
-            return " and ".join(map(str, conditions))
+            return all_of(conditions)
         return ", or ".join(str(condition.negated()) for condition in conditions)
 
 
@@ -133,10 +156,10 @@ class ClassTallies(_Items):
 
     def describe(self, classes: ClassNames) -> list[str]:
         if not self.items:
-            return [f"always {classes.of(int(np.argmax(self.start)))}: no column helps enough"]
+            return [f"always {classes.of(int(np.argmax(self.start)))}: no table does enough better"]
         head = [
-            ("", "", *(name.rjust(3) for name in classes.names)),
-            ("start with", "", *map(_signed, self.start)),
+            ("", "", *(name.rjust(3) for name in classes.names), ""),
+            ("start with", "", *map(_signed, self.start), ""),
         ]
         return [
             f"the class with the most points for {self._subjects()}",

@@ -17,6 +17,7 @@ from scmlearn.fitted import Fitted
 from scmlearn.forms import AnyForm, Form
 from scmlearn.learners.protocol import AnyLearner, Row
 from scmlearn.learners.wide.equivalents import Equivalents
+from scmlearn.search.band_counts import band_counts
 from scmlearn.search.held_out import Certified
 from scmlearn.search.problem import Problem
 from scmlearn.search.table import ERROR_COLUMNS, parameter_columns
@@ -52,6 +53,8 @@ class ModelFile(Record):
     equivalent: tuple[Equivalents, ...] = ()  # for each column in use, if the table is two-valued
     training: Provenance  # with the form's own preprocessing
     seen: Seen | None = None  # None if the run's format did not record it
+    # Of a table of points: each band's rows of each class, among all but the test rows.
+    band_counts: tuple[tuple[int, ...], ...] = ()
 
     @model_validator(mode="after")
     def _codes_are_classes(self) -> Self:
@@ -99,6 +102,7 @@ class ModelFile(Record):
             equivalent=tuple(each.listed() for each in alike),
             training=with_own_columns(run, preprocessing, problem),
             seen=Seen.in_training(problem, columns_used(form, preprocessing)),
+            band_counts=band_counts(form, problem),
         )
 
     @property

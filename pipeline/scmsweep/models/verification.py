@@ -203,6 +203,8 @@ def _comparable(file: ModelFile, claimed: ModelFile) -> dict[str, Any]:
     fields["input"] = file.training.input.model_dump(include={"features", "positions"})
     if claimed.seen is None and not claimed.training.input.corrected:
         del fields["seen"]
+    if not claimed.band_counts:
+        del fields["band_counts"]
     if claimed.training.fingerprint.test_sha256 is not None:
         fields["errors"] = {n: v for n, v in file.errors.items() if not n.startswith("test_")}
     return fields

@@ -9,6 +9,7 @@ import pandas as pd
 import pyarrow as pa
 
 from scmlearn.basics.wording import counted
+from scmlearn.data.widened import unwidened
 from scmsweep.reading import editions
 from scmsweep.reading.aside import Aside
 from scmsweep.reading.cases.opening import open_cases
@@ -199,6 +200,8 @@ class _ChunkReader:
                 self.names.table.notices.extend(
                     percentages.about_fractions(each.column, numbers[name])
                 )
+        if schema.unwidened:
+            numbers = {name: unwidened(values) for name, values in numbers.items()}
         self.started = True
         return {
             column.name: numbers[column.name]

@@ -67,10 +67,6 @@ class Schema(BaseModel):
         default=False, description="False if training had the reader of format 1."
     )
     edition: Edition = Field(default=2, description="The edition of the reader that training had.")
-    narrowed: bool = Field(
-        default=False,
-        description="Whether a widened 32-bit float is read as the digits that it was stored for.",
-    )
     headers: dict[str, str] = Field(
         default_factory=dict, description="The file's own spelling of each name that was tidied."
     )
@@ -90,6 +86,11 @@ class Schema(BaseModel):
     missing_ranges: dict[str, Range] = Field(
         default_factory=dict, description="The range of numbers that the file declares missing."
     )
+
+    @property
+    def unwidened(self) -> bool:
+        """Whether a widened 32-bit float is read as the number that it was stored for."""
+        return self.edition >= 3
 
     def missing_in(self, name: str) -> tuple[str, ...]:
         """The values that the user or the training file declared to mean missing in a column."""

@@ -58,9 +58,11 @@ def _number(value: float) -> str:
 
 
 def _condition(condition: Condition) -> str:
-    """Its words, with ≤ for <=. The column's name stays as it is."""
+    """Its words, with ≤ for <= and ≥ for >=. The column's name stays as it is."""
     test = str(condition).removeprefix(condition.column)
-    return condition.column + (test.replace("<=", "≤", 1) if condition.test == "<=" else test)
+    if condition.test in (">", "<="):
+        test = test.replace("<=", "≤").replace(">=", "≥")
+    return condition.column + test
 
 
 def _sha256(script: str) -> str:

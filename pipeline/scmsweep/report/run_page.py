@@ -2,11 +2,14 @@
 
 import shlex
 
+from scmlearn.claims.promise import confidence
 from scmlearn.forms import GaussianProcess
 from scmsweep.models.predictor import Predictor
 from scmsweep.report.model.case_form import case_form
-from scmsweep.report.model.diagram import Answer, diagram
+from scmsweep.report.model.diagram import answers, diagram
+from scmsweep.report.model.direction import with_names_isolated
 from scmsweep.report.model.record import record_of
+from scmsweep.report.model.risks import risks_of
 from scmsweep.report.model.words import words_of
 from scmsweep.report.page import Page, render
 from scmsweep.report.run_figures import run_figures
@@ -22,12 +25,13 @@ def run_page(run: Run, by: str | None, learner: str | None) -> Page:
     shown = run.select(by, learner=learner) if learner else selections[0]
     winner, model = shown.best, shown.model._predictor
     for_goal = winner.get("goal_bound") is not None
-    classes = [Answer(name, code) for code, name in enumerate(manifest.class_names.names)]
+    classes = answers(manifest.class_names.names)
     drawn = diagram(
         model.form, [classes[code] for code in model.fitted.codes], manifest.input.label
     )
     figures = run_figures(run, next(each for each in selections if each.by == "bound"))
     data_rows = model.form.rows_held
+    risks = risks_of(model)
     html = render(
         "run.html",
         manifest=manifest,
@@ -42,10 +46,13 @@ def run_page(run: Run, by: str | None, learner: str | None) -> Page:
         diagram=drawn,
         words=words_of(model.lines()),
         missing_codes=model.missing_codes() if drawn else [],
-        case=case_form(model, drawn.lines if drawn else []),
+        case=case_form(model, drawn.lines if drawn else [], risks),
+        risks=risks,
+        confidence=confidence(manifest.terms.delta),
         equivalent=[each for each in model.file.equivalent if each.count],
         exportable=not isinstance(model.form, GaussianProcess),
-        promise=str(shown._promise),
+        promise=shown._promise.sentences()[: 1 if risks else None],
+        useful=model.file.promise.is_useful,
         basis=model.file.basis(),
         cautions=[*summary.cautions(winner, manifest), *_off_goal(model, for_goal)],
         record=record_of(model, store.problem),
@@ -53,7 +60,7 @@ def run_page(run: Run, by: str | None, learner: str | None) -> Page:
         search=search_of(store, selections, winner),
         figures=figures,
     )
-    return Page(html, list(figures), data_rows)
+    return Page(with_names_isolated(html), list(figures), data_rows)
 
 
 def _selections(run: Run, by: str | None) -> list[Selection]:

@@ -6,6 +6,7 @@ import re
 from fractions import Fraction
 
 NUMBER = r"-?[\d.]*\d(?:e[-+]?\d+)?"
+SIGNS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 NEARNESS = {
     "within": operator.le,
     "nearer than": operator.lt,
@@ -30,10 +31,10 @@ def by_hand(lines, row):
 def _holds(condition, lines, row):
     if ball := re.fullmatch(rf"({'|'.join(NEARNESS)}) (\S+) \w+ (row \d+)", condition):
         return NEARNESS[ball[1]](_distance(ball[3], lines, row), float(ball[2]))
-    column, test, value = re.fullmatch(r"(\w+) (<=|>|is not|is) (.*)", condition).groups()
+    column, test, value = re.fullmatch(r"(\w+) (<=|<|>=|>|is not|is) (.*)", condition).groups()
     if "is" in test:
         return ((row[column] or "(missing)") == value) == (test == "is")
-    return (row[column] > float(value)) == (test == ">")
+    return SIGNS[test](row[column], float(value))
 
 
 def _distance(center, lines, row):
@@ -48,7 +49,8 @@ def _distance(center, lines, row):
         if cells["unit"] == "differs: 1":
             gaps.append(float((value or "(missing)") != other))
             continue
-        zero, unit, fill = (float(cells[title]) for title in ("zero", "unit", "if missing"))
+        zero, fill = float(cells["zero"]), float(cells["if missing"])
+        unit = sum(map(float, cells["unit"].replace("- ", "-").replace("+ ", "").split()))
         value = fill if value is None else value
         other = fill if other == "(missing)" else float(other)
         gaps.append(abs((value - zero) / unit - (other - zero) / unit))

@@ -35,5 +35,8 @@ def test_a_row_is_in_one_band_of_each_column_and_the_bands_give_its_total(seed):
             [Item(conditions=b.conditions, points=()).holds(rows) for b in factor.bands]
         )
         assert factor.title == "w and x" or (inside.sum(axis=0) == 1).all()
-        totals += inside.T @ np.array([band.points for band in factor.bands])
+        points = inside.T @ np.array([band.points for band in factor.bands])
+        if line := factor.line:
+            assert (np.outer(line.holds(rows), line.points) == points).all()
+        totals += points
     assert (totals == ClassTallies(items=items, start=(0, 0, 0)).totals(rows)).all()

@@ -90,8 +90,9 @@ def visit():
         driver.chromium.launch(executable_path=program, args=QUIET) as browser,
     ):
 
-        def open_file(file, width=1280):
-            seen = Visit(browser.new_page(viewport={"width": width, "height": 800}, offline=True))
+        def open_file(file, width=1280, locale=None):
+            viewport = {"width": width, "height": 800}
+            seen = Visit(browser.new_page(viewport=viewport, offline=True, locale=locale))
             seen.page.on("request", lambda request: seen.requests.append(request.url))
             seen.page.on("console", lambda message: seen.complaints.append(message.text))
             seen.page.on("pageerror", lambda error: seen.complaints.append(str(error)))

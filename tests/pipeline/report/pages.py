@@ -1,5 +1,8 @@
 """Write a page, and read it in the browser."""
 
+from importlib import import_module
+from unittest.mock import patch
+
 from tests.support import cli
 
 
@@ -7,6 +10,12 @@ def report(folder, tmp_path, *flags):
     file = tmp_path / "page.html"
     assert cli("report", folder, "--out", file, *flags).exit_code == 0
     return file
+
+
+def model_page(run, folder, *flags):
+    """Without the search's figures, which take most of a page's time."""
+    with patch.object(import_module("scmsweep.report.run_page"), "run_figures", return_value={}):
+        return report(run.path, folder, *flags)
 
 
 def require_sound(seen, file, images=None):

@@ -8,6 +8,7 @@ import pandas as pd
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from scmlearn.data.widened import unwidened
 from scmsweep.reading.cells.decimal_marks import decide_marks
 from scmsweep.reading.cells.notation import SECONDS
 from scmsweep.reading.cells.numbers import Numerals, with_evident_unit
@@ -63,7 +64,7 @@ def infer_features(candidates: Sequence[Candidate], table: Table, options: ReadO
             features.left_out[name] = _reason_for_unfit(candidate, candidate.unfit, table)
         elif name in numeric:
             numerals, mark = numeric.pop(name), marks.get(name, ".")
-            _add_numbers(features, candidate, numerals, mark, sole=len(candidates) == 1)
+            _add_numbers(features, candidate, numerals, mark, options, sole=len(candidates) == 1)
         else:
             _add_categories(features, candidate, table)
     if durations := [name for name, unit in features.units.items() if unit == SECONDS]:
@@ -76,6 +77,7 @@ def _add_numbers(
     candidate: Candidate,
     numerals: Numerals,
     mark: DecimalMark,
+    options: ReadOptions,
     sole: bool,
 ) -> None:
     name, values = candidate.column.name, numerals.values(mark, declarable=True)
@@ -84,7 +86,7 @@ def _add_numbers(
     if reason and not candidate.kept and not (sole and reason == "identifier"):
         features.left_out[name] = reason
         return
-    features.values[name] = values
+    features.values[name] = values if options.old_edition else unwidened(values)
     if mark == ",":
         features.decimal[name] = ","
     if numerals.unit:

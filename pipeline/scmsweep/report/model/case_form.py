@@ -3,14 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import pandas as pd
 from markupsafe import Markup
 
-from scmlearn.data.preprocessing import Feature
-from scmlearn.forms import BallRules
-from scmsweep.models.export import javascript, javascript_condition
+from scmlearn.data.widened import DIGITS, SMALLEST
+from scmlearn.export import Input
+from scmlearn.export.javascript import JavaScript
+from scmlearn.export.writer import WRITTEN_FORMS, Writer
+from scmlearn.forms import BallRules, ClassTallies
+from scmsweep.models.export import input_of
 from scmsweep.models.predictor import Predictor
 from scmsweep.report.model.diagram import Path
+from scmsweep.report.model.risks import Risks
 from scmsweep.report.page import render
 from scmsweep.text.escaping import for_terminal
 
@@ -19,10 +22,9 @@ MOST_FIELDS = 200
 
 @dataclass(frozen=True)
 class Field:
-    column: str
+    column: Input
     categories: list[str] | None  # None for a number
-    unit: str = ""
-    missing: tuple[float, ...] = ()  # the numbers that stand for a missing value
+    unit: str
 
     @property
     def choices(self) -> list[str | None] | None:
@@ -31,6 +33,16 @@ class Field:
             return None
         return [None, *self.categories, max(self.categories, key=len, default="") + "?"]
 
+    def for_script(self) -> dict[str, object]:
+        return {
+            "column": self.column.name,
+            "choices": self.choices,
+            "unit": self.column.unit,
+            "missing": self.column.missing_numbers,
+            "missing_range": self.column.missing_range,
+            "unwidened": self.column.unwidened,
+        }
+
 
 @dataclass(frozen=True)
 class CaseForm:
@@ -38,43 +50,41 @@ class CaseForm:
     script: Markup
 
 
-def case_form(model: Predictor, lines: Sequence[Path]) -> CaseForm | None:
+def case_form(model: Predictor, lines: Sequence[Path], risks: Risks | None) -> CaseForm | None:
     """None if the model reads no column, or too many, or cannot be written in JavaScript."""
-    if not 0 < len(model.columns) <= MOST_FIELDS or (decide := javascript(model)) is None:
+    form, classes = model.form, model.training.class_names
+    if not 0 < len(model.columns) <= MOST_FIELDS or not isinstance(form, WRITTEN_FORMS):
         return None
-    features = {feature.name: feature for feature in model.training.preprocessing.features}
     in_drawn_order = dict.fromkeys([*(c.column for path in lines for c in path), *model.columns])
-    fields = [_field(features[column], model) for column in in_drawn_order]
-    classes = model.training.class_names
+    fields = [_field(model, column) for column in in_drawn_order]
+    writer = Writer(JavaScript(), {field.column.name: field.column for field in fields})
+    decide = writer.language.program(writer.label(form, list(map(str, model.fitted.codes))), ())
+    own_classes = model.fitted.own_names(classes).names
+    total_names = own_classes if isinstance(form, ClassTallies) else ["Total"]
     script = render(
         "case_form.js",
-        fields=[
-            {"column": field.column, "choices": field.choices, "missing": field.missing}
-            for field in fields
-        ],
+        fields=[field.for_script() for field in fields],
         classes=list(map(for_terminal, classes.names)),
-        scored_classes=list(map(for_terminal, model.fitted.own_names(classes).names)),
-        lines=[
-            _inert(" && ".join(f"({javascript_condition(c)})" for c in path) or "true")
-            for path in lines
-        ],
+        total_names=list(map(for_terminal, total_names)),
+        lines=[_inert(" && ".join(map(writer.condition, path)) or "true") for path in lines],
         decide=_inert(decide),
+        risks=risks and risks.for_script(),
+        single_digits=DIGITS,
+        smallest_single=SMALLEST,
     )
     return CaseForm(fields, Markup(script))
 
 
-def _field(feature: Feature, model: Predictor) -> Field:
+def _field(model: Predictor, name: str) -> Field:
     """A menu names no category that the model file does not."""
+    schema, form = model.training.input, model.form
+    feature = next(feature for feature in model.features if feature.name == name)
     if feature.type == "numeric":
-        schema = model.training.input
-        words = pd.Series([*schema.missing, *schema.missing_by_column.get(feature.name, ())])
-        codes = tuple(pd.to_numeric(words, errors="coerce").dropna().tolist())
-        return Field(feature.name, None, schema.units.get(feature.name, ""), codes)
-    kept = set[str]()
-    if isinstance(form := model.form, BallRules):
-        place = form.scaling.names.index(feature.name)
-        kept = {str(ball.center[place] or "") for ball in form.balls}
-    return Field(feature.name, sorted({*feature.categories, *kept} - {""}))
+        return Field(input_of(schema, name), None, schema.units.get(name, ""))
+    known = set(feature.categories)
+    if isinstance(form, BallRules):
+        known |= {str(ball.center[form.scaling.names.index(name)] or "") for ball in form.balls}
+    return Field(input_of(schema, name), sorted(known - {""}), "")
 
 
 def _inert(code: str) -> Markup:

@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import count, product
+from string import ascii_uppercase
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
-from scmlearn.forms import Form
+from scmlearn.basics.wording import ClassNames, written
+from scmlearn.forms import Form, RiskCard
 from scmlearn.forms.balls import BallRules
 from scmlearn.forms.bands import factors
 from scmlearn.forms.conditions import Condition
@@ -22,6 +25,7 @@ _TEMPLATES: dict[type, str] = {
     BallRules: "balls",
     Tree: "tree",
     Tally: "tally",
+    RiskCard: "tally",
     ClassTallies: "class_tallies",
     WeightedSum: "weighted_sum",
     TiedSum: "weighted_sum",
@@ -35,6 +39,13 @@ class Answer:
 
     name: str
     code: int
+    letter: str | None  # what stands for it at the head of a column, if the names would not fit
+
+
+def answers(names: Sequence[str]) -> list[Answer]:
+    fit = max(map(len, names)) <= {2: 14, 3: 9}.get(len(names), 2)
+    letters = ("".join(each) for size in count(1) for each in product(ascii_uppercase, repeat=size))
+    return [Answer(name, code, None if fit else next(letters)) for code, name in enumerate(names)]
 
 
 @dataclass(frozen=True)
@@ -43,10 +54,15 @@ class Diagram:
     # The line with data-line="i" lights up for a case that meets all the conditions of lines[i].
     lines: list[Path]
 
+    @property
+    def quotes_missing(self) -> bool:
+        """Whether it names a category that is spelt like the word for an empty cell."""
+        return str(escape(written("missing"))) in self.html.lower()
 
-def diagram(form: Form | None, classes: Sequence[Answer], label: str) -> Diagram | None:
+
+def diagram(form: Form, classes: Sequence[Answer], label: str) -> Diagram | None:
     """`classes` go by the form's own codes. None for a classifier that is better put in words."""
-    if form is None or type(form) not in _TEMPLATES or not 0 < len(form.columns) <= MOST_COLUMNS:
+    if type(form) not in _TEMPLATES or not 0 < len(form.columns) <= MOST_COLUMNS:
         return None
     lines: list[Path] = []
 
@@ -54,13 +70,16 @@ def diagram(form: Form | None, classes: Sequence[Answer], label: str) -> Diagram
         lines.append(tuple(conditions))
         return len(lines) - 1
 
+    paths = leaves(form.root) if isinstance(form, Tree) else ()
     html = render(
         f"forms/{_TEMPLATES[type(form)]}.html",
         form=form,
         classes=classes,
+        names=ClassNames(tuple(each.name for each in classes)),
         label=label,
         line=line,
         factors=factors,
+        leaf_numbers={path: number for number, path in enumerate(paths, 1)},
     )
     return Diagram(Markup(html), lines)
 

@@ -1,51 +1,93 @@
 "use strict";
 const fields = {{ fields | tojson }};
 const classes = {{ classes | tojson }};
-const scoredClasses = {{ scored_classes | tojson }};
+const totalNames = {{ total_names | tojson }};
+const risks = {{ risks | tojson }};
 const lines = [
 {% for line in lines %}
   row => {{ line }},
 {% endfor %}
 ];
-{{ decide }}
+const decide = {{ decide }};
 
 const form = document.getElementById("case");
 const inputs = [...form.querySelectorAll("input, select")];
-const show = (id, text) => { document.getElementById(id).textContent = text; };
+const part = id => document.getElementById(id);
 const written = number => String(Number(number.toPrecision(12))).replace("-", "−");
+const ownMark = new Intl.NumberFormat(navigator.language).format(0.5).includes(",") ? "," : ".";
 
-function valueOf(field, input) {
-  if (field.choices) return field.choices[input.selectedIndex];
-  const number = input.valueAsNumber;
-  return Number.isNaN(number) || field.missing.includes(number) ? null : number;
+// The fields take any text, since a field of the type "number" drops keys in silence: 45,5 is 455.
+// A reading has the value, which is null if it is missing, or else the fault.
+function readNumber(field, typed) {
+  if (!typed.trim()) return {value: null};
+  const text = typed.normalize("NFKC").replace(field.unit, "").replace("−", "-").trim();
+  if (!/^[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?$/i.test(text)) {
+    return {fault: "Type one number, with no thousands mark, or leave it empty."};
+  }
+  if (/^[-+]?[1-9]\d{0,2}[.,]\d{3}$/.test(text) && !text.includes(ownMark)) {
+    return {fault: `Type ${text.replace(/[.,]/, "")} or ${text.replace(/[.,]/, ownMark)}.`};
+  }
+  const value = Number(text.replace(",", "."));
+  const [low, high] = field.missing_range ?? [1, 0];
+  if (field.missing.includes(value) || (low <= value && value <= high)) return {value: null};
+  if (Math.abs(value) > 1e100) return {fault: "This number is too large."};
+  // As in predict, a widened 32-bit float stands for the number that it was stored for.
+  const short = Number(value.toPrecision({{ single_digits }}));
+  const widened = Math.fround(short) === value && value % 1 && Math.abs(value) >= {{ smallest_single }};
+  return {value: field.unwidened && widened ? short : value};
 }
 
-function scoreText(score) {
-  if (score === null) return "";
-  if (!Array.isArray(score)) return `${form.dataset.score}: ${written(score)}`;
-  return score.map((total, code) => `${scoredClasses[code]}: ${written(total)}`).join(", ");
+function read(field, input) {
+  return field.choices ? {value: field.choices[input.selectedIndex]} : readNumber(field, input.value);
+}
+
+// Each name is set apart, so that one that reads from right to left moves no number.
+function showTotals(total) {
+  part("score").replaceChildren(...[total ?? []].flat().flatMap((each, i) => {
+    const name = Object.assign(document.createElement("bdi"), {textContent: totalNames[i]});
+    return [i ? ", " : "", name, `: ${written(each)}`];
+  }));
+}
+
+function showRisk(total, lit) {
+  const tier = total === null ? null : risks.starts.filter(start => total >= start).length + 1;
+  const estimate = risks.estimates[total];
+  part("risk").textContent = tier === null ? "" : `Tier ${tier}, in which the risk is ${risks.ranges[tier - 1]}.`
+    + (estimate ? ` The estimate for this total, which is not certified, is ${estimate}.` : "");
+  for (const line of document.querySelectorAll("[data-tier]")) {
+    line.classList.toggle("holds", lit && Number(line.dataset.tier) === tier);
+  }
 }
 
 function update() {
-  const row = new Map(fields.map((field, i) => [field.column, valueOf(field, inputs[i])]));
-  const unreadable = inputs.some(input => input.validity.badInput);
-  const blank = inputs.every(input => input.tagName === "SELECT" ? !input.selectedIndex : !input.value);
+  const readings = fields.map((field, i) => read(field, inputs[i]));
+  readings.forEach(({fault}, i) => {
+    inputs[i].setCustomValidity(fault ?? "");
+    inputs[i].setAttribute("aria-invalid", Boolean(fault));
+    inputs[i].nextElementSibling.textContent = fault ?? "";
+  });
+  const unreadable = readings.some(({fault}) => fault);
+  const row = new Map(fields.map((field, i) => [field.column, readings[i].value ?? null]));
+  const blank = inputs.every(input => !input.value);
   const missing = [...row.values()].filter(value => value === null).length;
-  const {label, score} = decide(row);
-  show("answer", unreadable ? "?" : classes[label]);
-  document.getElementById("answer").className = unreadable ? "answer" : `answer class-${label % 8}`;
-  show("score", unreadable ? "" : scoreText(score));
-  show("case-note", unreadable ? "A marked value is not a number."
+  const {value: label, total} = decide(row);
+  part("answer").textContent = unreadable ? "?" : classes[label];
+  part("answer").className = unreadable ? "answer" : `answer class-${label % 8}`;
+  showTotals(unreadable ? null : total);
+  if (risks) showRisk(unreadable ? null : total, !blank);
+  part("case-note").textContent = unreadable ? "There is no answer until each marked value is a number."
     : blank ? "Nothing is filled in, so this is the answer when every value is missing."
-    : missing ? `${missing} of ${row.size} values ${missing > 1 ? "count" : "counts"} as missing.` : "");
-  form.classList.toggle("blank", blank && !unreadable);
+    : missing ? `${missing} of ${row.size} values ${missing > 1 ? "count" : "counts"} as missing.` : "";
+  form.classList.toggle("blank", blank);
   for (const element of document.querySelectorAll("[data-line]")) {
     element.classList.toggle("holds", !blank && !unreadable && lines[element.dataset.line](row));
   }
 }
 
 form.addEventListener("input", update);
-form.addEventListener("reset", () => setTimeout(update));
-form.addEventListener("submit", event => event.preventDefault());
+part("clear").addEventListener("click", () => {
+  for (const input of inputs) input.value = "";
+  update();
+});
 form.hidden = false;
 update();

@@ -69,10 +69,13 @@ def applies(words, value):
     """Whether a printed band takes a value, or None for "anything else"."""
     if words.startswith("anything else"):
         return None
+    if words.startswith("anything but "):
+        return not applies(words.removeprefix("anything but "), value)
     if pd.isna(value):
         return "missing" in words
     if isinstance(value, str):
         return value in words.split(", ")
+    words = words.removesuffix(", or missing")
     low, high = re.search(rf"over ({NUMBER})", words), re.search(r"to (\S+)|(\S+) or less", words)
     within = (not low or value > float(low[1])) and (not high or value <= float(high[1] or high[2]))
     return words != "missing" and within
@@ -91,11 +94,11 @@ def clause_holds(clause, row):
 def by_hand(text, row, classes):
     totals, width, holds, column, matched = 0, 1 if classes == 2 else classes, True, None, False
     for line in re.findall(r"^  .*", text, re.M)[classes > 2 :]:
-        title, words, *points = re.split(r"\s{2,}", line[2:])
+        title, words, *points = re.split(r"\s{2,}", line[2:].removesuffix("  otherwise 0").rstrip())
         if title == "start with":
             points = [words, *points]
         elif title in ("if", "and"):
-            holds = (title == "if" or holds) and clause_holds(words, row)
+            holds = (title == "if" or holds) and clause_holds(words[1:-1], row)
         else:
             column, matched = (title, False) if title else (column, matched)
             holds = applies(words, row[column])

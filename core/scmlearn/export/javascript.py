@@ -1,11 +1,12 @@
 """A JavaScript function for the report's page. Its row is a Map, with null for a missing value."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
-from scmsweep.models.export.imperative import Imperative
-from scmsweep.models.export.language import Choice, Input, Scores
+from scmlearn.export.imperative import Imperative
+from scmlearn.export.inputs import Input
+from scmlearn.export.language import Cases, Result, Scores
 
 
 class JavaScript(Imperative):
@@ -18,18 +19,21 @@ class JavaScript(Imperative):
         return f"row.get({self.text(column.name)})"
 
     def is_missing(self, column: Input, wanted: bool) -> str:
-        tests = [f"{self.cell(column)} == {code}" for code in ("null", *column.missing_numbers)]
-        return ("" if wanted else "!") + self.joined(tests, "or")
+        return f"{self.cell(column)} {'===' if wanted else '!=='} null"
 
     def is_among(self, column: Input, categories: Sequence[str], wanted: bool) -> str:
-        listed = json.dumps([*categories, *(column.missing_codes if "" in categories else ())])
+        listed = json.dumps(list(categories))
         return f'{"" if wanted else "!"}{listed}.includes({self.cell(column)} ?? "")'
 
-    def when(self, test: str, yes: str, no: str) -> str:
-        return f"({test} ? {yes} : {no})"
+    def chosen(self, choice: Cases) -> str:
+        cases = "".join(f"{test} ? {self.expression(then)} : " for test, then in choice.cases)
+        return f"({cases}{choice.otherwise})"
 
     def absolute(self, value: str) -> str:
         return f"Math.abs({value})"
+
+    def rounded(self, value: str) -> str:
+        return f"Math.round({value})"
 
     def clipped(self, value: str, lowest: float | None, highest: float | None) -> str:
         for function, end in (("max", lowest), ("min", highest)):
@@ -37,17 +41,12 @@ class JavaScript(Imperative):
         return value
 
     def highest(self, scores: Scores, labels: Sequence[str]) -> str:
-        self.named("total", f"[{', '.join(self.total(scores, i) for i in range(len(labels)))}]")
+        self.named("total", f"[{', '.join(scores.totals)}]")
         return f"[{', '.join(labels)}][total.indexOf(Math.max(...total))]"
 
-    def program(self, decision: Choice | str, columns: Sequence[Input]) -> str:
+    def program(self, result: Result, columns: Sequence[Input]) -> str:
+        """It gives the result as `value`, and as `total` the printed model's, if that has one."""
+        assert not isinstance(result, Mapping)
         variables = "".join(f"  const {n} = {value};\n" for n, value in self.variables.items())
-        score = "total" if "total" in self.variables else "null"
-        answer = f"{{label: {self._nested(decision)}, score: {score}}}"
-        return f"function decide(row) {{\n{variables}  return {answer};\n}}"
-
-    def _nested(self, decision: Choice | str) -> str:
-        if isinstance(decision, str):
-            return decision
-        cases = "".join(f"{test} ? {self._nested(then)} : " for test, then in decision.cases)
-        return f"({cases}{decision.otherwise})"
+        total = "total" if "total" in self.variables else "total: null"
+        return f"row => {{\n{variables}  return {{value: {self.expression(result)}, {total}}};\n}}"

@@ -1,16 +1,19 @@
-"""What Python and JavaScript share: a function of one row, with variables and early returns."""
+"""What Python and JavaScript share: a function of one row, whose cells it has read beforehand."""
 
 from abc import abstractmethod
 from collections.abc import Sequence
 from typing import ClassVar, Literal
 
-from scmsweep.models.export.language import Comparison, Input, Language
+from scmlearn.export.inputs import Input
+from scmlearn.export.language import Language, Side
+from scmlearn.forms.conditions import inequality
 
 
 class Imperative(Language):
     words: ClassVar[dict[str, str]]  # for "and" and "or"
 
-    def __init__(self) -> None:
+    def __init__(self, *assumptions: str) -> None:
+        super().__init__(*assumptions)
         self.variables: dict[str, str] = {}
 
     @abstractmethod
@@ -19,11 +22,13 @@ class Imperative(Language):
     def number(self, value: float) -> str:
         return repr(float(value))
 
-    def passes(self, column: Input, test: Comparison, cut: float, if_missing: bool) -> str:
-        holds = self.compared(self.cell(column), test, cut)
-        return self.joined(
-            [self.is_missing(column, if_missing), holds], "or" if if_missing else "and"
-        )
+    def passes(self, column: Input, test: Side, cut: float) -> str:
+        sign, number = inequality(test, cut)
+        return f"{self.cell(column)} {sign} {self.number(number)}"
+
+    def unless_missing(self, column: Input, test: str, if_missing: bool) -> str:
+        tests = [self.is_missing(column, if_missing), test]
+        return self.joined(tests, "or" if if_missing else "and")
 
     def filled(self, column: Input, fill: float) -> str:
         return self.when(self.is_missing(column, True), self.number(fill), self.cell(column))
