@@ -13,7 +13,6 @@ from scmlearn.learners import LEARNERS
 from scmlearn.search.in_memory import MemorySweep, path_to, train_grid
 from scmlearn.search.problem import Examples, Protocol, prepare
 from scmlearn.search.selectors import named_selector
-from scmlearn.search.winners import Winner
 
 
 def learner(name, **settings):
@@ -54,5 +53,5 @@ def table(trainer, prepared, fold=ALL_ROWS):
 def winner(trainer, prepared, by="bound"):
     """The chosen classifier, and its row of the table."""
     sweep = MemorySweep(prepared, [trainer])
-    row = sweep.select(named_selector(by)).best
-    return SimpleNamespace(classifier=sweep.decoded(Winner.of(row)).candidate.classifier, row=row)
+    best = sweep.select(named_selector(by)).best
+    return SimpleNamespace(classifier=sweep.decoded(best).candidate.classifier, row=best.row)

@@ -33,6 +33,10 @@ class ColumnNames:
     def __getitem__(self, column: int) -> str:
         return self.text[self.starts[column] : self.starts[column + 1]].tobytes().decode()
 
+    def __contains__(self, name: str) -> bool:
+        found = np.flatnonzero(self.hashes == np.uint64(name_hash(name))).tolist()
+        return name in map(self.__getitem__, found)
+
     def index(self, name: str) -> int:
         found = np.flatnonzero(self.hashes == np.uint64(name_hash(name)))
         if not len(found) or self[found[0]] != name:

@@ -73,6 +73,10 @@ class HalfSearch(ABC, Generic[LearnerT]):
         """A guess at its time and memory, in parts that run one after another."""
         return self.learner.blocks(shape)
 
+    def adapt(self, search: "HalfSearch[Any]") -> "HalfSearch[Any]":
+        """A search of ordinary rows, made fit for the rows that this one takes."""
+        return search
+
 
 class BestOfGrid(HalfSearch[LearnerT]):
     """Propose the grid's cell with the lowest thrifty bound. Ties go to the smaller, then earlier.

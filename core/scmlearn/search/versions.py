@@ -17,7 +17,9 @@ def version_in_run(learner: AnyLearner, aim: Aim, protocol: Protocol) -> int:
 
 def search_for(learner: AnyLearner, aim: Aim, version: int) -> HalfSearch[Any]:
     """Raise UnknownSearch if this package lacks that version."""
-    return risk_search(learner, version) if aim is Aim.RISK else learner.search(version)
+    if aim is Aim.RISK:
+        return learner.search().adapt(risk_search(learner, version))
+    return learner.search(version)
 
 
 def search_in_run(learner: AnyLearner, aim: Aim, protocol: Protocol) -> HalfSearch[Any]:

@@ -12,6 +12,9 @@ from scmsweep.text.escaping import for_terminal
 if TYPE_CHECKING:
     from scmsweep.reading import Inspection
 
+_FLAG_RANGES = ("0 to 0", "0 to 1", "1 to 1")
+_MANY_FLAGS, _FLAGS_LISTED = 100, 10  # features of 0s and 1s
+
 
 @click.command("inspect", short_help="Show how a table is read: rows, classes and features.")
 @click.argument("file", metavar="FILE")
@@ -21,7 +24,7 @@ if TYPE_CHECKING:
 def command(
     file: str,
     label: str | None,
-    positive: str | None,
+    positive: Sequence[str],
     drop: Sequence[str],
     assignments: Sequence[str],
     as_json: bool,
@@ -33,17 +36,19 @@ def command(
         assignments=assignments, label=label, positive=positive, drop=drop
     )
     found = inspect_table(file, options.read_options(settings))
-    if as_json:
-        show_json(found)
-    else:
-        show(_lines(file, found))
+    if not as_json:
+        show(_summary(file, found))
     note(found.notices)
     for warning in found.warnings:
         click.echo(for_terminal(f"warning: {warning}"), err=True)
+    if as_json:
+        show_json(found)
+    else:
+        show(["", *_columns(found)])
 
 
-def _lines(file: str, found: "Inspection") -> Iterator[str]:
-    from scmlearn.basics.wording import aligned, counted
+def _summary(file: str, found: "Inspection") -> Iterator[str]:
+    from scmlearn.basics.wording import counted
     from scmsweep.text.phrases import listed_counts, quoted, shortened
 
     width = len(found.features) + found.unlisted_features
@@ -56,10 +61,20 @@ def _lines(file: str, found: "Inspection") -> Iterator[str]:
         yield f"Label {quoted(found.label)}: {listed_counts(found.classes)}"
     if found.positive is not None:
         yield f"Positive class: {shortened(found.positive)} (the {found.positive_reason} one)"
-    yield ""
+
+
+def _columns(found: "Inspection") -> Iterator[str]:
+    from scmlearn.basics.wording import aligned, counted
+    from scmsweep.text.phrases import shortened
+
+    flags = [name for name, values in found.values.items() if values in _FLAG_RANGES]
+    unlisted = set(flags[_FLAGS_LISTED:] if len(flags) > _MANY_FLAGS else ())
     features = [
         (shortened(name), kind, f"{found.missing[name]:,}", found.values[name])
         for name, kind in found.features.items()
+        if name not in unlisted
     ]
     left_out = [(shortened(name), "left out", "", why) for name, why in found.left_out.items()]
     yield from aligned([("column", "read as", "missing", "values"), *features, *left_out])
+    if more := len(unlisted) + found.unlisted_features:
+        yield f"… and {counted(more, 'more feature')} of 0s and 1s."

@@ -29,7 +29,12 @@ assignments = click.option(
     help="Override a setting, such as grid.v=5 or data.decimal=,",
 )
 columns_beside_label = _together(
-    click.option("--positive", metavar="VALUE", help="The positive class, against all the rest."),
+    click.option(
+        "--positive",
+        metavar="VALUE",
+        multiple=True,
+        help="The positive class, against all the rest. Repeat it to pool several labels.",
+    ),
     click.option("--drop", metavar="A,B", multiple=True, help="Columns that are not features."),
 )
 columns = _together(
@@ -73,7 +78,7 @@ def gather_settings(
     *,
     assignments: Sequence[str] = (),
     label: str | list[str] | None = None,
-    positive: str | None = None,
+    positive: Sequence[str] = (),
     drop: Sequence[str] = (),
     test: str | None = None,
     learners: str | None = None,
@@ -84,7 +89,9 @@ def gather_settings(
 
     flags = {
         "data.label": label,
-        "data.positive": positive,
+        "data.positive": (positive[0] if len(positive) == 1 else list(positive))
+        if positive
+        else None,
         "data.drop": _listed(",".join(drop)) or None,
         "data.test": test,
         "sweep.learners": None if learners is None else _listed(learners),

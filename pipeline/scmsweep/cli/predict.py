@@ -111,6 +111,8 @@ def _batches(
                 f"--keep {min(clash)} would clash with the output. Rename that column."
             )
         note(batch.notices)
+        if batch.names_cases and not extras.keep:
+            note(["The cases have names. To write them beside the labels, add --keep case."])
         yield {str(name): cells.fillna("").tolist() for name, cells in batch.kept.items()} | added
 
 

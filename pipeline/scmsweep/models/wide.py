@@ -2,7 +2,8 @@
 
 import csv
 import io
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from scmlearn.data.bits import BitRows
 from scmlearn.data.preprocessing import Preprocessing
@@ -10,11 +11,15 @@ from scmlearn.forms import Form
 from scmlearn.learners.wide.equivalents import Alike, alike_columns
 from scmlearn.search.problem import Problem
 from scmlearn.splits import AnySplit
+from scmsweep.errors import InputError
+from scmsweep.reading import is_sequence
 from scmsweep.storage.folder import Location, save_file
 from scmsweep.storage.provenance import Provenance
 from scmsweep.text.escaping import for_csv
+from scmsweep.text.phrases import quoted
 
 _HEADER = ("column", "equivalent", "relation")
+_FASTA_SUFFIXES = (".fasta", ".fa", ".fna", ".fas")
 
 
 def with_own_columns(run: Provenance, preprocessing: Preprocessing, problem: Problem) -> Provenance:
@@ -38,7 +43,31 @@ def equivalents_of(form: Form, split: AnySplit, run: Provenance, problem: Proble
 
 
 def save_equivalents(found: Sequence[Alike], path: Location) -> int:
-    """Write them all as CSV, and return how many there are."""
+    """Write them all, as FASTA if the file's name says so, and return how many there are."""
+    if Path(path).suffix.lower() in _FASTA_SUFFIXES:
+        save_file(path, "".join(_as_fasta(found, path)).encode(), mark=b">column1")
+    else:
+        save_file(path, _as_csv(found).encode(), mark=",".join(_HEADER).encode())
+    return sum(len(alike.others) for alike in found)
+
+
+def _as_fasta(found: Sequence[Alike], path: Location) -> Iterator[str]:
+    """Each of the model's columns, and then its equivalents."""
+    for number, alike in enumerate(found, start=1):
+        records = [(f"column{number} in the model", alike.column)]
+        for place, (name, opposite) in enumerate(alike.named(alike.others), start=1):
+            relation = "opposite to" if opposite else "same as"
+            records.append((f"column{number}_{place} {relation} column{number}", name))
+        for title, name in records:
+            if not is_sequence(name):
+                raise InputError(
+                    f"{path} cannot be FASTA, since the name {quoted(name)} is no sequence of DNA. "
+                    "Give a name that ends in .csv."
+                )
+            yield f">{title}\n{name}\n"
+
+
+def _as_csv(found: Sequence[Alike]) -> str:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(_HEADER)
@@ -47,5 +76,4 @@ def save_equivalents(found: Sequence[Alike], path: Location) -> int:
             (for_csv(alike.column), for_csv(name), "opposite" if opposite else "same")
             for name, opposite in alike.named(alike.others)
         )
-    save_file(path, text.getvalue().encode(), mark=",".join(_HEADER).encode())
-    return sum(len(alike.others) for alike in found)
+    return text.getvalue()

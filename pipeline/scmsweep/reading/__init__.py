@@ -52,12 +52,16 @@ if TYPE_CHECKING:
     from scmsweep.reading.options import Texts as Texts
     from scmsweep.reading.schema import AS_STORED as AS_STORED
     from scmsweep.reading.schema import Schema as Schema
+    from scmsweep.reading.training import has_features_in_rows as has_features_in_rows
     from scmsweep.reading.training import read_for_training as read_for_training
     from scmsweep.reading.wide.as_bits import Packing as Packing
-    from scmsweep.reading.wide.lines import feature_lines as feature_lines
+    from scmsweep.reading.wide.gathering import read_once as read_once
+    from scmsweep.reading.wide.layouts import feature_lines as feature_lines
     from scmsweep.reading.wide.matrix import Data as Data
     from scmsweep.reading.wide.matrix import Matrix as Matrix
     from scmsweep.reading.wide.matrix import as_data as as_data
+    from scmsweep.reading.wide.sequences import is_sequence as is_sequence
+    from scmsweep.reading.wide.sequences import other_strands as other_strands
 
 _NAMES = {
     "arrays": ["RowHash", "as_raw_rows"],
@@ -83,10 +87,12 @@ _NAMES = {
     "options": ["Edition", "ReadOptions", "Texts"],
     "editions": ["likely_cause"],
     "schema": ["AS_STORED", "Schema"],
-    "training": ["read_for_training"],
+    "training": ["has_features_in_rows", "read_for_training"],
     "wide.as_bits": ["Packing"],
-    "wide.lines": ["feature_lines"],
+    "wide.gathering": ["read_once"],
+    "wide.layouts": ["feature_lines"],
     "wide.matrix": ["Data", "Matrix", "as_data"],
+    "wide.sequences": ["is_sequence", "other_strands"],
 }
 __getattr__ = lazy_exports(
     __name__, {name: module for module, names in _NAMES.items() for name in names}

@@ -38,6 +38,7 @@ class Batch:
     kept: pd.DataFrame  # the text of the columns to keep, as it went in
     notices: tuple[str, ...] = ()  # those that no earlier batch has brought
     aside: Mapping[str, Aside] = field(default_factory=dict)
+    names_cases: bool = False  # whether the file's header does, so that `case` can be kept
 
 
 def read_batches(
@@ -75,14 +76,8 @@ def read_batches(
     turn = options.features_in_rows or (
         schema.features_in_rows and not _has_features_in_columns(source, options, expected)
     )
-    options = options.model_copy(
-        update={
-            "features_in_rows": turn,
-            "label": schema.label,
-            "labels": options.labels if labelled else None,
-        }
-    )
-    with open_cases(source, options, expected) as table:
+    options = options.model_copy(update={"features_in_rows": turn, "label": schema.label})
+    with open_cases(source, options, expected, named, labelled) as table:
         first = next(table.chunks, None)
         names = names_in(table, first, schema, options)
         table.notices.extend(editions.about_respelt_categories(table, schema, features))
@@ -97,6 +92,7 @@ def read_batches(
             label=label_index(names, schema) if labelled else None,
             kept={name: names.resolve(name, "--keep") for name in keep},
             aside={name: names.resolve(name, option) for name, option in aside.items()},
+            turned=turn,
         )
         chunk = first or _no_rows(len(table.header))
         # One chunk ahead, so that the last batch brings the notices about the whole table.
@@ -143,6 +139,7 @@ class _ChunkReader:
     label: int | None
     kept: dict[str, int]
     aside: dict[str, int]
+    turned: bool
     # Once a column has been read with a mark, it keeps that mark to the end of the file.
     marks: dict[str, DecimalMark] = field(default_factory=dict)
     unlabelled: int = 0
@@ -163,7 +160,9 @@ class _ChunkReader:
             name: Aside(self._column(chunk, self.names.names[i], i), table, self.decimal)
             for name, i in self.aside.items()
         }
-        return Batch(features, labels, pd.DataFrame(kept, index=rows, dtype=str), notices, aside)
+        return Batch(
+            features, labels, pd.DataFrame(kept, index=rows, dtype=str), notices, aside, self.turned
+        )
 
     def _column(self, chunk: Chunk, name: str, index: int) -> Column:
         table, cells = self.names.table, chunk.columns[index]

@@ -9,6 +9,7 @@ behind a test of `options.old_edition`:
 - It takes a title in a file of labels for the header.
 - It reads NA as missing even where `data.categories` lists it.
 - It packs a table by its width even under `data.columns_from_rows`.
+- It knows neither VCF, Roary's CSV nor columns of annotations, and packs no missing value.
 - Its `Schema` says nothing of how the file stored its columns.
 
 The reader of format 1 is not kept: `Schema.corrected` is false for its models. Each place that now

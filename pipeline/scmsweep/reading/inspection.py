@@ -12,9 +12,8 @@ from scmsweep.reading.formats.source import Source
 from scmsweep.reading.labels.classes import Classes, choose_classes
 from scmsweep.reading.options import Format, ReadOptions
 from scmsweep.reading.schema import Kind
-from scmsweep.reading.survey import survey
 from scmsweep.reading.warnings import review
-from scmsweep.reading.wide.inspecting import abridged
+from scmsweep.reading.wide.inspecting import surveys_of
 from scmsweep.text.phrases import listed, shortened
 
 
@@ -41,14 +40,14 @@ class Inspection:
 
 
 def inspect_table(source: Source, options: ReadOptions) -> Inspection:
-    source, options, unlisted = abridged(source, options)
-    found = survey(source, options, for_training=False)
+    surveys = surveys_of(source, options)
+    found = surveys.shown
     counts = {} if found.labelling is None else counts_of(found.labelling.labels)
     classes: Classes | None = None
     if found.labels is not None and (len(counts) == 2 or options.positive is not None):
         classes = choose_classes(counts, options.positive)
     features = found.features.values
-    notices, warnings = review(found)
+    notices, warnings = review(surveys.judged)
     return Inspection(
         format=found.table.format,
         form=found.form,
@@ -65,7 +64,7 @@ def inspect_table(source: Source, options: ReadOptions) -> Inspection:
         left_out=found.features.left_out,
         notices=notices,
         warnings=warnings,
-        unlisted_features=unlisted,
+        unlisted_features=surveys.unlisted,
     )
 
 

@@ -72,6 +72,16 @@ def _list_or_table(value: object, _: object) -> object:
     return TypeAdapter(form).validate_python(value)
 
 
+def _one_or_several(value: object, _: object) -> object:
+    """A list of one value is that value."""
+    if value is None:
+        return None
+    values = tuple(dict.fromkeys(TypeAdapter(Texts).validate_python(_as_text(value))))
+    if not values:
+        raise ValueError("must name at least one label")
+    return values[0] if len(values) == 1 else values
+
+
 class ReadOptions(BaseModel):
     """Only `label` is needed for an ordinary file."""
 
@@ -80,8 +90,8 @@ class ReadOptions(BaseModel):
     label: str | StrictInt | None = Field(
         default=None, description='The label column: its name, "first", "last" or a number from 1.'
     )
-    positive: Text | None = Field(
-        default=None, description="The positive class. All other classes are the negative one."
+    positive: Annotated[str | Texts | None, WrapValidator(_one_or_several)] = Field(
+        default=None, description="The positive label, or a list. All the others are negative."
     )
     drop: Texts = Field(default=(), description="Columns that are no features.")
     keep: Texts = Field(
@@ -138,6 +148,10 @@ class ReadOptions(BaseModel):
     @property
     def old_edition(self) -> bool:
         return self._edition == 2
+
+    @property
+    def positives(self) -> tuple[str, ...]:
+        return (self.positive,) if isinstance(self.positive, str) else self.positive or ()
 
     @property
     def missing_everywhere(self) -> tuple[str, ...]:

@@ -18,6 +18,7 @@ from scmsweep.reading.labels.checks import check_classes
 from scmsweep.reading.labels.column import classes_read_as_missing, literal_labels, read_labels
 from scmsweep.reading.options import ReadOptions
 from scmsweep.reading.table import Column, Table
+from scmsweep.reading.wide.layouts import as_plain_table
 from scmsweep.text.phrases import listed, quoted
 
 
@@ -57,6 +58,7 @@ class Survey:
 
 def survey(source: Source, options: ReadOptions, *, for_training: bool) -> Survey:
     """Unless it is `for_training`, a table needs neither a label nor classes."""
+    source, options = as_plain_table(source, options)
     table, columns = read_whole(source, options)
     names = Names([column.name for column in columns], table)
     input_rows = len(columns[0].lines)
@@ -88,7 +90,7 @@ def survey(source: Source, options: ReadOptions, *, for_training: bool) -> Surve
             names.resolve(reference, "data.categorical") for reference in options.categorical
         }
         try:
-            check_classes(labels, columns[label], options.positive, declared)
+            check_classes(labels, columns[label], options.positives, declared)
         except InputError as error:
             if for_training or not len(rows):
                 raise
@@ -121,7 +123,7 @@ def _labelled_rows(
     column: Column, options: ReadOptions, table: Table
 ) -> tuple[pd.Categorical, tuple[str, ...], NDArray[np.int64]]:
     """The labels, the classes that are spelt like a missing value, and the labelled rows."""
-    literal = literal_labels(column, options.positive)
+    literal = literal_labels(column, options.positives)
     if literal:
         table.notices.append(f"The label {quoted(literal[0])} is a class, not a missing value.")
     if set(literal) & set(literal_categories(column)):

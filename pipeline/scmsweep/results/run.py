@@ -59,9 +59,10 @@ class Selection:
         return Model(decode(self._run._store, self.best))
 
     def save_equivalents(self, path: Location) -> int:
-        """Write all the columns that split the training rows as one of the model's does, as CSV.
+        """Write all the columns that split the training rows as one of the model's does.
 
-        It returns their number. The model itself lists only some of them.
+        The file is CSV, or FASTA if its name ends in .fasta, .fa, .fna or .fas. It returns
+        their number. The model itself lists only some of them.
         """
         model, store = self.model._predictor, self._run._store
         if store.config.data.packed is None:

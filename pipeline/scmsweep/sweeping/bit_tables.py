@@ -10,7 +10,7 @@ import numpy as np
 
 from scmlearn.basics.arrays import IntArray
 from scmlearn.basics.wording import counted
-from scmlearn.data.bits import WORD, BitRows
+from scmlearn.data.bits import WORD, BitRows, Bits
 from scmlearn.learners.wide import PACKED_LEARNERS
 from scmsweep.configuration.config import Config
 from scmsweep.errors import InputError
@@ -19,8 +19,10 @@ from scmsweep.reading import (
     Dataset,
     PackedDataset,
     Packing,
+    other_strands,
     read_for_training,
 )
+from scmsweep.storage.old_formats.settings import OLD_PACKED_LEARNERS
 from scmsweep.text.console import Console, duration
 from scmsweep.text.phrases import listed_names, setting
 
@@ -36,13 +38,17 @@ def packing_for(config: Config, console: Console) -> Packing:
     data = config.data
     listed = data.features_in_rows if data.columns_from_rows is None else data.columns_from_rows
     any_width = listed and not data.old_edition
-    if set(config.sweep.learners) <= set(PACKED_LEARNERS):
+    if set(config.sweep.learners) <= set(_packed_learners(config)):
         features: float = 0
     elif _names_learners(config):
         features = math.inf
     else:
         features = 0 if any_width else PACKED_FROM
     return Packing(data.packed, features, _teller(console), any_layout=any_width and not features)
+
+
+def _packed_learners(config: Config) -> list[str]:
+    return list(OLD_PACKED_LEARNERS if config.data.old_edition else PACKED_LEARNERS)
 
 
 def _names_learners(config: Config) -> bool:
@@ -52,7 +58,8 @@ def _names_learners(config: Config) -> bool:
 def settled_by(dataset: Dataset, config: Config) -> tuple[Dataset, Config]:
     """The table, and the settings with what it decides: they then read it alike for ever."""
     chosen = config.sweep.learners
-    able = [name for name in chosen if name in PACKED_LEARNERS]
+    takers = _packed_learners(config)
+    able = [name for name in chosen if name in takers]
     packed = isinstance(dataset, PackedDataset)
     for_its_width = config.data.packed is None and _names_learners(config)
     if dataset.packable:
@@ -72,9 +79,9 @@ def settled_by(dataset: Dataset, config: Config) -> tuple[Dataset, Config]:
     if not able or (for_its_width and config.data.columns_from_rows):
         raise InputError(
             f"{unable} cannot take a table that is packed as bits. Use --learners "
-            f"{','.join(PACKED_LEARNERS)}, or a table with fewer features."
+            f"{','.join(takers)}, or a table with fewer features."
         )
-    notice = f"Left out, since only {' and '.join(PACKED_LEARNERS)} take packed bits: {unable}."
+    notice = f"Left out, since they cannot take packed bits: {unable}."
     return replace(dataset, notices=(*dataset.notices, notice)), config.keeping(able)
 
 
@@ -107,11 +114,11 @@ def bits_hash(rows: BitRows, labels: IntArray) -> str:
 
 
 def with_test_bits(rows: BitRows, test: BitRows, columns_from_rows: bool) -> BitRows:
-    """The rows, then the test rows, whose columns are matched by name."""
-    order = np.argsort(test.columns.hashes)
-    nearest = np.searchsorted(test.columns.hashes, rows.columns.hashes, sorter=order)
-    theirs = order[np.minimum(nearest, len(order) - 1)]
-    absent = np.flatnonzero(test.columns.hashes[theirs] != rows.columns.hashes)
+    """The rows, then the test rows, whose columns are matched by name, on either strand."""
+    theirs = _places(rows.columns.hashes, test.columns.hashes)
+    if theirs.min() < 0 and (turned := other_strands(rows.columns)) is not None:
+        theirs = np.where(theirs < 0, _places(turned.hashes[::-1], test.columns.hashes), theirs)
+    absent = np.flatnonzero(theirs < 0)
     if len(absent) == rows.width or (len(absent) and not columns_from_rows):
         examples = listed_names([rows.columns[i] for i in absent[:3]])
         way_out = f" If it lists only those that it has, use {setting('columns_from_rows', True)}."
@@ -123,3 +130,10 @@ def with_test_bits(rows: BitRows, test: BitRows, columns_from_rows: bool) -> Bit
     words = np.hstack([rows.words, test.words[theirs]])
     words[absent, length:] = 0
     return BitRows.of(rows.columns, words, np.append(rows.places, WORD * length + test.places))
+
+
+def _places(wanted: Bits, hashes: Bits) -> IntArray:
+    """Where each is among the hashes, or −1."""
+    order = np.argsort(hashes)
+    nearest = order[np.minimum(np.searchsorted(hashes, wanted, sorter=order), len(order) - 1)]
+    return np.where(hashes[nearest] == wanted, nearest, -1)

@@ -21,7 +21,7 @@ from scmsweep.execution import resources
 from scmsweep.execution.compiling import compile_kernels
 from scmsweep.execution.driver import execute
 from scmsweep.execution.jobs import Job, Placement
-from scmsweep.reading import Data, Matrix, builtin
+from scmsweep.reading import Data, Matrix, builtin, has_features_in_rows
 from scmsweep.storage.documents import digest
 from scmsweep.storage.folder import Folder, Location, StorageError
 from scmsweep.storage.log import Log
@@ -58,7 +58,8 @@ class Sweep:
         source = data if data is not None else str(config.data.path)
         test = test if test is not None else config.data.test
         with (console or Console(quiet=True)).waiting("reading the table"):
-            prepared = prepare_rows(config, source, test, console)
+            config = config.with_data(features_in_rows=has_features_in_rows(source, config.data))
+        prepared = prepare_rows(config, source, test, console)
         config, name = prepared.config, _data_name(source, prepared)
         tasks = plan(config.learners, prepared.problem)
         return cls(config, prepared, Manifest.describing(prepared.provenance, config, tasks, name))

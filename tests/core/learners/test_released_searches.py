@@ -102,7 +102,9 @@ def cases(learner):
         if classes == 2 or learner.traits.many_classes:
             thin = table == "tall" and learner.section == "grid"
             yield table, table, {"max_centers": 60} if thin else {}
-    if learner.name == "points":
+    if learner.name == "points" and packed:
+        yield "constrained", "bits 2", {"decreasing": "x1", "include": "x300"}
+    elif learner.name == "points":
         yield (
             "directed",
             "small 3",
@@ -161,6 +163,7 @@ UNFELT = {
     "scorecard.linear.search": {"MOST_COLUMNS": 100, "CONSTANT_RIDGE": 0.01},
     "scorecard.linear.terms": {"MOST_CATEGORIES": 100},
     "tree.prices": {"QUESTION_NATS": 3},
+    "wide.screening": {"FEW": 40, "MOST_STRATA": 4, "TAKEN_IN_A_ROUND": 8, "ALLOWANCE_NATS": 2.5},
     "wide.tree": {"LEAST_SHARE": 2 / 3},
 }
 

@@ -30,5 +30,5 @@ def test_one_more_column_changes_no_setting(tmp_path, monkeypatch, kind):
 
 def test_named_learners_are_not_dropped_for_the_width(tmp_path, monkeypatch):
     monkeypatch.setattr("scmsweep.reading.limits.MAX_COLUMNS", 50)
-    with pytest.raises(InputError, match="points cannot take a table that is packed"):
-        planned(tmp_path, "lines", 60, learners=["tree", "points"])
+    with pytest.raises(InputError, match="scorecard cannot take a table that is packed"):
+        planned(tmp_path, "lines", 60, learners=["tree", "scorecard"])

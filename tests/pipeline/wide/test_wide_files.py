@@ -73,7 +73,6 @@ def test_cases_are_matched_by_name_and_those_that_a_file_lacks_are_named(tmp_pat
     ("number", "line", "cause"),
     [
         (120, LINES[120][:-1] + "2", 'line 121: "k119" is "2" for the case "g69"'),
-        (120, LINES[120][:-1], 'line 121: "k119" is "" for the case "g69"'),
         (120, LINES[120][:-2], "line 121: 69 values follow the name, and the header has 70"),
         (120, LINES[120] + "\t1", "line 121: 71 values"),
         (120, LINES[5], "two features are called 'k4'"),

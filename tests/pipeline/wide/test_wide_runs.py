@@ -57,12 +57,12 @@ def test_a_model_names_its_causes_and_their_twins_and_no_other_column(swept):
     assert {name for name in NAMES if f'"{name}"' in text} == set.union(*CAUSES)
     assert {*written["column"], *written["equivalent"]} == set.union(*CAUSES)
     assert '"k3"' not in (swept.run / "run.json").read_text()
-    assert "Left out, since only stumps and tree" in swept.said.stderr
+    assert "cannot take packed bits: scm2, scm1, ivm, scorecard" in swept.said.stderr
 
 
 def test_columns_from_rows_leave_only_the_halves_certified(swept):
     assert read_classifiers(swept.run)["certificate"].isna().all()
-    halves = pd.read_parquet(swept.run / "halves")
+    halves = pd.read_parquet(swept.run / "halves").query("auc_bound.isna()")
     assert (halves["half"].nunique(), halves["certificate"].notna().all()) == (8, True)
     assert "Not certified: the columns are listed" in cli("select", swept.run).stdout
 
@@ -77,7 +77,7 @@ def test_so_they_do_in_a_small_table_that_is_not_packed(spelling, tmp_path):
 
 
 @pytest.mark.parametrize("by", ["certificate", "bound"])
-@pytest.mark.parametrize("learner", ["stumps", "tree"])
+@pytest.mark.parametrize("learner", ["stumps", "points", "tree"])
 def test_a_model_verifies_and_a_forged_equivalent_does_not(swept, by, learner, tmp_path):
     model = tmp_path / "model.json"
     cli("select", swept.run, "--by", by, "--learner", learner, "--model", model)
@@ -105,7 +105,7 @@ def test_a_damaged_run_resumes_in_threads_to_the_same_table(swept, tmp_path, mon
     assert "missing or damaged" in cli("select", run).stderr
     shutil.rmtree(run / "classifiers")
     said = cli("run", *flags(swept.matrix, swept.labels), "--out", run, "--cpus", 2)
-    assert "resuming with 2 left" in said.stderr
+    assert "resuming with 3 left" in said.stderr
     assert read_classifiers(run).equals(read_classifiers(swept.run))
     assert cli("select", run).stdout == cli("select", swept.run).stdout
 

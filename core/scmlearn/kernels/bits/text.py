@@ -1,4 +1,4 @@
-"""Turn lines of text, each a name and then a 0 or a 1 for every case, into names and words."""
+"""Turn lines of text, each a name and a 0 or 1 for every case, or VCF's calls, into words."""
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from scmlearn.kernels import compiled, helper
 from scmlearn.kernels.bits.machine import eight_bytes
 
 _LF, _CR, _QUOTE, _SPACE, _POINT, _DIGIT_0 = b'\n\r" .0'
+_TAB, _COLON, _SLASH, _BAR = b"\t:/|"
 _TRUE, _FALSE = (int.from_bytes(word, "little") for word in (b"true", b"false"))
 _LOWER = 32  # the bit that makes a letter small
 _START, _PRIME = np.uint64(FNV_START), np.uint64(FNV_PRIME)
@@ -102,3 +103,38 @@ def _parse_fours(text: Bytes, at: int, separator: int, fours: int, words: Bits) 
             bits |= ((ones >> np.uint64(8)) * _TOGETHER >> np.uint64(60)) << np.uint64(4 * i)
         words[word] = bits
     return not faults & ~(_PAIRS << np.uint64(8))
+
+
+@compiled
+def parse_genotypes(text: Bytes, cases: int, words: Bits) -> int:
+    """Read a VCF record's samples, which end with a line feed, into words[allele, word] of zeros.
+
+    A call such as 0/2 sets the case's bit for allele 2. One with a "." sets it in words[0], which
+    the reference allele does not use. Return how many calls are sound, or `cases` + 1 if more come.
+    """
+    at = 0
+    for case in range(cases):
+        bit = np.uint64(1) << np.uint64(case & 63)
+        at += text[at] == _SLASH or text[at] == _BAR  # from VCF 4.4 on, a call may start so
+        while True:
+            allele, start = 0, at
+            while _DIGIT_0 <= text[at] <= _DIGIT_0 + 9 and allele < len(words):
+                allele, at = 10 * allele + int(np.int64(text[at])) - _DIGIT_0, at + 1
+            missing = at == start and text[at] == _POINT
+            at += missing
+            if at == start or allele >= len(words):
+                return case
+            if allele or missing:
+                words[allele, case >> 6] |= bit
+            if text[at] != _SLASH and text[at] != _BAR:
+                break
+            at += 1
+        if text[at] == _COLON:
+            while text[at] != _TAB and text[at] != _LF:
+                at += 1
+        if text[at] == _LF:
+            return case + 1
+        if text[at] != _TAB:
+            return case
+        at += 1
+    return cases + 1

@@ -1,6 +1,6 @@
 """Open a source as a table with one row for each case, whichever way round it was saved."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from scmsweep.reading.cases.turning import turned
@@ -12,9 +12,20 @@ from scmsweep.reading.table import Table
 
 
 @contextmanager
-def open_cases(source: Source, options: ReadOptions, expected: Expectation) -> Iterator[Table]:
-    """The table, turned under `data.features_in_rows` and joined to the file `data.labels`."""
-    labels = None if options.labels is None else read_labels_file(options.labels, options)
+def open_cases(
+    source: Source,
+    options: ReadOptions,
+    expected: Expectation,
+    kept: Sequence[str] = (),
+    labelled: bool = True,
+) -> Iterator[Table]:
+    """The table, turned under `data.features_in_rows` and joined to the file `data.labels`.
+
+    That file may also give the groups, and the `kept` columns.
+    """
+    labels = None
+    if options.labels is not None and (labelled or kept):
+        labels = read_labels_file(options.labels, options, kept, labelled)
     if options.features_in_rows:
         # The header names the cases, often by numbers, and the expected names start later lines.
         options = options.model_copy(update={"header": True}) if options.header is None else options

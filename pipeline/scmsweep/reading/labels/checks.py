@@ -1,5 +1,7 @@
 """Refuse a label whose values are no classes."""
 
+from collections.abc import Sequence
+
 import pandas as pd
 
 from scmsweep.errors import InputError
@@ -7,7 +9,7 @@ from scmsweep.reading import limits
 from scmsweep.reading.cells.notation import looks_numeric
 from scmsweep.reading.cells.text import counts_of
 from scmsweep.reading.columns.leaving_out import FEW_VALUES
-from scmsweep.reading.labels.classes import find_class
+from scmsweep.reading.labels.classes import choose_classes
 from scmsweep.reading.table import Column
 from scmsweep.text.phrases import listed_counts, quoted, setting
 
@@ -15,7 +17,7 @@ _FEW_FRACTIONS = 10  # ratings from 0.5 to 5 are classes
 
 
 def check_classes(
-    labels: pd.Categorical, column: Column, positive: str | None, declared: bool = False
+    labels: pd.Categorical, column: Column, positives: Sequence[str], declared: bool = False
 ) -> None:
     """`column` has the labels' rows. A label `declared` categorical is taken at its word."""
     counts = counts_of(labels)
@@ -23,9 +25,9 @@ def check_classes(
     if len(counts) < 2:
         has = f"has only one value: {listed_counts(counts)}" if counts else "is empty"
         raise InputError(f"{subject} {has}. Choose a column with two or more classes with --label.")
-    if positive is not None:
+    if positives:
         try:
-            find_class(counts, positive)
+            choose_classes(counts, positives)
         except InputError as error:
             raise InputError(f"{column.origin.name}: {error}") from None
         return

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import Literal
 
@@ -14,7 +14,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from scmlearn.basics.arrays import IntArray
 from scmlearn.data.sample import UNSEEN
 from scmsweep.errors import InputError
-from scmsweep.text.phrases import listed_counts, quoted
+from scmsweep.text.phrases import listed_counts, listed_names, quoted
 
 ClassKey = str | Decimal
 
@@ -38,6 +38,7 @@ class Classes(BaseModel):
     negative: str
     reason: Literal["given", "conventional", "rarer"]
     against_rest: bool = False
+    pooled: tuple[str, ...] = ()  # the labels that make up the positive class, if several do
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -49,17 +50,17 @@ class Classes(BaseModel):
 
     def is_positive(self, labels: pd.Categorical) -> NDArray[np.bool_]:
         keys = [class_key(str(name)) for name in labels.categories]
-        positive, negative = class_key(self.positive), class_key(self.negative)
+        positives = set(map(class_key, (self.positive, *self.pooled)))
         if not self.against_rest:
             for code in np.unique(labels.codes):
-                if code < 0 or keys[code] not in (positive, negative):
+                if code < 0 or keys[code] not in (*positives, class_key(self.negative)):
                     name = "" if code < 0 else str(labels.categories[code])
                     raise InputError(
                         f"the label {quoted(name)} is neither {quoted(self.positive)} nor "
                         f"{quoted(self.negative)}, the classes in training. "
                         "Correct or remove the rows that have it."
                     )
-        return np.isin(labels.codes, [code for code, key in enumerate(keys) if key == positive])
+        return np.isin(labels.codes, [code for code, key in enumerate(keys) if key in positives])
 
 
 class ManyClasses(BaseModel):
@@ -79,7 +80,7 @@ class ManyClasses(BaseModel):
 AnyClasses = Classes | ManyClasses
 
 
-def list_classes(counts: Mapping[str, int], positive: str | None) -> AnyClasses:
+def list_classes(counts: Mapping[str, int], positive: str | Sequence[str] | None) -> AnyClasses:
     """All of more than two classes, unless one is to be told from the rest."""
     present = sorted((name for name, count in counts.items() if count), key=class_order)
     if len(present) > 2 and positive is None:
@@ -91,13 +92,14 @@ def find_class(counts: Mapping[str, int], wanted: str) -> str:
     for name in counts:
         if class_key(name) == class_key(wanted):
             return name
+    several = " For several, give --positive once for each." if "," in wanted else ""
     raise InputError(
         f"--positive is {quoted(wanted)}, and no row has that label. "
-        f"Choose one of {listed_counts(counts)}."
+        f"Choose one of {listed_counts(counts)}.{several}"
     )
 
 
-def choose_classes(counts: Mapping[str, int], positive: str | None) -> Classes:
+def choose_classes(counts: Mapping[str, int], positive: str | Sequence[str] | None) -> Classes:
     """The given class, or else a conventional one, or else the rarer one.
 
     Of two equally common classes the one that sorts last is positive, as 1 is beside 0.
@@ -107,6 +109,10 @@ def choose_classes(counts: Mapping[str, int], positive: str | None) -> Classes:
             f"two classes are needed, and the labels are {listed_counts(counts)}. "
             "Of more than two, choose one with --positive VALUE to tell it from the rest."
         )
+    if not isinstance(positive, str | None):
+        if len(positive) > 1:
+            return _pooled(counts, positive)
+        (positive,) = positive
     reason: Literal["given", "conventional", "rarer"]
     conventional = [name for name in counts if class_key(name) in _CONVENTIONAL]
     if positive is not None:
@@ -120,6 +126,24 @@ def choose_classes(counts: Mapping[str, int], positive: str | None) -> Classes:
     if len(others) > 1:
         return Classes(positive=chosen, negative=f"not {chosen}", reason=reason, against_rest=True)
     return Classes(positive=chosen, negative=others[0], reason=reason)
+
+
+def _pooled(counts: Mapping[str, int], positives: Sequence[str]) -> Classes:
+    """Not every one of them need occur: a drug may have no intermediate isolate."""
+    keys = set(map(class_key, positives))
+    others = [name for name in counts if class_key(name) not in keys]
+    if len(others) in (0, len(counts)):
+        raise InputError(
+            f"--positive names {listed_names(positives)}, and {'no' if others else 'every'} row "
+            f"has one of those labels. The labels are {listed_counts(counts)}."
+        )
+    return Classes(
+        positive=" or ".join(positives),
+        negative=others[0] if len(others) == 1 else f"neither {' nor '.join(positives)}",
+        reason="given",
+        against_rest=len(others) > 1,
+        pooled=tuple(positives),
+    )
 
 
 def class_order(name: str) -> tuple[bool, ClassKey]:

@@ -37,7 +37,7 @@ def read_labels(column: Column, literal: Sequence[str] = ()) -> pd.Categorical:
     return categorical(codes[written.codes], names)
 
 
-def literal_labels(column: Column, positive: str | None) -> tuple[str, ...]:
+def literal_labels(column: Column, positives: Sequence[str]) -> tuple[str, ...]:
     """Values that would mean missing but are classes: declared, positive, or one of just two.
 
     So NA beside EU is a region, and declaring 0 missing among the features keeps the class 0.
@@ -50,8 +50,7 @@ def literal_labels(column: Column, positive: str | None) -> tuple[str, ...]:
     if len(classes) != 2:
         classes = set()
     classes.update(map(class_key, literal_categories(column)))
-    if positive is not None:
-        classes.add(class_key(positive))
+    classes.update(map(class_key, positives))
     return tuple(t for t in written if class_key(t) in classes and is_missing(t, column.missing))
 
 

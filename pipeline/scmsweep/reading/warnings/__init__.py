@@ -11,6 +11,7 @@ from scmsweep.reading.warnings import copies, doubts, identifiers, leaks, missin
 # A column may have been read otherwise than its author meant.
 NOTICES = (
     missing_codes.about_label,
+    odd_classes.unused_positives,
     doubts.about_columns,
     missing_codes.about_features,
     doubts.about_units,

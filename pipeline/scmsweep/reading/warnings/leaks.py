@@ -31,12 +31,12 @@ class _Rule:
 
 def label_leaks(found: Survey) -> Iterator[str]:
     """Columns whose few values, or whose bands between thresholds, each hold one class."""
-    features, labels, positive = found.features.values, found.labels, found.options.positive
+    features, labels, positives = found.features.values, found.labels, found.options.positives
     if labels is None:
         return
     classes = labels.codes.astype(np.intp)
-    if positive is not None:
-        chosen = [class_key(name) == class_key(positive) for name in labels.categories]
+    if positives:
+        chosen = [class_key(name) in map(class_key, positives) for name in labels.categories]
         classes = np.array(chosen, np.intp)[classes]
     counts, rows = np.bincount(classes), len(classes)
     allowed = int(_TOLERANCE * (rows - counts.max()))

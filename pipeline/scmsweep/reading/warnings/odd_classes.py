@@ -8,6 +8,7 @@ import pandas as pd
 from scmlearn.basics.wording import counted
 from scmsweep.reading.cells.text import counts_of
 from scmsweep.reading.columns.names import name_key
+from scmsweep.reading.labels.classes import class_key
 from scmsweep.reading.survey import Survey
 from scmsweep.reading.table import Column
 from scmsweep.text.phrases import listed, quoted
@@ -46,3 +47,11 @@ def _rare_classes(labels: pd.Categorical, column: Column) -> Iterator[str]:
             f"The label has {counted(len(rare), 'rare value')}: {listed(rare)}. Each counts as a "
             "class, which a model will seldom predict. If one is a typing error, correct it."
         )
+
+
+def unused_positives(found: Survey) -> Iterator[str]:
+    """Of several positive labels one may be lacking, which may be a slip in its spelling."""
+    keys = set(map(class_key, [] if found.labels is None else found.labels.categories))
+    for name in found.options.positives:
+        if keys and class_key(name) not in keys:
+            yield f"--positive names {quoted(name)}, and no row has that label."

@@ -43,7 +43,7 @@ def lines_as_bits(source: Source, options: ReadOptions, packing: Packing) -> Pac
     found = None if packing.asked is False else gathered_from(source, options, packing.progress)
     if found is None or not packing.suits(len(found.bits), found.bits.width):
         return None
-    return _labelled(found.bits, found.lines.as_table(found.aside), found.options)
+    return _labelled(found.bits, *found.labels_table(options))
 
 
 def frame_as_bits(dataset: Dataset, packing: Packing) -> Dataset:

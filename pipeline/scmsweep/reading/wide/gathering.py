@@ -1,9 +1,11 @@
 """Gather a file's lines into bits, with the label's line and other named ones set aside."""
 
+import os
 from collections import Counter
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
+from scmlearn.basics.wording import counted
 from scmlearn.data.bits import BitRows, ColumnNames
 from scmlearn.packing import require_distinct
 from scmsweep.reading import limits
@@ -11,24 +13,47 @@ from scmsweep.reading.columns.names import is_position, name_key
 from scmsweep.reading.formats.source import Source
 from scmsweep.reading.labels.second_file import read_labels_file
 from scmsweep.reading.options import ReadOptions
-from scmsweep.reading.wide.lines import (
-    FeatureLines,
-    OtherLine,
-    PlainLines,
-    Unreadable,
-    feature_lines,
-)
-from scmsweep.reading.wide.pile import Pile
+from scmsweep.reading.table import Table
+from scmsweep.reading.wide.layouts import feature_lines, self_describing_lines
+from scmsweep.reading.wide.lines import FeatureLines
+from scmsweep.reading.wide.pieces import BitLines, TextLine, Unreadable
+from scmsweep.reading.wide.pile import Pile, column_at
 from scmsweep.reading.wide.sizes import check_packed_size, fits_unpacked
 from scmsweep.text.phrases import listed_names, quoted, setting
 
 
 @dataclass(frozen=True)
-class Gathered:
+class Gathered(os.PathLike[str]):
+    """A file that has been read into bits. It stands for its path, and is not read again."""
+
     lines: FeatureLines
     bits: BitRows
-    aside: list[OtherLine]  # the lines of the label and the groups
-    options: ReadOptions  # for a table of those lines
+    aside: dict[str, TextLine]  # the lines that are no features, by the references to them
+
+    def __fspath__(self) -> str:
+        return os.fspath(self.lines.content.path)
+
+    def labels_table(
+        self, options: ReadOptions, features: Sequence[TextLine] = ()
+    ) -> tuple[Table, ReadOptions]:
+        """A table of the label's and the groups' lines after these, and the options for it."""
+        used = {key: self.aside[r] for key, r in _roles(options).items() if r in self.aside}
+        table = self.lines.as_table([*features, *used.values()])
+        unsaid = {"features_in_rows": True, "drop": (), "keep": (), "numeric": ()}
+        by_name = {key: line.name for key, line in used.items()}
+        return replace(table, notices=list(table.notices)), options.model_copy(
+            update=unsaid | by_name
+        )
+
+
+def read_once(source: Source, options: ReadOptions, labels: Sequence[str]) -> Source:
+    """A source that training can read for each of these labels, at the cost of one reading.
+
+    The labels are columns of `options.labels`, or else lines of the file.
+    """
+    drop = options.drop if options.labels else (*options.drop, *labels[1:])
+    options = options.model_copy(update={"label": labels[0], "drop": drop})
+    return gathered_from(source, options) or source
 
 
 def gathered_from(
@@ -41,74 +66,114 @@ def gathered_from(
 
     If it nearly is, and is too large for the ordinary reader, raise Unreadable to say why.
     """
-    plain = options.features_in_rows and not (options.categorical or options.missing)
-    if not plain or (lines := feature_lines(source, options)) is None:
+    if isinstance(source, Gathered):
+        return source
+    find = feature_lines if options.features_in_rows else self_describing_lines
+    if options.categorical or options.missing or (lines := find(source, options)) is None:
         return None
-    named = {"label": None if options.labels else options.label, "group": options.group}
-    used = {key: str(reference) for key, reference in named.items() if reference is not None}
-    references = dict.fromkeys(options.drop, "drop") | {r: key for key, r in used.items()}
+    references = dict.fromkeys(options.drop, "drop") | {r: k for k, r in _roles(options).items()}
     try:
-        _check_cases(lines, options, needs_label)
-        bits, aside = _gather(lines, references, progress)
+        optional = _check_cases(lines, options, needs_label)
+        pile = _piled(lines, references, progress, takes_gaps=not options.old_edition)
+        return _set_aside(pile, references, optional)
     except Unreadable:
+        if lines.holds_only_bits:
+            raise
         if fits_unpacked(len(lines.cases), lines.count(limits.MAX_COLUMNS)):
             return None
         raise
-    by_name = {key: aside[reference].name for key, reference in used.items()}
-    options = options.model_copy(update={"drop": (), "keep": (), "numeric": (), **by_name})
-    return Gathered(lines, bits, [aside[reference] for reference in used.values()], options)
 
 
-def _check_cases(lines: FeatureLines, options: ReadOptions, needs_label: bool) -> None:
-    """A fault in the cases or their labels should not wait for the features to be read."""
+def _roles(options: ReadOptions) -> dict[str, str]:
+    """The lines that the options give a role, by their keys."""
+    named = {"label": None if options.labels else options.label, "group": options.group}
+    return {key: str(reference) for key, reference in named.items() if reference is not None}
+
+
+def _check_cases(lines: FeatureLines, options: ReadOptions, needs_label: bool) -> Collection[str]:
+    """A fault in the cases or their labels should not wait for the features to be read.
+
+    Return the references that the file of labels can answer, if no line does.
+    """
     if repeated := [case for case, count in Counter(lines.cases).items() if count > 1]:
         raise Unreadable(
             f"{lines.place}: the first line must give each case its own name, and repeats "
             f"{listed_names(repeated)}."
         )
     if options.labels is not None:
-        read_labels_file(options.labels, options).unmatched(lines.cases, lines.place)
-    elif needs_label and options.label is None:
+        labels = read_labels_file(options.labels, options)
+        labels.unmatched(lines.cases, lines.place)
+        return labels.others
+    if needs_label and options.label is None:
+        line = "which line is the label? Give --label with its name, or"
         raise Unreadable(
-            f"{lines.place}: which line is the label? Give --label with its name, or a file of "
-            f"labels with {setting('labels', 'FILE')}."
+            f"{lines.place}: {'it has no labels. Give' if lines.holds_only_bits else line} a file "
+            f"of labels with {setting('labels', 'FILE')}."
         )
+    return ()
 
 
-def _gather(
-    lines: FeatureLines, references: Mapping[str, str], progress: Callable[[int], None]
-) -> tuple[BitRows, dict[str, OtherLine]]:
-    """`references` name the lines that are no features, each with the key that does so."""
+def _piled(
+    lines: FeatureLines,
+    references: Collection[str],
+    progress: Callable[[int], None],
+    takes_gaps: bool,
+) -> Pile:
+    """`references` name the lines that are no features, which are kept as text too."""
     pile, keys = Pile(lines), set(map(name_key, references))
-    by_position = sum(map(is_position, references))
+    positions = [column_at(each, 0) for each in references if is_position(each)]
     for piece in lines:
-        if isinstance(piece, OtherLine):
-            pile.add_other(piece, keep=not piece.is_two_valued or name_key(piece.name) in keys)
+        if isinstance(piece, TextLine):
+            is_feature = piece.is_two_valued and (takes_gaps or "" not in piece.digits)
+            named = name_key(piece.name) in keys or len(pile) in positions
+            pile.add_text(piece, keep=named or not is_feature)
             strays = [line for line in pile.others.values() if name_key(line.name) not in keys]
-            if len(strays) > by_position:
+            if len(strays) > len(positions):
                 raise _stray(strays[-1], lines)
         else:
             if not len(pile):
                 _check_early(piece, lines)
             pile.add(piece)
         progress(len(pile))
-    found = {each: pile.find(each, f"data.{key}") for each, key in references.items()}
+    return pile
+
+
+def _set_aside(pile: Pile, references: Mapping[str, str], optional: Collection[str]) -> Gathered:
+    """`references` name the lines that are no features, each with the key that does so."""
+    lines = pile.lines
+    found = {
+        each: pile.find(each, f"data.{key}")
+        for each, key in references.items()
+        if each not in optional or pile.named(each)
+    }
     aside = {reference: pile.line(index) for reference, index in found.items()}
     for index, line in pile.others.items():
         if index not in found.values():
             raise _stray(line, lines)
+    lines.notices.extend(_about_gaps(pile, found.values()))
     for index in sorted(set(found.values()), reverse=True):
         pile.remove(index)
     if not len(pile):
         raise Unreadable(f"{lines.place}: no line is left to be a feature.")
     _require_distinct(pile.bits().columns, lines)
-    return pile.bits(), aside
+    return Gathered(lines, pile.bits(), aside)
 
 
-def _check_early(first: PlainLines, lines: FeatureLines) -> None:
+def _about_gaps(pile: Pile, aside: Collection[int]) -> Iterator[str]:
+    if gaps := {column: gap for column, gap in pile.gaps.items() if column not in aside}:
+        column, total = min(gaps), sum(count for count, _ in gaps.values())
+        name, case = pile.bits().columns[column], pile.lines.cases[gaps[column][1]]
+        yield (
+            f"In a packed table a missing value counts as absent. This one has {total:,}, in "
+            f"{counted(len(gaps), 'feature')}: the first is {quoted(name)} of the case "
+            f"{quoted(case)}. To tell the two apart, use {setting('packed', False)}."
+        )
+
+
+def _check_early(first: BitLines, lines: FeatureLines) -> None:
     """What the first lines show already need not wait for the last."""
     _require_distinct(first.names, lines)
-    if not lines.content.packing and len(first.names) > 100:
+    if lines.is_plain and not lines.content.packing and len(first.names) > 100:
         cases, name = len(lines.cases), len(first.names.text) / len(first.names)
         # No plain line is this long unless its name is far longer than these.
         least = int(lines.content.path.stat().st_size / (4 * cases + 2 * name + 4))
@@ -122,16 +187,14 @@ def _require_distinct(names: ColumnNames, lines: FeatureLines) -> None:
         raise Unreadable(f"{lines.place}: {error}.") from None
 
 
-def _stray(line: OtherLine, lines: FeatureLines) -> Unreadable:
-    if line.is_two_valued:
-        return Unreadable(
-            f"{lines.place}, line {line.number}: {quoted(line.name)} is spelt almost like a line "
-            "that is no feature. Rename it."
-        )
-    cells = zip(lines.cases, line.digits, strict=True)
-    case, cell = next(pair for pair in cells if pair[1] not in ("0", "1"))
+def _stray(line: TextLine, lines: FeatureLines) -> Unreadable:
+    place = f"{lines.place}, line {line.number}: {quoted(line.name)}"
+    cells = zip(lines.cases, line.cells, line.digits, strict=True)
+    odd = [(not digit, case, cell) for case, cell, digit in cells if digit not in ("0", "1")]
+    if not odd:
+        return Unreadable(f"{place} is spelt almost like a line that is no feature. Rename it.")
+    _, case, cell = min(odd, key=lambda each: each[0])
     return Unreadable(
-        f"{lines.place}, line {line.number}: {quoted(line.name)} is {quoted(cell)} for the case "
-        f"{quoted(case)}. A table this large must hold only 0 and 1. If the line is the label or "
-        "no feature, name it with --label or --drop."
+        f"{place} is {quoted(cell)} for the case {quoted(case)}. A table this large must hold only "
+        "0 and 1. If the line is the label or no feature, name it with --label or --drop."
     )

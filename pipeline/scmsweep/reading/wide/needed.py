@@ -3,12 +3,9 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-import numpy as np
 import pandas as pd
 
 from scmlearn.basics.wording import counted
-from scmlearn.data.bits import BitRows
-from scmlearn.data.rows import name_hash
 from scmsweep.errors import InputError
 from scmsweep.reading.columns.names import name_key
 from scmsweep.reading.formats.frames import open_frame
@@ -16,9 +13,10 @@ from scmsweep.reading.formats.source import Source
 from scmsweep.reading.options import ReadOptions
 from scmsweep.reading.schema import Schema
 from scmsweep.reading.table import Table
-from scmsweep.reading.wide.lines import FeatureLines, OtherLine, feature_lines
+from scmsweep.reading.wide.layouts import as_plain_table, feature_lines
+from scmsweep.reading.wide.lines import FeatureLines
 from scmsweep.reading.wide.matrix import PLACE, Data, Matrix, as_data
-from scmsweep.text.phrases import listed_names, quoted
+from scmsweep.reading.wide.picking import picked
 
 
 def narrowed(
@@ -32,61 +30,26 @@ def narrowed(
     source, wanted = as_data(source), {*needed, *others}
     if isinstance(source, Matrix):
         return _of_matrix(source, schema, needed, options), options
-    if not (schema.packed_columns or schema.columns_from_rows):
-        return source, options
+    is_wide = bool(schema.packed_columns or schema.columns_from_rows)
     if isinstance(source, pd.DataFrame):
         keys = set(map(name_key, wanted))
-        if not options.features_in_rows and source.shape[1] > 1000:
+        if is_wide and not options.features_in_rows and source.shape[1] > 1000:
             source = source.iloc[:, [name_key(str(name)) in keys for name in source.columns]]
         return source, options
-    lines = feature_lines(source, options)
-    if lines is None or not (options.features_in_rows or _has_features_in_rows(lines, schema)):
+    may_be_turned = is_wide or schema.features_in_rows
+    if not may_be_turned or (lines := feature_lines(source, options)) is None:
+        return as_plain_table(source, options)
+    is_turned = options.features_in_rows or _has_features_in_rows(lines, schema)
+    if not is_turned or (lines.is_plain and not is_wide):
         return source, options
     turned = options.model_copy(update={"features_in_rows": True})
-    return _of_lines(lines, schema, needed, wanted), turned
+    return picked(lines, schema, needed, others), turned
 
 
 def _has_features_in_rows(lines: FeatureLines, schema: Schema) -> bool:
     header = set(map(name_key, [lines.corner, *lines.cases]))
-    return schema.features_in_rows and header.isdisjoint(map(name_key, schema.features))
-
-
-def _of_lines(
-    lines: FeatureLines, schema: Schema, needed: Sequence[str], wanted: set[str]
-) -> Table:
-    hashes = np.array([name_hash(name) for name in wanted], np.uint64)
-    keys, places = set(map(name_key, wanted)), np.arange(len(lines.cases))
-    found: dict[str, OtherLine] = {}
-    for piece in lines:
-        if isinstance(piece, OtherLine):
-            kept = [piece] if name_key(piece.name) in keys else []
-        else:
-            bits = BitRows.of(piece.names, piece.words, places)
-            chosen = np.flatnonzero(np.isin(piece.names.hashes, hashes)).tolist()
-            kept = [OtherLine.of_bits(bits, i, piece.first + i) for i in chosen]
-        for line in kept:
-            if found.setdefault(line.name, line) is not line:
-                raise InputError(
-                    f"{lines.place}: lines {found[line.name].number} and {line.number} are both "
-                    f"called {quoted(line.name)}. Give each feature its own name."
-                )
-    for name, line in found.items():
-        if schema.packed_columns and name in needed:
-            found[name] = replace(line, cells=line.digits)
-    present = set(map(name_key, found))
-    absent = [name for name in needed if name_key(name) not in present]
-    if not absent:
-        return lines.as_table(found.values())
-    subject = f"{counted(len(absent), 'feature')} that the model needs: {listed_names(absent)}"
-    if not schema.columns_from_rows or any(schema.features[name] != "numeric" for name in absent):
-        raise InputError(f"{lines.place}: no line has {subject}. Add them, with 0 for absent.")
-    zeros = [OtherLine(0, name, ["0"] * len(places)) for name in absent]
-    notice = (
-        f"{lines.place}, read with a feature on each line, lacks {subject}. Training listed a "
-        "feature only if some case had it, so these count as absent from every case. If they are "
-        "just spelt otherwise, the predictions are wrong."
-    )
-    return replace(lines.as_table([*found.values(), *zeros]), notices=[notice])
+    as_trained = schema.features_in_rows and header.isdisjoint(map(name_key, schema.features))
+    return as_trained or lines.holds_only_bits
 
 
 def _of_matrix(

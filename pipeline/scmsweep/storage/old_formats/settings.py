@@ -7,7 +7,10 @@ from typing import Any
 from scmsweep.configuration.config import PATH_KEYS, Config
 from scmsweep.configuration.settings import Settings, merged, over_remembered
 
-_SEARCHES = "scm2 scm1 ivm stumps scorecard points tree packed-stumps packed-tree risk"
+OLD_PACKED_LEARNERS = ("stumps", "tree")
+_SEARCHES = (
+    "scm2 scm1 ivm stumps scorecard points tree risk packed-stumps packed-points packed-tree"
+)
 _SECOND_DEFAULTS: Settings = {
     "versions": {
         "searches": dict.fromkeys(_SEARCHES.split(), 1),
@@ -76,3 +79,8 @@ def old_resolutions(given: Mapping[str, Any], config: Config) -> Iterator[Settin
         yield FIRST.resolved(Config.from_settings(FIRST.with_defaults(as_given)))
     if SECOND.can_express(given):
         yield SECOND.resolved(config)
+        if config.data.packed:  # it packed fewer tables, and for fewer learners
+            able = [name for name in config.sweep.learners if name in OLD_PACKED_LEARNERS]
+            yield SECOND.resolved(config.keeping(able))
+            as_given = {**given, "data": config.data.model_dump(exclude_unset=True)}
+            yield SECOND.resolved(Config.from_settings(as_given).with_data(packed=False))

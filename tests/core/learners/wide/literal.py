@@ -64,3 +64,18 @@ def tree_steps(x, labels, training, most, least):
         leaf = leaves.pop(age)
         leaves += [leaf & ones[name], leaf - ones[name]]
         yield leaf, name
+
+
+def stratified_gain(column, labels, strata):
+    """Half the Mantel–Haenszel statistic, with 1 added to its variance, for the best class."""
+
+    def of_class(label):
+        excess, variance = 0.0, 1.0
+        for rows in strata:
+            n, ones, own = int(rows.sum()), int(column[rows].sum()), labels[rows] == label
+            rate = int(own.sum()) / n
+            excess += int((column[rows] & own).sum()) - rate * ones
+            variance += rate * (1 - rate) / n * ones * (n - ones)
+        return excess * excess / variance / 2
+
+    return max(map(of_class, range(3))) if labels.max() == 2 else of_class(0)

@@ -70,7 +70,7 @@ def test_packed_and_ordinary_stumps_agree_where_ties_cannot_part_them():
 @pytest.mark.parametrize("classes", [2, 3])
 def test_tree_asks_the_questions_of_the_literal_twin(classes):
     x, y = literal.tangled(classes, 80, 300)
-    labels = (y + (classes == 3) * x[:, 0] * y).tolist()
+    labels = (1 * y + (classes == 3) * x[:, 0] * y).tolist()
     sample = problem_of(packed_learner("tree"), pack(x), labels, test=10).sample()
     growth = grow_tree(Patterns.of(sample), sample.labels[:70], classes, 4, least=8000)
     found = [
@@ -90,9 +90,10 @@ def unpacked(x, names):
     [
         (packed_learner("stumps", v=4), pack),
         (packed_learner("tree"), pack),
+        (packed_learner("points"), pack),
         *((learner(name, v=3), unpacked) for name in ("stumps", "tree", "points")),
     ],
-    ids=["packed stumps", "packed tree", "stumps", "tree", "points"],
+    ids=["packed stumps", "packed tree", "packed points", "stumps", "tree", "points"],
 )
 def test_held_out_rows_and_the_order_of_columns_reach_no_candidate(trainer, as_rows):
     def candidates(x, y, names):
@@ -100,11 +101,11 @@ def test_held_out_rows_and_the_order_of_columns_reach_no_candidate(trainer, as_r
         rows = train_half(trainer, problem, 0)
         return problem, [(row["classifier"], row["weight"], row["v"]) for row in rows]
 
-    x, y = literal.tangled(0, 120, 60)
+    x, y = literal.tangled(0, 120, 200)
     rng, names = np.random.default_rng(0), np.array([f"k{j}" for j in range(400)])
-    problem, expected = candidates(x, y, names[:60].tolist())
+    problem, expected = candidates(x, y, names[:200].tolist())
     held_out = problem.half(0).held_out
-    x = np.hstack([x, np.zeros((120, 340), bool)])
+    x = np.hstack([x, np.zeros((120, 200), bool)])
     x[held_out], y[held_out] = rng.random((60, 400)) < 0.5, rng.random(60) < 0.5
     order = rng.permutation(400)
     assert "k" in expected[0][0]
@@ -121,6 +122,9 @@ def test_on_all_rows_each_column_is_paid_for_and_the_audit_agrees(name):
     # Two rules: ζ(2), 2! orders, the kind, and a column and value each. Two questions: the size,
     # one of two shapes, a column each, and the classes of three leaves, of which two must differ.
     ways = {"stumps": 9 * math.pi**2 / 6 / 2 * 2 * 400**2, "tree": 12 * 2 * 200**2 * 4}
+    # An item of two conditions: its count and length, 2! orders, a column and a side each, the
+    # largest points, its own, and the cut-off.
+    ways["points"] = 1 / (0.2 * 0.8) / 0.15 / 2 * 400**2 * 2 * 2 * 3
     assert (found["size"], len(problem.split.rows(Role.REFERENCE))) == (2, 0)
     assert found["nats"] == pytest.approx(math.log(ways[name])) == best.row["nats"]
     assert found["certificate"] == pytest.approx(best.row["certificate"])
