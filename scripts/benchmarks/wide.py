@@ -18,6 +18,7 @@ import psutil
 import scipy.sparse
 
 import scmsweep
+from benchmarks.measuring import SCMSWEEP, scmsweep_of
 from benchmarks.sections import Bench, Figure, needed, section
 from scmlearn.basics.arrays import Array, BoolArray, spans
 from scmlearn.data.splits import ALL_ROWS
@@ -110,7 +111,7 @@ def whole_command(*words: object) -> tuple[float, int, str]:
     """Seconds, the peak memory of all its processes with shared pages counted once, and stdout."""
     peak, started = 0, time.perf_counter()
     with tempfile.TemporaryFile("w+") as out:
-        process = psutil.Popen([sys.executable, *map(str, words)], stdout=out)
+        process = psutil.Popen(list(map(str, words)), stdout=out)
         while process.poll() is None:
             with suppress(psutil.Error):
                 family = [process, *process.children(recursive=True)]
@@ -174,7 +175,7 @@ def pyscm(bench: Bench) -> Iterator[Figure]:
             subprocess.check_output([python, "-c", _PYSCM, saved, GRID.model_dump_json()])
         )
         yield "… pyscm", f"{theirs:.1f} s, or {theirs / ours:.0f} times as long"
-        seconds = whole_command("-c", _RUN, saved, Path(folder, "run"))[0]
+        seconds = whole_command(sys.executable, "-c", _RUN, saved, Path(folder, "run"))[0]
         yield "… a whole default sweep, from Python's start to the model", f"{seconds:.1f} s"
 
 
@@ -201,7 +202,7 @@ def step(_: Bench) -> Iterator[Figure]:
 @section("wide-growth")
 def growth(bench: Bench) -> Iterator[Figure]:
     """Gzipped presence matrices of 1,000 cases by --size columns, or by one and ten million."""
-    folder, run = bench.folder, ("-m", "scmsweep", "run")
+    folder, run = bench.folder, (*SCMSWEEP, "run")
     whole_command(*run, *write_kmers(folder, 1000, 1000), "--out", folder / "0")
     for columns in [bench.size] if bench.size else [1_000_000, 10_000_000]:
         flags = [*write_kmers(folder, 1000, columns), "--out", folder / str(columns), "--json"]
@@ -212,3 +213,28 @@ def growth(bench: Bench) -> Iterator[Figure]:
             f"{seconds:.1f} s and {peak / 2**30:.2f} GiB, for {125 * columns / 2**30:.2f} GiB "
             f"of bits; size {best['size']}, certificate {best['certificate']:.1%}",
         )
+
+
+@section("wide-goal")
+def goal(bench: Bench) -> Iterator[Figure]:
+    """A goal on 1,000 cases by --size or a million k-mers, against the plain run of --release."""
+    folder, columns = bench.folder, bench.size or 1_000_000
+    commands = {
+        "the release's plain run": [*scmsweep_of(needed(bench.release, "--release")), "run"],
+        "--min-sensitivity 0.9": [*SCMSWEEP, "run", "--positive", "R", "--min-sensitivity", "0.9"],
+    }
+    for number, command in enumerate(commands.values()):  # this compiles the kernels
+        whole_command(*command, *write_kmers(folder, 1000, 1000), "--out", folder / f"few{number}")
+    flags, costs = write_kmers(folder, 1000, columns), []
+    for number, (name, command) in enumerate(commands.items()):
+        seconds, peak, said = whole_command(
+            *command, *flags, "--out", folder / f"{number}", "--json"
+        )
+        costs.append(np.array([seconds, peak]))
+        yield f"1,000 × {columns:,}, {name}", f"{seconds:.1f} s and {peak / 2**30:.2f} GiB"
+    best = json.loads(said)["selections"]["goal"]["best"]
+    yield "… its promise", f"size {best['size']}, false alarms at most {best['goal_bound']:.1%}"
+    yield (
+        "… ours ÷ the release's",
+        "{:.2f} in time and {:.2f} in memory".format(*costs[1] / costs[0]),
+    )
