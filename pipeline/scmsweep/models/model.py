@@ -65,9 +65,19 @@ class Model:
         """The positive class's probability for each row, from a learner that gives one."""
         return self._apply(self._predictor.probability, as_data(data, None, columns))
 
-    def export(self, to: str) -> str:
-        """The model as one "sql" expression, "python" function or "excel" formula."""
-        return export(self._predictor, to)
+    def export(self, to: str, *, what: str = "label", dialect: str | None = None) -> str:
+        """The model as text, for a database, a program or a spreadsheet.
+
+        Parameters
+        ----------
+        to : {"sql", "python", "excel", "csv"}
+            One expression, function or formula. "csv" is a table of points, to be read.
+        what : {"label", "score", "probability", "tier"}
+            What it gives. Only a risk score has the last two.
+        dialect : str or None
+            The database, such as "postgres". None is standard SQL.
+        """
+        return export(self._predictor, to, what, dialect)
 
     def save(self, path: Location) -> None:
         """A model made of balls or vectors holds some rows of the training data."""
