@@ -1,13 +1,13 @@
 """A form that speaks in the run's class codes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from scmlearn.basics.arrays import FloatArray, IntArray
 from scmlearn.basics.wording import ClassNames
 from scmlearn.data.rows import RawRows
-from scmlearn.forms import Form
+from scmlearn.forms import Form, presence
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,10 @@ class Fitted:
     def own_names(self, classes: ClassNames) -> ClassNames:
         """The names that go with the form's own codes."""
         return ClassNames(tuple(map(classes.of, self.codes)), classes.label)
+
+    def in_words_of_presence(self) -> "Fitted":
+        """The same, for columns of 0s and 1s: it prints "present" and "absent"."""
+        return replace(self, form=presence.in_words_of_presence(self.form))
 
     def describe(self, classes: ClassNames) -> list[str]:
         return self.form.describe(self.own_names(classes))

@@ -135,6 +135,7 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[
         self._band_counts = band_counts(self._fitted.form, problem)
         self.equivalent_: list[dict[str, Any]] = []
         if isinstance(rows := problem.raw, BitRows):
+            self._fitted = self._fitted.in_words_of_presence()
             names = decoded.candidate.preprocessing.names
             self._layout = Chosen({name: rows.columns.index(name) for name in names})
             training = rows.take(problem.parts(certified.split).training)

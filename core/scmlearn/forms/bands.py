@@ -12,6 +12,7 @@ from scmlearn.basics.arrays import BoolArray
 from scmlearn.basics.wording import written, written_set
 from scmlearn.data.rows import RawRows, category_code
 from scmlearn.forms.conditions import Condition, inequality
+from scmlearn.forms.presence import WORDS, Presence
 
 if TYPE_CHECKING:
     from scmlearn.forms.tally import Item
@@ -82,8 +83,10 @@ def _column(name: str, items: Sequence["Item"]) -> Factor:
 
 def _number_bands(column: str, items: Sequence["Item"]) -> Iterator[Band]:
     cuts = sorted({c.cut for item in items for c in item.conditions if c.test in (">", "<=")})
+    of_presence = all(isinstance(c, Presence) for item in items for c in item.conditions)
     for low, high in pairwise([-np.inf, *cuts, np.inf]):
-        yield _interval(column, low, high, _points(items, column, high))
+        band = _interval(column, low, high, _points(items, column, high))
+        yield replace(band, words=WORDS[band.conditions[0].test]) if of_presence else band
     missing = Condition(column=column, test="missing")
     yield Band("missing", (missing,), _points(items, column, np.nan))
 

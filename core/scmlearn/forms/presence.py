@@ -5,6 +5,8 @@ from typing import Any, TypeVar, cast
 from scmlearn.basics.record import Record
 from scmlearn.forms.conditions import Condition
 
+WORDS = {">": "present", "<=": "absent"}
+MISSING_IS_ABSENT = "A missing value counts as absent."
 RecordT = TypeVar("RecordT", bound=Record)
 
 
@@ -15,12 +17,8 @@ class Presence(Condition):
     def of(cls, column: str) -> "Presence":
         return cls(column=column, test=">", cut=0)
 
-    @property
-    def word(self) -> str:
-        return "present" if self.test == ">" else "absent"
-
     def __str__(self) -> str:
-        return f"{self.column} is {self.word}"
+        return f"{self.column} is {WORDS[self.test]}"
 
 
 def in_words_of_presence(form: RecordT) -> RecordT:

@@ -14,6 +14,7 @@ from scmlearn.data.preprocessing import Preprocessing
 from scmlearn.data.rows import RawRows
 from scmlearn.forms.conditions import Condition
 from scmlearn.forms.form import Form
+from scmlearn.forms.presence import MISSING_IS_ABSENT, Presence
 from scmlearn.forms.tied_sum import TiedSum
 
 
@@ -102,6 +103,8 @@ class Rules(RuleList):
         return self._lines(self.conditions, classes)
 
     def notes(self) -> list[str]:
+        if self.conditions and all(isinstance(each, Presence) for each in self.conditions):
+            return [MISSING_IS_ABSENT]
         fills = [f"{fill.column} as {written(self._shortened(fill))}" for fill in self.fills]
         return [f"Count a missing {', '.join(fills)}."] if fills else []
 

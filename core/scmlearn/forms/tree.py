@@ -12,6 +12,7 @@ from scmlearn.basics.wording import ClassNames, counted
 from scmlearn.data.rows import RawRows
 from scmlearn.forms.conditions import Condition
 from scmlearn.forms.form import Form
+from scmlearn.forms.presence import MISSING_IS_ABSENT, Presence
 
 MOST_COLUMNS_IN_A_LINE = 4
 
@@ -95,6 +96,8 @@ class Tree(Form):
         if isinstance(self.root, Leaf):
             return [f"always {classes.of(self.root.label)}: no question helps enough"]
         lines = [self._headline(self.root, classes), *_indented(self.root, "  ", "", classes)]
+        if all(isinstance(question.condition, Presence) for question in self.questions):
+            return [*lines, MISSING_IS_ABSENT]
         tests = {question.condition.test for question in self.questions}
         if tests & {">", "<="}:
             lines.append("A missing number answers no, unless the question asks for it.")

@@ -39,9 +39,10 @@ class Predictor:
             raise damaged(path, f"its form does not fit its columns ({error}).") from error
         return predictor
 
-    @property
+    @cached_property
     def fitted(self) -> Fitted:
-        return self.file.fitted
+        stored = self.file.fitted
+        return stored.in_words_of_presence() if self.training.input.packed_columns else stored
 
     @property
     def training(self) -> Provenance:
@@ -50,7 +51,7 @@ class Predictor:
     @property
     def form(self) -> Form:
         """Its class codes are its own, which `fitted.codes` turns into the run's."""
-        return self.file.form
+        return self.fitted.form
 
     @cached_property
     def columns(self) -> tuple[str, ...]:

@@ -1,6 +1,7 @@
 """Sweeps of packed tables, from the input to the model and its predictions."""
 
 import json
+import re
 import shutil
 from types import SimpleNamespace
 
@@ -220,3 +221,15 @@ def test_a_matrix_that_cannot_be_swept_is_refused(arguments, cause, tmp_path):
     with pytest.raises(scmsweep.InputError, match=cause):
         sweep(tmp_path, **{"data": X} | arguments)
     assert not (tmp_path / "run").exists()
+
+
+@pytest.mark.parametrize("learner", ["stumps", "points", "tree"])
+def test_rules_say_present_and_absent_and_export_as_they_predict(swept, learner):
+    model = scmsweep.open_run(swept.run).select("certificate", learner=learner).model
+    assert re.search("present|absent", "".join(str(model).splitlines()[:3]))
+    assert not re.search("[<>]|over 0|as 0", str(model))
+    exec(model.export("python"), exported := {})
+    rows = pd.DataFrame(X * 1.0, columns=NAMES)[:40].mask(np.eye(40, FEATURES, dtype=bool))
+    assert [exported["predict"](row) for row in rows.to_dict("records")] == list(
+        model.predict(rows)
+    )
