@@ -30,6 +30,7 @@ def run(
     cpus: int | None = None,
     address: str | None = None,
     quiet: bool = False,
+    quick: bool = False,
 ) -> Run:
     """Run or resume a sweep. The arguments are those of `scmsweep run`.
 
@@ -44,6 +45,7 @@ def run(
         label = None if table.labels is None else str(table.labels.name)
     test_table = as_data(*test, columns) if isinstance(test, tuple) else as_data(test)
     flags = {"data.label": label, "data.positive": positive, "data.drop": drop}
+    flags |= {"sweep.quick": quick or None}
     given = merged(
         read_sweep_file(sweep), nested(flags | {"sweep.learners": learners}), nested(settings or {})
     )

@@ -18,11 +18,13 @@ if TYPE_CHECKING:
 @click.option("--data", metavar="FILE", help="The table. Without one, a built-in example is swept.")
 @options.columns
 @click.option("--out", metavar="RUN", help="The run folder or URI. By default one under runs/.")
+@click.option("--quick", is_flag=True, help="Train only what the shown model needs.")
 @options.sweeping
 def command(
     sweep_file: str | None,
     data: str | None,
     out: str | None,
+    quick: bool,
     cpus: int | None,
     address: str | None,
     dry_run: bool,
@@ -34,6 +36,7 @@ def command(
     Running the same command again resumes a sweep that was cut short.
     """
     with resumable():
+        from scmsweep.configuration.settings import merged
         from scmsweep.execution.jobs import Placement
         from scmsweep.results.run import Run
         from scmsweep.sweeping.sweep import Sweep
@@ -41,6 +44,7 @@ def command(
 
         placement = Placement(cpus, address)
         settings, console = options.gather_settings(sweep_file, **flags), Console()
+        settings = merged(settings, {"sweep": {"quick": True}} if quick else {})
         sweep, folder = Sweep.with_folder(settings, out, data, console=console)
         if dry_run:
             _show_plan(sweep, folder, placement, as_json)

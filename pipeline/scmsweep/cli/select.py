@@ -43,6 +43,8 @@ def command(
     by_default = click.get_current_context().get_parameter_source("by") is ParameterSource.DEFAULT
     if by_default and cutoff is not None:  # only a risk score has cut-offs
         by, by_default = "risk", False
+    if by_default and run._store.config.sweep.quick:  # which has nothing to choose by bound
+        by, by_default = shown_selection(run, partial=partial).by, False
     selection = run.select(by, learner=learner, per_class=per_class, partial=partial, cutoff=cutoff)
     note(selection.notices)
     if by_default and (first := shown_selection(run, partial=partial).by) != by:

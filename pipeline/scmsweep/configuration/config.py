@@ -25,6 +25,9 @@ from scmsweep.configuration.versions import Versions
 from scmsweep.errors import InputError
 from scmsweep.reading import ReadOptions, builtin
 
+QUICK_LEARNERS = ("scorecard", "points", "tree")
+# By the least number of rows. With many rows, one half is much like another.
+QUICK_HALVES = {10_000: 2, 5000: 4, 0: DEFAULT_HALVES}
 PATH_KEYS = {"path", "test", "labels"}
 Kinds = Mapping[str, type[AnyLearner]]  # the classes of learners, by name
 
@@ -83,11 +86,19 @@ class SweepConfig(Record):
         0.05, ge=1e-100, lt=1, description="the chance that some certificate of the run is false"
     )
     seed: Count = Field(0, ge=0, lt=2**63, description="draws the test rows, folds and the rest")
+    quick: StrictBool = Field(
+        False, description="train only on halves, by default with points, scorecard and tree"
+    )
 
     @model_validator(mode="after")
     def _not_one_fold(self) -> Self:
         if self.folds == 1:
             raise ValueError("folds must be 2 or more, or 0 for no cross-validation")
+        if self.quick and (self.halves == 0 or (self.folds and "folds" in self.model_fields_set)):
+            raise ValueError(
+                "a quick run trains only on halves, so it needs some and no folds. If the folder "
+                "holds a full sweep, give another with --out"
+            )
         return self
 
 
@@ -144,19 +155,33 @@ class Config:
     def with_data(self, **found: bool) -> Self:
         """The same settings, with keys of [data] that the table has decided."""
         data, sweep = self.data.model_copy(update=found), self.sweep
+        if sweep.quick:
+            sweep = sweep.model_copy(update={"folds": 0})
         if self.halves_by_default:
-            wanted = data.columns_from_rows or (sweep.folds and data.scaling != "train")
+            wanted = (
+                sweep.quick or data.columns_from_rows or (sweep.folds and data.scaling != "train")
+            )
             sweep = sweep.model_copy(update={"halves": DEFAULT_HALVES if wanted else 0})
         return replace(self, data=data, sweep=sweep)
 
     def for_rows(self, rows: int) -> "Config":
         """With the defaults for so many rows. Without halves a run stays as the papers have it."""
+        if self.sweep.quick:
+            return self._quick_for(rows)
         thinner = {
             learner.section: settings
             for learner in self.learners
             if self.sweep.halves and (settings := learner.settings_for(rows)) != learner.settings
         }
         return replace(self, sections={**self.sections, **thinner})
+
+    def _quick_for(self, rows: int) -> "Config":
+        """A packed table has been left with the few learners that can take it."""
+        config, sweep = self, self.sweep
+        if self.halves_by_default:
+            halves = next(count for least, count in QUICK_HALVES.items() if rows >= least)
+            config = replace(self, sweep=sweep.model_copy(update={"halves": halves}))
+        return config if "learners" in sweep.model_fields_set else config.keeping(QUICK_LEARNERS)
 
     def with_code(self, named: Sequence[str]) -> "Config":
         """The same settings, with the code of those outside learners that the user names."""

@@ -29,7 +29,8 @@ def run_page(run: Run, by: str | None, learner: str | None) -> Page:
     drawn = diagram(
         model.form, [classes[code] for code in model.fitted.codes], manifest.input.label
     )
-    figures = run_figures(run, next(each for each in selections if each.by == "bound"))
+    by_bound = next((each for each in selections if each.by == "bound"), None)
+    figures = {} if by_bound is None else run_figures(run, by_bound)
     data_rows = model.form.rows_held
     risks = risks_of(model)
     html = render(

@@ -50,7 +50,7 @@ def search_of(store: RunStore, selections: Sequence[Selection], shown: TableRow)
             for name, row in selections[0].learners.items()
             if name != shown["learner"]
         },
-        by_bound=next(each.learners for each in selections if each.by == "bound"),
+        by_bound=next((each.learners for each in selections if each.by == "bound"), {}),
         settings=[
             shortened(f"{section}.{key} = {json.dumps(value, ensure_ascii=False)}")
             for section, values in manifest.config.items()

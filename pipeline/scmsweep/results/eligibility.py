@@ -17,6 +17,12 @@ def competing(
 ) -> list[AnyLearner]:
     """Raise InputError if the selector does not suit the run."""
     config, terms = store.config, store.manifest.terms
+    on_halves = selector.needs_goal or selector.needs_risk_score or by == "certificate"
+    if config.sweep.quick and not on_halves:
+        raise NothingQualifiesError(
+            f"{by} chooses among classifiers of all the rows, and a quick run trains only on "
+            "halves. Select by certificate, or sweep again without --quick."
+        )
     if selector.needs_folds and not config.sweep.folds:
         raise InputError(f"{by} needs folds, and this run has none. Select by bound instead.")
     if selector.needs_two_classes and terms.classes > 2:

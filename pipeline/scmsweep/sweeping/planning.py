@@ -25,7 +25,12 @@ LATE_FOLDS = 0.4  # their share of all the folds
 MOST_LEFT_BY_A_CUT, MOST_REPEATED_SECONDS = 0.9, 0.8
 
 
-def plan(learners: Sequence[AnyLearner], problem: Problem) -> tuple[Task, ...]:
+def plan(learners: Sequence[AnyLearner], problem: Problem, quick: bool = False) -> tuple[Task, ...]:
+    table = () if quick else _whole_table(learners, problem)
+    return (*table, *(task for learner in learners for task in _half_tasks(learner, problem)))
+
+
+def _whole_table(learners: Sequence[AnyLearner], problem: Problem) -> list[Task]:
     shape, folds = problem.shape, problem.protocol.folds
     grids = [learner.grid(shape) for learner in learners]
     rows = sum(grid.size for grid in grids) * (folds + 1)
@@ -38,7 +43,7 @@ def plan(learners: Sequence[AnyLearner], problem: Problem) -> tuple[Task, ...]:
         for task in _table_tasks(learner, its_blocks, shape, folds)
     ]
     _require_at_most(len(tasks), MOST_TASKS, "tasks")  # again, now that the long ones are cut
-    return (*tasks, *(task for learner in learners for task in _half_tasks(learner, problem)))
+    return tasks
 
 
 def in_sending_order(tasks: Sequence[Task], terms: Terms) -> list[Task]:

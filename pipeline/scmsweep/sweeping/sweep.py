@@ -61,7 +61,7 @@ class Sweep:
             config = config.with_data(features_in_rows=has_features_in_rows(source, config.data))
         prepared = prepare_rows(config, source, test, console)
         config, name = prepared.config, _data_name(source, prepared)
-        tasks = plan(config.learners, prepared.problem)
+        tasks = plan(config.learners, prepared.problem, config.sweep.quick)
         return cls(config, prepared, Manifest.describing(prepared.provenance, config, tasks, name))
 
     @classmethod
@@ -116,8 +116,12 @@ class Sweep:
         return store
 
     def placed(self, placement: Placement) -> Placement:
-        """Packed rows are searched by kernels that run side by side in threads, on one copy."""
-        return replace(placement, threads=isinstance(self.prepared.problem.raw, BitRows))
+        """Packed rows are searched by kernels that run side by side in threads, on one copy.
+
+        A quick run has threads too, since starting Ray would take longer than its tasks.
+        """
+        packed = isinstance(self.prepared.problem.raw, BitRows)
+        return replace(placement, threads=packed or self.config.sweep.quick)
 
     def estimate(self, tasks: Sequence[Task], placement: Placement) -> resources.Estimate:
         guess, raw = estimate(tasks, self.placed(placement)), self.prepared.problem.raw
@@ -199,10 +203,10 @@ class Sweep:
         """One line on the work that is left."""
         # A run keeps the plan that it began with, even if this version would cut it otherwise.
         planned = (RunStore.open(folder) if folder.read(MANIFEST) else self).manifest.tasks
-        line = (
-            f"{folder.shown}: {counted(sum(task.rows for task in planned), 'classifier')} in "
-            f"{counted(len(planned), 'task')}"
-        )
+        line = counted(len(planned), "task")
+        if classifiers := sum(task.rows for task in planned):
+            line = f"{counted(classifiers, 'classifier')} in {line}"
+        line = f"{folder.shown}: {line}"
         if not tasks:
             return f"{line}, all done already"
         if len(tasks) < len(planned):
