@@ -68,7 +68,7 @@ class Goal(Record):
         """A candidate's `goal_bound`, for a table."""
         if self.aim is Aim.COST:
             return f"cost {digits_above(bound)}"
-        return f"{'FP' if self.guarded else 'FN'} {percent_above(bound)}"
+        return f"{'false alarms' if self.guarded else 'misses'} {percent_above(bound)}"
 
 
 class GoalPlan(Goal):

@@ -108,6 +108,11 @@ class Claim(Record, ABC):
         """What was counted, in a sentence."""
         return ""
 
+    @property
+    def nats_paid(self) -> float:
+        """Beyond its share, for a model that the certifying rows chose."""
+        return 0.0
+
     def is_useful(self, words: "Wording") -> bool:
         """Whether it promises more than a guess would."""
         return True

@@ -63,7 +63,8 @@ class TrainingError(ErrorBound):
 
     def evidence(self, words: Wording) -> str:
         kept = f" of those outside the {self.d:,} that define it" if self.d else " of them"
-        return (
-            f"It errs on {self.k:,}{kept}, and its certificate pays {self.nats:.1f} nats for the "
-            "choice of model."
-        )
+        return f"It errs on {self.k:,}{kept}, and its promise allows for having been chosen there."
+
+    @property
+    def nats_paid(self) -> float:
+        return self.nats

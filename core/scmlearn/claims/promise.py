@@ -35,6 +35,7 @@ class Wording:
     counts: Sequence[int]  # the training rows of each class
     group: str | None = None  # the column, if training took one row of each group
     columns_from_rows: bool = False
+    unlabelled: int = 0  # rows of the table that were left out for want of a label
 
     @property
     def guess(self) -> Guess:
@@ -53,12 +54,10 @@ class Wording:
     @property
     def population(self) -> str:
         """Whom the claims cover. With groups the theorem says nothing of all rows."""
+        source = "from the same source" + (" that have a label" if self.unlabelled else "")
         if self.group is None:
-            return "new rows from the same source"
-        return (
-            "cases from the same source, counting one random row from each new group of "
-            f'"{self.group}"'
-        )
+            return f"new rows {source}"
+        return f'cases {source}, counting one random row from each new group of "{self.group}"'
 
 
 @dataclass(frozen=True)
@@ -71,7 +70,7 @@ class Promise:
 
     def sentences(self) -> list[str]:
         """One for each claim, or one that says why there is none, and then the provisos."""
-        return [*self._claims_in_words(), *self.provisos]
+        return [*self._claims_in_words(), *self._scope(), *self.provisos]
 
     def _claims_in_words(self) -> list[str]:
         if not self.claims:
@@ -84,7 +83,17 @@ class Promise:
         """The sentences, each followed by its table if it has one."""
         tables = [aligned(claim.table(self.words)) for claim in self.claims] or [[]]
         pairs = zip(self._claims_in_words(), tables, strict=True)
-        return [*(line for words, table in pairs for line in (words, *table)), *self.provisos]
+        each = (line for sentence, table in pairs for line in (sentence, *table))
+        return [*each, *self._scope(), *self.provisos]
+
+    def _scope(self) -> list[str]:
+        """Whom the claims do not cover, if the table had such rows."""
+        if not (self.claims and self.words.unlabelled):
+            return []
+        return [
+            f"The table had {counted(self.words.unlabelled, 'row')} with no label. Nothing is "
+            "promised of such cases, which may differ from the others."
+        ]
 
     def __str__(self) -> str:
         return "\n".join(self.lines())
@@ -100,9 +109,11 @@ class Promise:
         return [" ".join([trained, *counts])] if self.claims else []
 
     def cost(self) -> list[str]:
-        """What the claims spend of δ, if there are any."""
+        """What the claims spend of δ, for those who ask, if there are any."""
         share = sum(claim.share for claim in self.claims)
-        return [f"Its promise uses {100 * share:.3g}% of the run's δ."] if self.claims else []
+        nats = sum(claim.nats_paid for claim in self.claims)
+        choice = f", and pays {nats:.1f} nats for the choice of model" if nats else ""
+        return [f"Its promise uses {100 * share:.3g}% of the run's δ{choice}."] if share else []
 
     def _why_not_certified(self) -> str:
         if self.words.columns_from_rows:

@@ -10,6 +10,7 @@ from scmlearn.basics.arrays import FloatArray
 from scmlearn.certificates.budget import Budget, Terms
 from scmlearn.certificates.theorems import class_bounds
 from scmlearn.claims.class_errors import ClassErrors
+from scmlearn.learners.protocol import Row
 from scmlearn.search.problem import Problem
 from scmlearn.search.winners import Decoded, Winner
 
@@ -24,8 +25,15 @@ def bounds_on_all_rows(column: Callable[[str], Any], terms: Terms) -> tuple[Floa
     return class_bounds(counts[0], counts[1], column("nats"), Budget(terms).on_all_rows)
 
 
+def bounds_on_half(row: Row, terms: Terms) -> tuple[FloatArray, FloatArray]:
+    """The same for a candidate on a label-blind half."""
+    n = np.array([row["valid_rows"] - row["valid_positives"], row["valid_positives"]])
+    k = np.array([row["valid_false_positives"], row["valid_false_negatives"]])
+    return class_bounds(n, k, 0.0, Budget(terms).of_weight(row["weight"]))
+
+
 def class_errors(winner: Winner, decoded: Decoded, problem: Problem) -> ClassErrors:
-    """For a winner with a certificate, from the rows that gave it that."""
+    """For a certified winner whose split is blind to labels. They take the place of its claims."""
     rows, share = problem.parts(decoded.certified.split).certifying, winner.share(problem.terms)
     compression = [stored.row for stored in decoded.candidate.classifier.compression]
     # The rows that name classes are not listed, but do not count towards the overall bound.

@@ -70,7 +70,10 @@ class Choice:
 
 
 def select(selector: Selector, results: Results, learners: Sequence[AnyLearner]) -> Choice | None:
-    """None if nothing qualifies. A learner of which nothing qualifies has no winner."""
+    """None if nothing qualifies. A learner of which nothing qualifies has no winner.
+
+    If the user has constrained some learners, the best is one of theirs.
+    """
     leaders = selector.leaders(results, learners)
     winners = {name: _winner(results, name, found) for name, found in leaders.items() if found}
 
@@ -78,7 +81,9 @@ def select(selector: Selector, results: Results, learners: Sequence[AnyLearner])
         winner = winners[learner.name]
         return selector.rank(winner, learner, results.terms), winner.size
 
-    best = min((each for each in learners if each.name in winners), key=rank, default=None)
+    qualified = [each for each in learners if each.name in winners]
+    obedient = [each for each in qualified if each.needs().constraints]
+    best = min(obedient or qualified, key=rank, default=None)
     return None if best is None else Choice(winners, winners[best.name])
 
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from scmlearn.basics.arrays import FloatArray
 from scmlearn.certificates.budget import Terms
-from scmlearn.learners.protocol import AnyLearner
-from scmlearn.search.per_class import INPUTS_ON_ALL_ROWS, bounds_on_all_rows
+from scmlearn.learners.protocol import AnyLearner, Row
+from scmlearn.search.per_class import INPUTS_ON_ALL_ROWS, bounds_on_all_rows, bounds_on_half
 from scmlearn.search.selection import Columns, Leader, Results, Selector, best_candidate, lowest
 from scmlearn.search.table import BOUNDS
 from scmlearn.search.winners import Winner
@@ -114,7 +114,11 @@ class FirstRise(ByBound):
 
 
 class Balanced(_EachLearner):
-    """The lowest sum of the bounds on the false-positive and false-negative rates."""
+    """The lowest sum of the bounds on the false-positive and false-negative rates.
+
+    Where the outcome is rare, a learner that aims at the fewest errors may have only constants on
+    all m rows. Its risk scores then stand in, if it has any.
+    """
 
     needs_two_classes = True
 
@@ -122,7 +126,16 @@ class Balanced(_EachLearner):
         def scores(columns: Columns) -> FloatArray:
             return np.asarray(bounds_on_all_rows(columns, results.terms)[1].sum(axis=0))
 
-        return lowest(results, learner.name, INPUTS_ON_ALL_ROWS, scores)
+        def of_risk_score(row: Row) -> float | None:
+            if row.get("auc_bound") is None:
+                return None
+            return float(bounds_on_half(row, results.terms)[1].sum())
+
+        found = lowest(results, learner.name, INPUTS_ON_ALL_ROWS, scores)
+        if found and found.score < 1:
+            return found
+        leaders = found, best_candidate(results, learner.name, of_risk_score)
+        return min(filter(None, leaders), default=None)
 
 
 class ByCv(_EachLearner):

@@ -80,7 +80,7 @@ class Winner(ABC):
 
     @abstractmethod
     def share(self, terms: Terms) -> Share:
-        """What its certificate spends of δ, before its nats."""
+        """What its claims spend of δ, before its nats."""
 
     @abstractmethod
     def decoded(self, learner: AnyLearner, problem: Problem, results: "Results") -> Decoded: ...
@@ -120,8 +120,7 @@ class HalfWinner(Winner):
         return True
 
     def share(self, terms: Terms) -> Share:
-        track = Budget(terms).track_of(self.row["half"])
-        return next(iter(track.claim_shares(self.row["weight"]).values()))
+        return Budget(terms).of_weight(self.row["weight"])
 
     def decoded(self, learner: AnyLearner, problem: Problem, results: "Results") -> Decoded:
         origin = FromHalf.of(self.row)

@@ -103,13 +103,14 @@ def _show_winners(run: "Run", as_json: bool) -> None:
             }
         )
         return
-    saving = summary.command("select", run.path, "--by", selections[0].by, "--model", "model.json")
+    listing = summary.command("select", run.path, "--by", selections[0].by)
     show(
         [
             "",
-            *summary.winners_table(selections, store),
+            *summary.shown_model(selections[0]),
             "",
-            *summary.best_model(selections[0], store, brief=True),
-            f"Next: {saving}",
+            *summary.ways_of_selecting(selections, store),
+            f"Every learner's winner: {listing}",
+            f"Next: {summary.command('predict', run.path, 'FILE')}",
         ]
     )

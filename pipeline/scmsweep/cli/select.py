@@ -59,6 +59,10 @@ def command(
         show_json(selection)
         return
     table = summary.winners_table([selection], run._store)
-    show([*table, "", *summary.best_model(selection, run._store, brief=False)])
+    show([*table, "", *summary.shown_model(selection, in_full=True)])
     if model_file is not None:
         show([f"Next: {summary.command('predict', model_file, 'FILE')}"])
+    if run._store.manifest.terms.goal is not None and selection.best.get("goal_bound") is None:
+        saving = [] if model_file is None else ["--model", model_file]
+        command = summary.command("select", run.path, "--by", "goal", *saving)
+        show([f"This is not the goal's model, and need not meet the goal. For that one: {command}"])

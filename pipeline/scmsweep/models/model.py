@@ -92,9 +92,9 @@ class Model:
         return np.concatenate(parts)
 
     def __str__(self) -> str:
-        model = self._predictor
-        lines = [*model.lines(), *model.cautions(), *model.file.basis()]
-        lines += model.file.promise.lines()
+        model, promise = self._predictor, self._predictor.file.promise
+        lines = [*model.lines(), *model.cautions(), *promise.lines()]
+        lines += promise.evidence(model.file.trained_on)
         return "\n".join(map(for_terminal, lines))
 
     def __repr__(self) -> str:

@@ -1,6 +1,7 @@
 """What `verify` cannot check from the training table, and so names to the user."""
 
 import json
+from collections.abc import Iterator, Mapping
 
 from scmlearn.basics.wording import counted
 from scmlearn.search.winners import FromCell, FromHalf
@@ -11,15 +12,12 @@ from scmsweep.storage.provenance import Provenance
 
 # The fields of `training.input` that a copy of the table need not share with the training file: by
 # whether the copy has the same separator.
-LAYOUT = {
-    True: ("corrected", "columns", "positional", *AS_STORED),
-    False: ("corrected", "columns", "positional", "separator", "decimal", "units", *AS_STORED),
-}
+_LAYOUT = ("corrected", "columns", "positional", *AS_STORED)
+LAYOUT = {True: _LAYOUT, False: (*_LAYOUT, "separator", "decimal", "units")}
 NOT_RETRAINED = (
     "that the model (its form, class_codes, preprocessing and parameters) and its origin, with its "
     "weight, owe nothing to the held-out rows"
 )
-_LONGEST_VALUE = 80
 
 
 def taken_on_trust(
@@ -27,7 +25,6 @@ def taken_on_trust(
 ) -> list[str]:
     sweep, training = config.sweep, file.training
     settings = {name: _listed(keys) for name, keys in config.resolved().items()}
-    layout = LAYOUT[training.input.separator == found.input.separator]
     trusted = [
         "that the rows were drawn independently, from the source that the model will meet",
         f"that just {counted(len(sweep.learners), 'learner')} shared delta = {sweep.delta:g}, in "
@@ -37,28 +34,49 @@ def taken_on_trust(
         f"and test rows were fixed beforehand: [data] {settings.pop('data')}",
         "that the goal and the grids were fixed beforehand, and the grids no larger than "
         + "; ".join(f"[{name}] {keys}" for name, keys in settings.items() if keys),
-        "the training file's layout and its reader "
-        f"({', '.join(f'input.{key}' for key in layout)}), and the warnings that training gave",
+        *_unshared(file, found),
     ]
     if training.input.packed_columns or training.terms.columns_from_rows:
         trusted.append("that no column was chosen for its frequency, or for its link to the label")
     if training.input.packed_columns:
-        trusted.append("which way round the training table was (input.features_in_rows)")
+        turned = _listed({"input.features_in_rows": training.input.features_in_rows})
+        trusted.append(f"which way round the training table was: {turned}")
     trusted.append(f"that scmsweep {file.package_version} wrote it (package_version)")
+    if file.seen is None:
+        trusted.append("that its format kept no record of the rows that training saw (seen)")
     if isinstance(file.origin, FromHalf) and recount_only:
         trusted.insert(0, NOT_RETRAINED)
     if isinstance(file.origin, FromCell):
         trusted.append("that the search found it at its cell: the certificate holds if it did not")
     if training.fingerprint.test_sha256:
-        trusted.append("the test counts, errors and fingerprint: the test rows are in another file")
+        own = {"test_sha256": training.fingerprint.test_sha256}
+        tested = (
+            own
+            | training.counts["test"].model_dump()
+            | {name: count for name, count in file.errors.items() if name.startswith("test_")}
+        )
+        trusted.append(f"these, since the test rows are in another file: {_listed(tested)}")
     return [*trusted, *(f"despite: {warning}" for warning in found.warnings)]
 
 
-def _listed(keys: dict[str, object]) -> str:
-    values = {
-        k: json.dumps(v, ensure_ascii=False) for k, v in keys.items() if v not in (None, [], {})
+def _unshared(file: ModelFile, found: Provenance) -> Iterator[str]:
+    """What a copy in another format may lack. Each is listed whole, if this table differs in it."""
+    claimed = file.training
+    own, theirs = (side.input.model_dump(mode="json") for side in (claimed, found))
+    layout = LAYOUT[claimed.input.separator == found.input.separator]
+    pairs = {f"input.{key}": (own[key], theirs[key]) for key in layout} | {
+        key: (getattr(claimed, key), getattr(found, key))
+        for key in ("label_values", "warnings", "unlabelled")
     }
+    for key, sides in pairs.items():
+        value, other = (json.dumps(side, ensure_ascii=False) for side in sides)
+        if value != other:
+            yield f"that the training file, unlike this one, gave {key} = {value}"
+
+
+def _listed(keys: Mapping[str, object]) -> str:
     return ", ".join(
-        f"{key} = {text if len(text) <= _LONGEST_VALUE else text[:_LONGEST_VALUE] + '…'}"
-        for key, text in values.items()
+        f"{key} = {json.dumps(value, ensure_ascii=False)}"
+        for key, value in keys.items()
+        if value not in (None, [], {})
     )

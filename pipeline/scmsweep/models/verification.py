@@ -8,12 +8,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+
 from scmlearn.basics.wording import counted
 from scmlearn.certificates.budget import Budget
 from scmlearn.checking.differences import require_same
 from scmlearn.checking.rebuilding import rebuild
 from scmlearn.checking.recounting import recount
 from scmlearn.checking.retraining import retrain
+from scmlearn.claims.promise import Promise
 from scmlearn.learners.protocol import Mismatch
 from scmlearn.search.winners import FromCell, FromHalf
 from scmsweep.configuration.checking import checked as validated
@@ -22,6 +25,7 @@ from scmsweep.configuration.settings import merged
 from scmsweep.errors import InputError
 from scmsweep.models.model_file import ModelFile, StoredModel, damaged
 from scmsweep.models.outcomes import labels_hint
+from scmsweep.models.predictor import Predictor
 from scmsweep.models.trust import LAYOUT, taken_on_trust
 from scmsweep.reading import Source, class_key, feature_lines, likely_cause
 from scmsweep.storage.provenance import Provenance
@@ -54,7 +58,8 @@ def verify(
 
     `learners` names, as module:Class, the code of a learner from outside the package.
     """
-    file = stored.file
+    model = Predictor.of(replace(stored, intact=True))  # its checksum is the last thing checked
+    file = model.file
     try:
         config = Config.from_settings(merged(file.training.config, {"data": {"labels": labels}}))
         config.learner(file.learner)
@@ -86,12 +91,14 @@ def verify(
                 _require_code(file, config, ". --recount-only checks the rest")
                 checked += _retrain(file, origin, prepared)
                 retrained = True
+        checked += _check_reading(model, data, prepared)
         if not stored.intact:
             raise Mismatch("the model file has changed since it was written: its checksum fails")
     except Mismatch as difference:
         cause = "" if checked else likely_cause(file.training.input, prepared.corrections)
         return Verification(False, f"{difference}{cause}", None, None, retrained, checked, trusted)
-    promise = str(file.promise)
+    # An old file does not say whether rows lacked a label, and this table does.
+    promise = str(replace(file.promise, words=prepared.provenance.wording))
     return Verification(True, None, file.certificate, promise, retrained, checked, trusted)
 
 
@@ -112,6 +119,8 @@ def _check_table(training: Provenance, prepared: Prepared) -> list[str]:
     """Raise Mismatch at the first difference, or else say what agrees."""
     claimed, found = training.model_dump(), prepared.provenance.model_dump()
     if claimed["fingerprint"].pop("test_sha256") is not None:
+        if prepared.provenance.counts["test"].total:
+            raise Mismatch("the model names a test table, but its settings draw the test rows")
         del claimed["counts"]["test"], found["counts"]["test"]
     del found["fingerprint"]["test_sha256"]
     rows = counted(found["fingerprint"]["rows"], "row")
@@ -126,8 +135,17 @@ def _check_table(training: Provenance, prepared: Prepared) -> list[str]:
             f"the {claimed['fingerprint']['rows']:,} in training, so some value, label or order "
             "does"
         )
+    own, theirs = training.input, prepared.provenance.input
+    if sorted(own.columns) == sorted(theirs.columns):
+        require_same("input.columns", own.columns, theirs.columns)
+    if training.unlabelled is not None and own.separator == theirs.separator is not None:
+        require_same("unlabelled", training.unlabelled, found["unlabelled"])
     for side in (claimed, found):
-        side["label_values"] = [class_key(str(value)) for value in side["label_values"]]
+        # Labels that are numbers in a text file may be text in a DataFrame or a typed file.
+        spelt = (
+            repr if own.separator == theirs.separator is not None else lambda v: class_key(str(v))
+        )
+        side["label_values"] = list(map(spelt, side["label_values"]))
         for key in LAYOUT[training.input.separator == prepared.provenance.input.separator]:
             del side["input"][key]
     for key in ("input", "classes", "label_values", "counts", "terms"):
@@ -186,6 +204,22 @@ def _rebuild(file: ModelFile, origin: FromCell, prepared: Prepared) -> list[str]
     ]
 
 
+def _check_reading(model: Predictor, data: Source, prepared: Prepared) -> list[str]:
+    """The claims were counted on the rows as training reads them, and `predict` must agree."""
+    problem = prepared.problem
+    try:
+        batches = model.read(data, prepared.config.data, labelled=True)
+        said = np.concatenate([model.predict(raw) for _, raw in batches])
+    except InputError as error:
+        raise Mismatch(f"predict cannot read the table: {str(error).rstrip('.')}") from None
+    require_same("the number of rows", len(said), prepared.provenance.fingerprint.rows)
+    if differing := np.count_nonzero(said[prepared.labelled] != model.predict(problem.raw)):
+        raise Mismatch(f"predict reads the table otherwise, in {counted(int(differing), 'row')}")
+    return [
+        "that predict, reading the table as the model says, gives the answers that were counted"
+    ]
+
+
 def _claims_checked(file: ModelFile) -> list[str]:
     return [f"the claim ({c.kind}): its counts, share of delta and bounds" for c in file.claims]
 
@@ -201,7 +235,9 @@ def _comparable(file: ModelFile, claimed: ModelFile) -> dict[str, Any]:
     fields = file.model_dump(exclude={"training", "package_version"})
     fields["preprocessing"] = file.training.preprocessing.model_dump()
     fields["input"] = file.training.input.model_dump(include={"features", "positions"})
-    if claimed.seen is None and not claimed.training.input.corrected:
+    if claimed.seen is None and not (
+        claimed.training.input.corrected or claimed.training.terms.halves
+    ):
         del fields["seen"]
     if not claimed.band_counts:
         del fields["band_counts"]

@@ -14,7 +14,7 @@ from scmsweep.report.model.words import words_of
 from scmsweep.report.page import Page, render
 from scmsweep.report.run_figures import run_figures
 from scmsweep.report.search import search_of
-from scmsweep.results import summary
+from scmsweep.results.findings import Findings
 from scmsweep.results.run import Run, Selection
 from scmsweep.results.shown import usual_selections
 
@@ -55,7 +55,7 @@ def run_page(run: Run, by: str | None, learner: str | None) -> Page:
         promise=shown._promise.sentences()[: 1 if risks else None],
         useful=model.file.promise.is_useful,
         basis=model.file.basis(),
-        cautions=[*summary.cautions(winner, manifest), *_off_goal(model, for_goal)],
+        cautions=[*Findings(shown).cautions(), *_off_goal(model, for_goal)],
         record=record_of(model, store.problem),
         selecting=shlex.join(["--by", by, *(["--learner", learner] if learner else [])]),
         search=search_of(store, selections, winner),

@@ -1,7 +1,7 @@
 """A run folder, opened for reading: its table, its winners and their models."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import pandas as pd
@@ -24,6 +24,11 @@ from scmsweep.results.eligibility import competing, nothing_qualifies
 from scmsweep.results.user_selectors import UserScore, parse_selector, selector_name
 from scmsweep.storage.folder import Folder, Location
 from scmsweep.storage.run_store import RunStore
+
+SPENT_AGAIN = (
+    "The bounds for each class hold together, but not together with a certificate or any other "
+    "promise of this run. Quote one kind only."
+)
 
 
 def open_run(path: Location) -> "Run":
@@ -77,7 +82,7 @@ class Selection:
     def _promise(self) -> Promise:
         """The model's, or the bounds for each class if they were asked for."""
         own = self.model._predictor.file.promise
-        return own if self._by_class is None else Promise([self._by_class], own.words)
+        return own if self._by_class is None else replace(own, claims=[self._by_class])
 
 
 class Run:
@@ -161,7 +166,7 @@ class Run:
         by_class = {
             winner.learner: class_errors(winner, self._decoded(winner), store.problem)
             for winner in winners.values()
-            if (per_class or by == "balanced") and winner.certificate is not None
+            if (per_class or by == "balanced") and winner.is_certified(terms)
         }
         for own, claim in by_class.items():
             winners[own].row["class_certificates"] = claim.named(store.manifest.class_names)
@@ -173,10 +178,7 @@ class Run:
         if terms.goal is not None and best.row.get("goal_bound") is None:
             notices.append(f"A winner by {name} need not meet the run's goal. One by goal does.")
         if by_class:
-            notices.append(
-                "The bounds for each class spend δ a second time. They hold together, but not "
-                "together with a certificate or another promise of this run: quote one kind only."
-            )
+            notices.append(SPENT_AGAIN)
         return Selection(
             by=name,
             delta=terms.delta,

@@ -8,18 +8,18 @@ from pathlib import Path
 
 from tabulate import tabulate
 
-from scmlearn.basics.wording import counted, percent_above
+from scmlearn.basics.wording import aligned, counted, percent_above
 from scmlearn.certificates.goals import Goal
 from scmlearn.claims.auc import auc_below
 from scmlearn.search.table import parameter_columns
 from scmsweep.configuration.outside import provisos
 from scmsweep.errors import NoModelError
 from scmsweep.results.collector import TableRow
+from scmsweep.results.findings import Findings
 from scmsweep.results.run import Selection
-from scmsweep.storage.manifest import Manifest
 from scmsweep.storage.run_store import RunStore
 
-_BRIEF_LINES, _BRIEF_WIDTH = 18, 110
+_MOST_LINES, _WIDEST_LINE = 250, 400
 _SHORT_NAMES = {"l_star": "l*"}
 
 
@@ -77,42 +77,54 @@ def parameters_text(row: TableRow, store: RunStore) -> str:
     return " ".join(words)
 
 
-def best_model(selection: Selection, store: RunStore, *, brief: bool) -> list[str]:
-    """With `brief`, long tables of rows are left for `select` to print."""
-    best, manifest = selection.best, store.manifest
+def shown_model(selection: Selection, *, in_full: bool = False) -> list[str]:
+    """The model, its promise and what was seen.
+
+    `in_full` adds what it spends of δ, and prints even a huge table of rows.
+    """
+    learner, findings = selection.best["learner"], Findings(selection)
+    heading = f"Best by {selection.by}: {learner}"
     try:
         model = selection.model._predictor
     except NoModelError as error:
-        lines = [f"* Best by {selection.by}: {best['learner']}, but {error}"]
-        return [*lines, *provisos(manifest.config, best["learner"])]
-    lines = _abridged(model.lines()) if brief else model.lines()
-    lines += cautions(best, manifest)
-    heading = f"* Best by {selection.by}: {best['learner']}"
+        return [f"{heading}, but {error}", *provisos(selection._run._store.manifest.config, learner)]
     if selection.partial:
         heading += " (PARTIAL: chosen among the finished tasks only)"
-    promise = selection._promise.lines()
-    return [heading, *(f"  {line}" for line in lines), "", *model.file.basis(), *promise]
+    lines = model.lines() if in_full else _abridged(model.lines())
+    return [
+        heading,
+        *(f"  {line}" for line in lines),
+        "",
+        *selection._promise.lines(),
+        *findings.seen(),
+        *(model.file.promise.cost() if in_full else ()),
+        *findings.cautions(),
+    ]
 
 
 def _abridged(lines: list[str]) -> list[str]:
-    """All the lines, or those to the end of the first table, or the first: the most that fit."""
-    in_table = [line.startswith(" ") for line in lines]
-    table_ends = [i for i in range(2, len(lines)) if in_table[i - 1] and not in_table[i]]
-    for end in (len(lines), *table_ends[:1], 1):
-        if end <= _BRIEF_LINES and all(len(line) <= _BRIEF_WIDTH for line in lines[1:end]):
-            break
-    return lines if end == len(lines) else [*lines[:end], "(The next command prints all of it.)"]
+    """Balls or vectors on hundreds of columns would fill many screens."""
+    if len(lines) <= _MOST_LINES and all(len(line) <= _WIDEST_LINE for line in lines[1:]):
+        return lines
+    return [lines[0], "(Its table is too large for a screen. `scmsweep select` prints it.)"]
 
 
-def cautions(row: TableRow, manifest: Manifest) -> list[str]:
-    lines = [f"Warning: {warning}" for warning in manifest.warnings]
-    if (
-        row.get("half") is None
-        and row["train_errors"] == manifest.majority_errors("train")
-        and row["size"]
-    ):
-        lines.append("On the training rows it does no better than a constant answer.")
-    return lines
+def ways_of_selecting(selections: Sequence[Selection], store: RunStore) -> list[str]:
+    """One line for each. Under --risk, the goal's is the risk score's."""
+    rows = [("chosen by", "learner", "size", "promise")]
+    for each in selections:
+        best, term = each.best, store.config.learner(each.best["learner"]).traits.term
+        if each.by != "goal" or best.get("auc_bound") is None:
+            promise = _promise(best, store.manifest.terms.goal)
+            rows.append((each.by, best["learner"], counted(best["size"], term), promise))
+    return aligned(rows)
+
+
+def _promise(row: TableRow, goal: Goal | None) -> str:
+    if row.get("goal_bound") is None and row["certificate"] is None:
+        return "not certified"
+    subject, _, bound = _certificate(row, goal).rpartition(" ")
+    return f"{subject or 'error'} {'at least' if subject == 'AUC' else 'at most'} {bound}"
 
 
 def saved(file: str, rows_held: int) -> str:
@@ -132,15 +144,13 @@ def _rate(errors: int | None, rows: int) -> str:
 
 
 def _certificate(row: TableRow, goal: Goal | None) -> str:
+    if (rates := row.get("class_certificates")) is not None:
+        if "classes" in rates:
+            return percent_above(rates["error"])
+        error, false_positives, false_negatives = map(percent_above, rates.values())
+        return f"{error} (FP {false_positives}, FN {false_negatives})"
     if (bound := row.get("auc_bound")) is not None:
         return f"AUC {auc_below(bound)}"
     if goal is not None and (bound := row.get("goal_bound")) is not None:
         return goal.in_brief(bound)
-    if row["certificate"] is None:
-        return "not certified"
-    if (rates := row.get("class_certificates")) is None:
-        return percent_above(row["certificate"])
-    if "classes" in rates:
-        return percent_above(rates["error"])
-    error, false_positives, false_negatives = map(percent_above, rates.values())
-    return f"{error} (FP {false_positives}, FN {false_negatives})"
+    return "not certified" if row["certificate"] is None else percent_above(row["certificate"])

@@ -3,6 +3,7 @@
 from typing import Any, Self
 
 import numpy as np
+from pydantic import Field
 
 from scmlearn.basics.arrays import IntArray
 from scmlearn.basics.record import Record
@@ -19,7 +20,7 @@ class Fingerprint(Record):
     rows: int
     sha256: str  # of the labelled rows' features and classes
     layout_sha256: str  # of their numbers in the input, and their groups
-    test_sha256: str | None = None  # of a separate table of test rows
+    test_sha256: str | None = Field(None, pattern="^[0-9a-f]{64}$")  # of a separate test table
     labels_sha256: str | None = None  # of a packed table: all that its model can see of it again
 
 
@@ -65,6 +66,7 @@ class Provenance(Record):
     terms: Terms
     preprocessing: Preprocessing
     warnings: tuple[str, ...] = ()  # reasons, found in the table, why a certificate may mislead
+    unlabelled: int | None = Field(None, ge=0)  # rows left out; None if it was not recorded
 
     @property
     def class_names(self) -> ClassNames:
@@ -87,6 +89,7 @@ class Provenance(Record):
             self.counts["train"].by_class,
             self.config["data"].get("group"),
             self.terms.columns_from_rows,
+            self.unlabelled or 0,
         )
 
     @property

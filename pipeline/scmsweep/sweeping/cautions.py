@@ -1,6 +1,7 @@
 """What to beware of in a run's rows, which only its settings make a problem."""
 
 from itertools import compress
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,7 @@ from scmlearn.data.preprocessing import flat_in_reference
 from scmlearn.data.rows import RawRows
 from scmlearn.data.splits import Role
 from scmlearn.learners import LEARNERS
-from scmlearn.search.problem import Problem
+from scmlearn.search.problem import DEFAULT_HALVES, Problem
 from scmsweep.configuration.config import Config
 from scmsweep.text.phrases import listed, quoted, setting
 
@@ -132,11 +133,16 @@ def outside_orders(problem: Problem, config: Config) -> list[str]:
     return warnings
 
 
-def binding_one_learner(config: Config) -> list[str]:
+def about_settings(config: Config) -> Iterator[str]:
+    """What the settings do that a user may not expect."""
     bound = [learner.name for learner in config.learners if learner.needs().constraints]
-    if len(bound) in (0, len(config.learners)):
-        return []
-    return [
-        f"The columns and directions that you asked for bind only {bound[0]}, and another learner "
-        f"may win. Select with --learner {bound[0]}."
-    ]
+    if 0 < len(bound) < len(config.learners):
+        yield (
+            f"What you asked of the columns binds only {bound[0]}, so the best model is chosen "
+            "among its classifiers. The other learners' are listed for comparison."
+        )
+    if config.halves_by_default and not (config.sweep.halves or config.sweep.folds or config.goal):
+        yield (
+            "sweep.folds = 0 also turns off the halves, which give the best certificates and the "
+            f"risk score. To keep them, add --set sweep.halves={DEFAULT_HALVES}."
+        )

@@ -37,7 +37,7 @@ from scmsweep.sweeping.bit_tables import (
     with_test_bits,
 )
 from scmsweep.sweeping.cautions import (
-    binding_one_learner,
+    about_settings,
     chosen_columns,
     outside_orders,
     poorly_scaled,
@@ -61,6 +61,7 @@ class Prepared:
     provenance: Provenance
     remarks: list[str]  # how the table was read and split, and what to beware of
     corrections: tuple[str, ...]  # where format version 1 read this file otherwise
+    labelled: IntArray  # the place among the labelled rows of each row that is from this table
 
 
 def prepare_rows(
@@ -123,9 +124,10 @@ def prepare_rows(
         terms=problem.terms,
         preprocessing=problem.preprocessing,
         warnings=dataset.warnings,
+        unlabelled=dataset.input_rows - len(dataset.rows),
     )
     remarks = _remarks(dataset, problem, provenance, config)
-    return Prepared(config, problem, provenance, remarks, dataset.corrections)
+    return Prepared(config, problem, provenance, remarks, dataset.corrections, used)
 
 
 def _raw_rows(dataset: Dataset) -> RawRows:
@@ -177,7 +179,7 @@ def _remarks(dataset: Dataset, problem: Problem, origin: Provenance, config: Con
         + {0: "", 1: "; 1 half"}.get(origin.terms.halves, f"; {origin.terms.halves} halves"),
         *(
             f"note: {notice}"
-            for notice in (*dataset.notices, *chosen_columns(config), *binding_one_learner(config))
+            for notice in (*dataset.notices, *chosen_columns(config), *about_settings(config))
         ),
         *(f"warning: {warning}" for warning in dataset.warnings),
         *(f"warning: {each.description.proviso}" for each in config.outside.values()),

@@ -1,4 +1,3 @@
-import copy
 import json
 
 import pandas as pd
@@ -131,44 +130,3 @@ def test_rejects_a_halfs_model_when_a_row_has_changed(held_out, finished_run, tm
     document = half_model(finished_run, tmp_path, "stumps")
     document["training"] |= {key: other["training"][key] for key in ("fingerprint", "counts")}
     assert_rejected(verified(document, tmp_path, changed), "the data gives")
-
-
-def leaves(value, place=()):
-    """Each field, and of each list its first item."""
-    if isinstance(value, dict) and value:
-        for key, item in value.items():
-            yield from leaves(item, (*place, key))
-    elif isinstance(value, list) and value:
-        yield from leaves(value[0], (*place, 0))
-    else:
-        yield place, value
-
-
-def edited(value):
-    if isinstance(value, bool):
-        return not value
-    if isinstance(value, int | float):
-        return value + 1 if isinstance(value, int) else value * 0.99 + 0.001
-    if isinstance(value, str):
-        return {",": ";", "conjunction": "disjunction", "inf": 2.0}.get(value, value + "x")
-    return {list: ["1"], dict: {"glucose": "1"}}.get(type(value), 1)
-
-
-@pytest.mark.parametrize("on_half", [False, True])
-def test_each_field_is_either_checked_or_named_as_trusted(on_half, tmp_path):
-    patients(60).to_csv(data := tmp_path / "data.csv", index=False)
-    settings = {"sweep.learners": "stumps", "sweep.folds": 0, "data.test_rows": 10}
-    run = run_without_ray(data, tmp_path / "run", settings)
-    original = (half_model if on_half else exported)(run, tmp_path, "stumps")
-    del original["checksum"], original["format_version"]
-    for (*parents, key), value in leaves(original):
-        document = holder = copy.deepcopy(original) | {"format_version": 3}
-        for parent in parents:
-            holder = holder[parent]
-        holder[key] = edited(value)
-        result = verified(document | {"checksum": ""}, tmp_path, data)
-        if result.exit_code == 0:
-            name = parents[-1] if key == 0 or parents[-1:] == ["searches"] else key
-            named = f"{name} = " if "config" in parents else name
-            assert key == "package_version" or parents[0] == "training", (parents, key)
-            assert named in result.stdout.partition("Taken on trust")[2], (parents, key)

@@ -1,0 +1,82 @@
+"""What a run's own rows show of a model, beyond its promise, and what to beware of."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from scmlearn.basics.arrays import IntArray
+from scmlearn.basics.wording import counted
+from scmlearn.claims.claim import Answers
+from scmlearn.data.splits import Role
+from scmsweep.models.predictor import Predictor
+from scmsweep.results.run import SPENT_AGAIN, Selection
+from scmsweep.sweeping.cautions import repeated_test_rows
+
+
+@dataclass(frozen=True)
+class Findings:
+    selection: Selection
+
+    def seen(self) -> Iterator[str]:
+        """What is seen among the rows that certify it, and among the test rows."""
+        model, problem = self._model, self.selection._run._store.problem
+        yield from model.file.promise.evidence(model.file.trained_on)
+        if problem.terms.classes > 2:
+            parts = problem.parts(model.file.split)
+            place = "held-out" if len(parts.held_out) else "training"
+            yield f"Of the {place} rows, it misses {self._misses(self._answers(parts.certifying))}."
+        if len(labels := self._test.labels):
+            yield (
+                f"Of the {counted(len(labels), 'test row')}, it gets {self._test.errors:,} wrong "
+                f"({self._test.errors / len(labels):.1%}). It misses {self._misses(self._test)}."
+            )
+
+    def cautions(self) -> Iterator[str]:
+        """Those that go with the model wherever it is shown."""
+        model, best = self._model, self.selection.best
+        yield from model.cautions()
+        if self.test_rows_were_trained_on:
+            yield "Warning: the test table repeats training rows, so its errors look too few."
+        level = model.training.terms.delta / max(len(model.file.claims), 1)
+        if any(claim.verdict(self._test, level) == "broken" for claim in model.file.claims):
+            yield (
+                "Warning: the test rows break this model's promise, so they probably come from "
+                f"another source. Of them it misses {self._misses(self._test)}."
+            )
+        majority = model.training.majority_errors("train")
+        if best["half"] is None and best["train_errors"] == majority and best["size"]:
+            yield "On the training rows it does no better than a constant answer."
+        if self.selection._by_class is not None:
+            yield SPENT_AGAIN
+
+    @cached_property
+    def test_rows_were_trained_on(self) -> bool:
+        """Whether a separate test table has more of the training rows than chance would give."""
+        problem = self.selection._run._store.problem
+        if self._model.training.fingerprint.test_sha256 is None or not problem.raw.names:
+            return False
+        test = problem.split.role == Role.TEST
+        parts = (problem.raw.take(np.flatnonzero(rows)) for rows in (~test, test))
+        return bool(repeated_test_rows(*parts))
+
+    @property
+    def _model(self) -> Predictor:
+        return self.selection.model._predictor
+
+    @cached_property
+    def _test(self) -> Answers:
+        return self._answers(self.selection._run._store.problem.split.rows(Role.TEST))
+
+    def _answers(self, rows: IntArray) -> Answers:
+        problem = self.selection._run._store.problem
+        return Answers.of(self._model.fitted, problem.raw.take(rows), problem.labels[rows])
+
+    def _misses(self, answers: Answers) -> str:
+        """The last class comes first, which of two is the positive one."""
+        names = self._model.training.class_names
+        counts = ((code, *answers.in_class(code)) for code in reversed(range(len(names.names))))
+        return ", ".join(
+            f"{k:,} of {n:,} {names.in_full(code)} ({k / n:.1%})" for code, n, k in counts if n
+        )

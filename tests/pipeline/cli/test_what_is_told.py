@@ -1,0 +1,122 @@
+"""What `run` and `select` say must not leave a user with a false belief."""
+
+import json
+import re
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.special import expit
+
+import scmsweep
+from tests.support import SMALL_GRID, cli, patients, set_flags
+
+
+@pytest.fixture(autouse=True)
+def in_a_new_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def run(frame, *flags, learners="points", **settings):
+    frame.to_csv("data.csv", index=False)
+    settings = SMALL_GRID | {"sweep.folds": 2, "points.v": 4} | settings
+    usual = "--data", "data.csv", "--label", "outcome", "--out", "run", "--cpus", 1
+    result = cli("run", *usual, "--learners", learners, *set_flags(settings), *flags)
+    assert result.exit_code == 0, result.stderr
+    return result
+
+
+def rare(rows=1200, seed=0, slope=1.5):
+    rng = np.random.default_rng(seed)
+    x, other = rng.normal(size=(2, rows)).round(2)
+    ill = rng.random(rows) < 0.4 * expit(slope * x - 1.5)
+    return pd.DataFrame({"x": x, "other": other, "outcome": np.where(ill, "yes", "no")})
+
+
+def test_run_prints_the_model_whole_in_plain_words_and_the_next_command():
+    shown = run(patients(400), learners="points,tree").stdout
+    model = scmsweep.load_model("run")
+    assert all(line in shown for line in str(model).split("\n"))
+    assert re.findall(r"^  (certificate|risk|bound|cv) ", shown, re.M) == [
+        *("certificate", "risk", "bound", "cv")
+    ]
+    assert not re.search("δ|nats", shown)
+    assert shown.endswith("predict run FILE\n")
+    assert re.search("δ, and pays .* nats", cli("select", "run").stdout)
+
+
+def test_the_test_rows_are_blind_to_a_column_that_was_simulated_with_the_runs_seed():
+    x = np.random.default_rng(0).uniform(size=400)
+    run(pd.DataFrame({"x": x, "outcome": (x > 0.5) * 1}), **{"data.test_fraction": 0.25})
+    rows = pd.read_parquet("run/data/rows.parquet")
+    assert 0.4 < x[rows.row[rows.role == "test"]].mean() < 0.6
+
+
+def test_the_promise_says_that_it_covers_only_rows_with_a_label():
+    frame = patients(300)
+    frame.loc[frame.glucose > 160, "outcome"] = None
+    shown = run(frame).stdout
+    for text in (shown, cli("verify", "run", "data.csv").stdout):
+        assert "of new rows from the same source that have a label" in text
+        assert f"had {frame.outcome.isna().sum()} rows with no label" in text
+
+
+def test_a_goal_leads_and_select_ends_by_saying_that_its_default_is_another_model():
+    shown = run(rare(), "--min-sensitivity", 0.9).stdout
+    assert shown.index("finds at least 90%") < shown.index("error at most")
+    last = cli("select", "run", "--model", "m.json").stdout.splitlines()[-1]
+    assert re.match("This is not the goal's model.* select run --by goal --model m.json$", last)
+    result = cli("select", "run", "--by", "goal", "--per-class")
+    assert (result.exit_code, "Leave --per-class out" in result.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("test", "warning"),
+    [
+        (rare(seed=1, slope=0), "the test rows break this model's promise"),
+        (rare(), "the test table repeats training rows"),
+        (rare(seed=1), None),
+    ],
+    ids=["weak", "same", "fresh"],
+)
+def test_run_and_the_page_flag_a_test_table_that_misleads(test, warning):
+    test.to_csv("test.csv", index=False)
+    shown = run(rare(), "--min-sensitivity", 0.9, "--test", "test.csv").stdout
+    cli("report", "run", "--out", "page.html")
+    for text in (shown, Path("page.html").read_text("utf-8").replace("&#39;", "'")):
+        assert re.findall("Warning: (the test [^,]*)", text)[:1] == ([warning] if warning else [])
+
+
+def test_each_of_several_classes_has_its_share_of_misses():
+    frame = patients(400)
+    frame.loc[:15, "outcome"] = "urgent"
+    shown = run(frame, learners="tree", **{"data.scaling": "train"}).stdout
+    assert re.search(r"held-out rows, it misses .*(\d+) of \1 urgent \(100.0%\)", shown)
+
+
+def test_a_rare_outcome_gets_a_risk_score_and_balanced_gets_no_constant():
+    assert "Best by risk" in run(rare()).stdout
+    selection = scmsweep.open_run("run").select("balanced")
+    rates = selection.best["class_certificates"]
+    assert rates["false_positive_rate"] + rates["false_negative_rate"] == pytest.approx(
+        selection.best["score"]
+    )
+    assert len(set(selection.model.predict(rare()))) == 2
+    cli("report", "run", "--by", "balanced", "--out", "page.html")
+    for text in (cli("select", "run", "--per-class").stdout, Path("page.html").read_text("utf-8")):
+        assert "not together with a certificate" in text
+
+
+def test_a_direction_binds_the_model_that_is_shown():
+    settings = {"points.decreasing": ["glucose"], "data.positive": "diabetic"}
+    found = json.loads(run(patients(300), "--json", learners="points,tree", **settings).stdout)
+    by_certificate = found["selections"]["certificate"]
+    assert by_certificate["learners"]["tree"]["certificate"] < by_certificate["best"]["certificate"]
+    assert {each["best"]["learner"] for each in found["selections"].values()} == {"points"}
+
+
+def test_turning_the_folds_off_says_that_the_halves_go_too():
+    flags = "--learners", "tree", "--set", "sweep.folds=0", "--dry-run"
+    assert "also turns off the halves" in cli("run", *flags).stderr
+    assert "turns off" not in cli("run", *flags, "--set", "sweep.halves=0").stderr

@@ -1,0 +1,86 @@
+"""Edit every field of each kind of model file, and write its checksum again."""
+
+import copy
+import json
+import random
+
+import pytest
+
+from scmsweep import Model
+from scmsweep.results.collector import Collector
+from scmsweep.results.run import decode
+from tests.pipeline.models.model_files import edited_file, saved_model
+from tests.support import cli, patients, run_without_ray
+
+SMALL = {"sweep.folds": 0, "sweep.halves": 1, "data.test_rows": 10, "points.v": 2, "ivm.v": 2}
+KINDS = {
+    "rules": ("stumps", "bound", {}),
+    "balls": ("scm1", "bound", {}),
+    "vectors": ("ivm", "bound", {}),
+    "tree": ("tree", "half", {"data.label": "smoker"}),
+    "least rate": ("scorecard", "goal", {"goal.min_sensitivity": 0.5, "data.positive": "diabetic"}),
+    "cost": ("points", "goal", {"goal.false_negative_cost": 2, "data.positive": "diabetic"}),
+    "risk score": ("points", "risk", {}),
+}
+SHARED = ("training", "seen")  # alike in every kind, so the kinds divide them
+
+
+def leaves(value, place=()):
+    """Each field, and of each list its first item."""
+    if isinstance(value, dict) and value:
+        for key, item in value.items():
+            yield from leaves(item, (*place, key))
+    elif isinstance(value, list) and value:
+        yield from leaves(value[0], (*place, 0))
+    else:
+        yield place, value
+
+
+def edits(value, rng):
+    """One that is likely to be well formed, and now and then one that is not."""
+    if isinstance(value, bool):
+        yield not value
+    elif isinstance(value, int | float):
+        yield value + 1 if isinstance(value, int) else value * 0.99 + 0.001
+    elif isinstance(value, str):
+        yield {",": ";", "conjunction": "disjunction", "inf": 2.0}.get(value, value + "x")
+    else:
+        yield {list: ["1"], dict: {"glucose": "1"}}.get(type(value), 1)
+    if rng.random() < 0.3 and (odd := rng.choice([None, -1, 10**6, "", 1e300])) != value:
+        yield odd
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_each_edit_fails_verify_or_is_listed_whole_and_none_gives_a_traceback(kind, tmp_path):
+    learner, by, settings = KINDS[kind]
+    patients(70).to_csv(data := tmp_path / "data.csv", index=False)
+    run = run_without_ray(data, tmp_path / "run", SMALL | {"sweep.learners": learner} | settings)
+    if by == "half":
+        row = Collector(run._store).candidates(learner)[0]
+        Model(decode(run._store, row)).save(tmp_path / "model.json")
+        original = json.loads((tmp_path / "model.json").read_text())
+    else:
+        original = saved_model(run, tmp_path, by)
+    honest = cli("verify", edited_file(original, tmp_path), data)
+    assert honest.exit_code == 0, honest.stdout
+
+    rng, turn = random.Random(kind), list(KINDS).index(kind)
+    for number, ((*parents, key), value) in enumerate(leaves(original)):
+        top = (*parents, key)[0]
+        if top in ("checksum", "format_version") or (top in SHARED and number % 3 != turn % 3):
+            continue
+        for edit in edits(value, rng):
+            document = holder = copy.deepcopy(original)
+            for parent in parents:
+                holder = holder[parent]
+            holder[key] = edit
+            file, place = edited_file(document, tmp_path), (*parents, key, edit)
+            result = cli("verify", file, data)
+            if result.exit_code == 0 and edit is not None:  # null stands for a default
+                trusted = result.stdout.partition("Taken on trust")[2]
+                assert result.stdout != honest.stdout, place
+                assert json.dumps(edit).strip('"') in trusted or repr(float(edit)) in trusted, place
+            # `cli` lets any other exception through.
+            if result.exit_code != 2:
+                command = rng.choice([["predict", file, data], ["evaluate", file, data], None])
+                assert cli(*command or ["export", file, "--to", "sql"]).exit_code in (0, 2), place
