@@ -7,6 +7,7 @@ from itertools import chain, pairwise
 from typing import Self
 
 import numpy as np
+from pydantic import BaseModel, NonNegativeInt
 
 from scmlearn.basics.arrays import Array, FloatArray, IntArray
 from scmlearn.basics.wording import written_set
@@ -15,11 +16,19 @@ from scmlearn.data.rows import RawRows
 from scmlearn.fitted import Fitted
 from scmlearn.forms import Form, RiskCard, Tally
 from scmlearn.forms.reasons import reasons
+from scmsweep.configuration.checking import checked
+from scmsweep.configuration.config import DataConfig
 from scmsweep.errors import InputError
 from scmsweep.models.model_file import ModelFile, StoredModel, columns_used, damaged
 from scmsweep.models.new_rows import Differences
 from scmsweep.reading import Batch, Data, ReadOptions, as_raw_rows, read_batches
 from scmsweep.storage.provenance import Provenance
+
+
+class _Seeded(BaseModel):
+    """All that using a model needs of [sweep]. Its learners need not be known here."""
+
+    seed: NonNegativeInt
 
 
 @dataclass(frozen=True)
@@ -33,6 +42,11 @@ class Predictor:
         if not stored.intact:
             raise damaged(path, "it has changed since it was written, and fails its checksum.")
         predictor = cls(file)
+        try:
+            checked(DataConfig, file.training.config.get("data"), "training.config.data")
+            checked(_Seeded, file.training.config.get("sweep"), "training.config.sweep")
+        except InputError as error:
+            raise damaged(path, str(error)) from None
         try:
             predictor._try_on_one_row()
         except (ArithmeticError, LookupError, TypeError, ValueError) as error:

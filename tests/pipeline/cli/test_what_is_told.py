@@ -74,7 +74,7 @@ def test_a_goal_leads_and_select_ends_by_saying_that_its_default_is_another_mode
 @pytest.mark.parametrize(
     ("test", "warning"),
     [
-        (rare(seed=1, slope=0), "the test rows break this model's promise"),
+        (rare(seed=1, slope=-1.5), "the test rows break this model's promise"),
         (rare(), "the test table repeats training rows"),
         (rare(seed=1), None),
     ],

@@ -22,7 +22,6 @@ KINDS = {
     "cost": ("points", "goal", {"goal.false_negative_cost": 2, "data.positive": "diabetic"}),
     "risk score": ("points", "risk", {}),
 }
-SHARED = ("training", "seen")  # alike in every kind, so the kinds divide them
 
 
 def leaves(value, place=()):
@@ -50,25 +49,31 @@ def edits(value, rng):
         yield odd
 
 
-@pytest.mark.parametrize("kind", KINDS)
-def test_each_edit_fails_verify_or_is_listed_whole_and_none_gives_a_traceback(kind, tmp_path):
+def trained(kind, folder):
+    """A model file's document, and its training table."""
     learner, by, settings = KINDS[kind]
-    patients(70).to_csv(data := tmp_path / "data.csv", index=False)
-    run = run_without_ray(data, tmp_path / "run", SMALL | {"sweep.learners": learner} | settings)
-    if by == "half":
-        row = Collector(run._store).candidates(learner)[0]
-        Model(decode(run._store, row)).save(tmp_path / "model.json")
-        original = json.loads((tmp_path / "model.json").read_text())
-    else:
-        original = saved_model(run, tmp_path, by)
+    patients(70).to_csv(data := folder / "data.csv", index=False)
+    run = run_without_ray(data, folder / "run", SMALL | {"sweep.learners": learner} | settings)
+    if by != "half":
+        return saved_model(run, folder, by), data
+    Model(decode(run._store, Collector(run._store).candidates(learner)[0])).save(folder / "m.json")
+    return json.loads((folder / "m.json").read_text()), data
+
+
+@pytest.fixture(scope="module")
+def common(tmp_path_factory):
+    """The record of training is alike in every kind, so its fields are edited in the first."""
+    document = trained("rules", tmp_path_factory.mktemp("first"))[0]
+    return {place for place, _ in leaves(document) if place[0] == "training"}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_each_edit_fails_verify_or_is_listed_whole_and_gives_no_traceback(kind, common, tmp_path):
+    (original, data), rng = trained(kind, tmp_path), random.Random(kind)
     honest = cli("verify", edited_file(original, tmp_path), data)
     assert honest.exit_code == 0, honest.stdout
-
-    rng, turn = random.Random(kind), list(KINDS).index(kind)
-    for number, ((*parents, key), value) in enumerate(leaves(original)):
-        top = (*parents, key)[0]
-        if top in ("checksum", "format_version") or (top in SHARED and number % 3 != turn % 3):
-            continue
+    skipped = {("checksum",), ("format_version",), *(() if kind == "rules" else common)}
+    for (*parents, key), value in (leaf for leaf in leaves(original) if leaf[0] not in skipped):
         for edit in edits(value, rng):
             document = holder = copy.deepcopy(original)
             for parent in parents:
