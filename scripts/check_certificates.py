@@ -1,14 +1,13 @@
-"""Test the promises themselves: how often does a chosen classifier's true risk exceed its bound?
+"""Test the promises themselves: how often does a chosen classifier's true error exceed its bound?
 
     python scripts/check_certificates.py [--draws 200]
 
 Each draw is a run of all the learners on a reduced grid, selected as the product selects. The true
-risk is the mean of the known P(error | x) over 20,000 other rows, so it is off by under 0.004 (one
+error is the mean of the known P(error | x) over 20,000 other rows, so it is off by under 0.004 (one
 standard error). The exit status is 1 if any count passes δ, or if a wrong bound goes unnoticed.
 """
 
 import sys
-from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from itertools import chain
@@ -18,8 +17,8 @@ import numpy as np
 import pandas as pd
 from tabulate import tabulate
 
-from coverage_check.claims import WRONG, Claim, claims, goal_claims
-from coverage_check.risk_claims import risk_claims
+from coverage_check.claims import best_certificate, claims, goal_claims, risk_claims
+from coverage_check.records import WRONG
 from coverage_check.sources import SOURCES
 
 DELTA = 0.05
@@ -29,12 +28,18 @@ POPULATION = 20_000
 def trials(name: str, draws: int) -> list[dict[str, object]]:
     source, rng = SOURCES[name], np.random.default_rng(list(SOURCES).index(name))
     population, rows = source.population(rng, POPULATION), []
+    wrong = {n: (each, each.population(rng, POPULATION)) for n, each in source.wrongly().items()}
+    for_goal = risk_claims if source.goal.risk else goal_claims
     for draw in range(draws):
-        table = source.table(rng)
-        for_goal = risk_claims if source.goal.risk else goal_claims
-        found: Iterator[Claim] = (
-            for_goal(table, population, source.goal) if source.goal else claims(table, population)
+        table, seed = source.run(rng)
+        found = list(
+            for_goal(table, population, source.goal)
+            if source.goal
+            else claims(table, population, seed)
         )
+        for fault, (other, its_population) in wrong.items():
+            table, seed = other.run(rng)
+            found.append(best_certificate(fault, table, its_population, seed))
         rows += [{"source": name, "draw": draw, **vars(claim)} for claim in found]
     return rows
 
@@ -42,7 +47,7 @@ def trials(name: str, draws: int) -> list[dict[str, object]]:
 def exceeded(results: pd.DataFrame, by: str) -> pd.Series:
     """The most draws, in any one source, in which some claim of the group failed."""
     keys = list(dict.fromkeys([by, "source"]))
-    failed = results.assign(failed=results["risk"] > results["bound"])
+    failed = results.assign(failed=results["truth"] > results["bound"])
     per_source = failed.groupby([*keys, "draw"], sort=False)["failed"].any()
     return per_source.groupby(keys, sort=False).sum().groupby(by, sort=False).max()
 

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from coverage_check.records import NO_ALLOWANCE, NO_NATS, NO_WEIGHTS, Checked
+from coverage_check.risk_claims import scores_claims
 from coverage_check.sources import Population
 from scmlearn import bounds
 from scmlearn.basics.arrays import FloatArray
@@ -30,18 +32,6 @@ CONFIG = Config.from_settings(
     }
 )
 SELECTORS = ("certificate", "bound", "bound:hoeffding", "first-rise", "cv", "cv-1se")
-# Bounds that are wrong on purpose, to show that the check can fail.
-NO_NATS, NO_WEIGHTS, NO_ALLOWANCE = "nats = 0", "weights = 1", "no allowance for chance"
-DELONG, NO_UNION = "DeLong's interval", "no union over cut-offs"
-WRONG = NO_NATS, NO_WEIGHTS, NO_ALLOWANCE, DELONG, NO_UNION
-
-
-@dataclass(frozen=True)
-class Claim:
-    selector: str
-    learner: str
-    bound: float
-    risk: float
 
 
 @dataclass(frozen=True)
@@ -62,12 +52,13 @@ class WeightsOfOne(MemorySweep):
         return [
             {**row, "certificate": held_out_bound(row["valid_rows"], row["valid_errors"], whole)}
             for row in super().candidates(learner)
+            if row["certificate"] is not None
         ]
 
 
-def claims(table: Examples, population: Population) -> Iterator[Claim]:
+def claims(table: Examples, population: Population, seed: int) -> Iterator[Checked]:
     learners = [each for each in CONFIG.learners if table.classes == 2 or each.traits.many_classes]
-    sweep = MemorySweep(prepare(table, learners, CONFIG.protocol), learners)
+    sweep = MemorySweep(prepare(table, learners, replace(CONFIG.protocol, seed=seed)), learners)
     known: dict[tuple[object, ...], FloatArray] = {}
 
     def rates(winner: Winner) -> FloatArray:
@@ -82,11 +73,12 @@ def claims(table: Examples, population: Population) -> Iterator[Claim]:
     selectors["fewest training errors"] = Scoring(lambda column: column("train_errors") * 1.0)
     for name, selector in selectors.items():
         for winner in _winners(sweep, selector):
-            yield Claim(name, winner.learner, winner.row["certificate"], rates(winner)[0])
+            yield Checked(name, winner.learner, winner.row["certificate"], rates(winner)[0])
     for name in ("certificate", "balanced")[: 1 + (table.classes == 2)]:
         for winner in _winners(sweep, named_selector(name)):
             for bound, rate in zip(_per_class(winner, sweep), rates(winner), strict=True):
-                yield Claim(f"{name}, per class", winner.learner, bound, rate)
+                yield Checked(f"{name}, per class", winner.learner, bound, rate)
+    yield from scores_claims(sweep, population)
     nats = Budget(sweep.terms).on_all_rows.nats
     uncharged = Scoring(
         lambda column: bounds.binomial(column("m") - column("d"), column("k"), nats)
@@ -95,10 +87,19 @@ def claims(table: Examples, population: Population) -> Iterator[Claim]:
         NO_NATS: _winners(sweep, uncharged),
         NO_WEIGHTS: _winners(WeightsOfOne(**vars(sweep)), ByCertificate()),
     }.items():
-        yield from (Claim(name, w.learner, w.row["score"], rates(w)[0]) for w in winners)
+        yield from (Checked(name, w.learner, w.row["score"], rates(w)[0]) for w in winners)
 
 
-def goal_claims(table: Examples, population: Population, goal: Goal) -> Iterator[Claim]:
+def best_certificate(name: str, table: Examples, population: Population, seed: int) -> Checked:
+    """Only the tree's winner, which is enough to show that a wrong version fails."""
+    learners = [CONFIG.learner("tree")]
+    sweep = MemorySweep(prepare(table, learners, replace(CONFIG.protocol, seed=seed)), learners)
+    (winner,) = _winners(sweep, ByCertificate())
+    said = sweep.decoded(winner).certified.fitted.predict(population.raw)
+    return Checked(name, "tree", winner.row["certificate"], population.rates(said)[0])
+
+
+def goal_claims(table: Examples, population: Population, goal: Goal) -> Iterator[Checked]:
     problem = prepare(table, CONFIG.learners, replace(CONFIG.protocol, goal=goal, halves=0))
     sweep = MemorySweep(problem, CONFIG.learners)
     for winner in _winners(sweep, ByGoal()):
@@ -106,15 +107,21 @@ def goal_claims(table: Examples, population: Population, goal: Goal) -> Iterator
         by_class = population.rates(candidate.fitted.predict(population.raw))[1:]
         if goal.least_rate is None:
             costs = by_class * population.chance.mean(axis=0) * [1, goal.false_negative_cost or 1]
-            yield Claim("goal", learner, winner.row["goal_bound"], float(costs.sum()))
+            yield Checked("goal", learner, winner.row["goal_bound"], float(costs.sum()))
             continue
         limit, held_out = 1 - goal.least_rate, problem.half(winner.row["half"]).held_out
-        yield Claim("goal", learner, limit, by_class[goal.guarded])
-        yield Claim("goal", learner, winner.row["goal_bound"], by_class[1 - goal.guarded])
+        yield Checked("goal", learner, limit, by_class[goal.guarded])
+        yield Checked("goal", learner, winner.row["goal_bound"], by_class[1 - goal.guarded])
         guarded = problem.raw.take(held_out[problem.labels[held_out] == goal.guarded])
         if naive := walked(candidate, guarded, goal.guarded, int(limit * len(guarded))):
-            risk = population.rates(naive.fitted.predict(population.raw))[1 + goal.guarded]
-            yield Claim(NO_ALLOWANCE, learner, limit, risk)
+            truth = population.rates(naive.fitted.predict(population.raw))[1 + goal.guarded]
+            yield Checked(NO_ALLOWANCE, learner, limit, truth)
+
+
+def risk_claims(table: Examples, population: Population, goal: Goal) -> Iterator[Checked]:
+    learners = [CONFIG.learner("points")]
+    problem = prepare(table, learners, replace(CONFIG.protocol, goal=goal, halves=0))
+    return scores_claims(MemorySweep(problem, learners), population)
 
 
 def _winners(sweep: MemorySweep, selector: Selector | None) -> list[Winner]:

@@ -1,46 +1,46 @@
-"""Make a risk score as the product does, and set each of its bounds beside the truth."""
+"""Set each bound of a sweep's risk scores beside the truth."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 from scipy.stats import norm, rankdata
 
-from coverage_check.claims import CONFIG, DELONG, NO_UNION, Claim
+from coverage_check.records import DELONG, NO_UNION, Checked
 from coverage_check.sources import Population
 from scmlearn.basics.arrays import FloatArray
 from scmlearn.certificates.budget import Share
-from scmlearn.certificates.goals import Goal
 from scmlearn.claims.claim import Answers, Trial
 from scmlearn.claims.cutoff_rates import RATES, CutoffRates
 from scmlearn.forms import RiskCard
 from scmlearn.search.in_memory import MemorySweep
-from scmlearn.search.problem import Examples, prepare
 from scmlearn.search.winners import Winner
 
 
-def risk_claims(table: Examples, population: Population, goal: Goal) -> Iterator[Claim]:
-    """Every candidate's claims, which cover the winner's. A lower bound is given as 1 less it."""
-    learners = [CONFIG.learner("points")]
-    problem = prepare(table, learners, replace(CONFIG.protocol, goal=goal, halves=0))
-    sweep = MemorySweep(problem, learners)
-    for row in sweep.candidates("points"):
+def scores_claims(sweep: MemorySweep, population: Population) -> Iterator[Checked]:
+    """Every risk score's claims, which cover the winner's. A lower bound is given as 1 less it."""
+    problem = sweep.problem
+    for row in (row for row in sweep.candidates("points") if row.get("auc_bound") is not None):
         fitted = sweep.decoded(Winner.of(row)).certified.fitted
         card = fitted.form
         assert isinstance(card, RiskCard)
         truth = _Truth(card, population)
-        yield Claim("risk: AUC", "points", 1 - row["auc_bound"], 1 - truth.auc)
+        yield Checked("risk: AUC", "points", 1 - row["auc_bound"], 1 - truth.auc)
         for number, tier in enumerate(row["tiers"], 1):
             risk = truth.risk_in_tier(number)
-            yield Claim("risk: tiers", "points", tier["high"], risk)
-            yield Claim("risk: tiers", "points", 1 - tier["low"], 1 - risk)
+            yield Checked("risk: tiers", "points", tier["high"], risk)
+            yield Checked("risk: tiers", "points", 1 - tier["low"], 1 - risk)
         yield from truth.at_cutoffs("risk: cut-offs", row["cutoffs"])
 
+        if problem.terms.goal is None:
+            continue
         # The wrong versions get the candidate's whole weight, as the right claims do together.
         rows, share = problem.half(row["half"]).held_out, problem.terms.delta * row["weight"]
         answers = Answers.of(fitted, problem.raw.take(rows), problem.labels[rows])
-        yield Claim(DELONG, "points", 1 - _delong(answers, share), 1 - truth.auc)
-        trial, each = Trial(fitted, answers, goal, problem.seed), Share(share * len(card.cutoffs))
+        yield Checked(DELONG, "points", 1 - _delong(answers, share), 1 - truth.auc)
+        trial, each = (
+            Trial(fitted, answers, problem.terms.goal, problem.seed),
+            Share(share * len(card.cutoffs)),
+        )
         yield from truth.at_cutoffs(NO_UNION, CutoffRates.counted(trial, each).row()["cutoffs"])
 
 
@@ -62,14 +62,14 @@ class _Truth:
         inside = self.card.tiers_of(self.totals) == number
         return _share(self.positive[inside], self.negative[inside])
 
-    def at_cutoffs(self, name: str, cutoffs: list[dict[str, float]]) -> Iterator[Claim]:
+    def at_cutoffs(self, name: str, cutoffs: list[dict[str, float]]) -> Iterator[Checked]:
         for promised in cutoffs:
             flagged = self.totals >= promised["cutoff"]
             found, missed = self.positive[flagged], self.positive[~flagged]
             alarms, cleared = self.negative[flagged], self.negative[~flagged]
             pairs = (found, missed), (cleared, alarms), (found, alarms), (cleared, missed)
             for rate, pair in zip(RATES, pairs, strict=True):
-                yield Claim(name, "points", 1 - promised[rate], 1 - _share(*pair))
+                yield Checked(name, "points", 1 - promised[rate], 1 - _share(*pair))
 
 
 def _share(right: FloatArray, wrong: FloatArray) -> float:

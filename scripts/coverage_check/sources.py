@@ -1,7 +1,7 @@
 """Sources of rows whose true class probabilities are known."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from scipy.special import expit, softmax
@@ -11,7 +11,11 @@ from scmlearn.certificates.goals import Goal
 from scmlearn.data.rows import RawRows
 from scmlearn.data.splits import one_per_group
 from scmlearn.search.problem import Examples
+from scmsweep.configuration.config import Config
+from scmsweep.sweeping.drawing_rows import draw_rows
 
+LOW = 0.2
+SEEDS_OWN_STREAM, ALL_ROWS_COVERED = "test rows by default_rng(seed)", "unlabelled rows covered"
 Features = tuple[dict[str, Column], FloatArray]  # the columns, and P(positive | x) or P[row, class]
 
 
@@ -33,6 +37,14 @@ class Source:
     features: Callable[[np.random.Generator, int], Features]
     rows: int
     goal: Goal = field(default_factory=Goal)
+
+    def run(self, rng: np.random.Generator) -> tuple[Examples, int]:
+        """A table, and the seed that it is swept with."""
+        return self.table(rng), 0
+
+    def wrongly(self) -> "dict[str, Source]":
+        """Versions of itself in which the promise is drawn or worded wrongly, by name."""
+        return {}
 
     def population(self, rng: np.random.Generator, rows: int) -> Population:
         columns, chance = self.features(rng, rows)
@@ -58,6 +70,49 @@ class UnequalGroups(Source):
         x, used = rng.random(len(group)), one_per_group(group, seed=0)
         labels = ((x > 0.5) != large[group]) * 1
         return Examples(RawRows.from_columns({"x": x[used]}), labels[used], used < 0, used)
+
+
+@dataclass(frozen=True)
+class OwnSeed(Source):
+    """Its first column is `default_rng(seed).uniform`, and the run has that seed and test rows."""
+
+    stream: int = 2
+
+    def run(self, rng: np.random.Generator) -> tuple[Examples, int]:
+        seed = int(rng.integers(2**31))
+        table = self.table(np.random.default_rng(seed))
+        settings = {"data": {"test_fraction": 0.25}, "sweep": {"seed": seed}}
+        config = Config.from_settings(settings | {"versions": {"test_rows": self.stream}})
+        return replace(table, test=draw_rows(table.ids, config)[1]), seed
+
+    def wrongly(self) -> dict[str, Source]:
+        return {SEEDS_OWN_STREAM: replace(self, stream=1)}
+
+
+@dataclass(frozen=True)
+class LostToFollowUp(Source):
+    """Rows with a low first column have no label. The promise is worded for the others."""
+
+    covers_all: bool = False
+
+    def population(self, rng: np.random.Generator, rows: int) -> Population:
+        drawn = super().population(rng, rows)
+        kept = np.flatnonzero((drawn.raw.values[:, 0] > LOW) | self.covers_all)
+        return Population(drawn.raw.take(kept), drawn.chance[kept])
+
+    def table(self, rng: np.random.Generator) -> Examples:
+        whole = Source(self.features, self.rows).table(rng)
+        kept = np.flatnonzero(whole.raw.values[:, 0] > LOW)
+        return Examples(whole.raw.take(kept), whole.labels[kept], kept < 0, kept)
+
+    def wrongly(self) -> dict[str, Source]:
+        return {ALL_ROWS_COVERED: replace(self, covers_all=True)}
+
+
+def two_ends(rng: np.random.Generator, rows: int) -> Features:
+    """The lowest values are positive as well as the highest."""
+    x = rng.uniform(size=rows)
+    return {"x": x}, np.where((x <= LOW) | (x > 0.6), 0.98, 0.02)
 
 
 def noise(rng: np.random.Generator, rows: int) -> Features:
@@ -125,9 +180,11 @@ SOURCES = {
     "80% specificity, 170 rows": Source(categories, 170, Goal(min_specificity=0.8)),
     "a cost of 5, 300 rows": Source(overlapping, 300, Goal(false_negative_cost=5)),
     "a cost of 2 on noise, 300 rows": Source(noise, 300, Goal(false_negative_cost=2)),
-    "a risk score, 600 rows": Source(overlapping, 600, RISK),
+    "a risk score, 2,000 rows": Source(overlapping, 2000, RISK),
     "a risk score with ties, 500 rows": Source(few_values, 500, RISK),
     "a risk score with 35 positives": Source(rare_positives, 700, RISK),
     "a risk score on noise, 400 rows": Source(rare_noise, 400, RISK),
     "a risk score on 300 very unequal groups": UnequalGroups(separable, 300, RISK),
+    "simulated from the run's seed, 400 rows": OwnSeed(two_ends, 400),
+    "labels missing by a feature, 400 rows": LostToFollowUp(two_ends, 400),
 }

@@ -82,10 +82,10 @@ class Predictor:
         return [*self.fitted.describe(self.training.class_names), *self.missing_codes(), *alike]
 
     def missing_codes(self) -> list[str]:
-        """A sentence for each list of values that the user declared to mean missing."""
+        """A sentence for each list of values that the user or the file declared to mean missing."""
         schema = self.training.input
         declared = {"In any column": schema.missing if self.columns else ()} | {
-            f"In {name}": schema.missing_by_column.get(name, ()) for name in self.columns
+            f"In {name}": schema.missing_in(name)[len(schema.missing) :] for name in self.columns
         }
         return [
             f"{place}, take {written_set(codes)} as missing."

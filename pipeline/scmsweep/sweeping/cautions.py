@@ -1,7 +1,7 @@
 """What to beware of in a run's rows, which only its settings make a problem."""
 
-from itertools import compress
 from collections.abc import Iterator
+from itertools import compress
 
 import numpy as np
 import pandas as pd

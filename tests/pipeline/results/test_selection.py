@@ -65,11 +65,14 @@ def class_bounds(cells):
 def test_agrees_with_pandas(finished_run, cells, by, score, across_learners):
     expected = first_of_each(cells, score(cells))
     found = json.loads(cli("select", finished_run.path, "--by", by, "--json").stdout)
-    assert {name: row["cell"] for name, row in found["learners"].items()} == expected.cell.to_dict()
-    assert (
-        expected.loc[found["best"]["learner"], across_learners] == expected[across_learners].min()
-    )
-    assert found["best"]["cv_errors"] == expected.cv_errors[found["best"]["learner"]]
+    cells = expected.cell.to_dict()
+    if by == "balanced" and expected.score["points"] >= 1:
+        cells["points"] = None  # its risk score stands in
+    assert {name: row["cell"] for name, row in found["learners"].items()} == cells
+    if found["best"]["half"] is None:
+        own = expected.loc[found["best"]["learner"]]
+        assert own[across_learners] == expected[across_learners].min()
+        assert found["best"]["cv_errors"] == own.cv_errors
     assert (found["by"], found["delta"], found["certified"]) == (by, 0.05, True)
     assert len(found["notices"]) == len(LEARNERS) - len(expected) + (by == "balanced")
 

@@ -50,4 +50,4 @@ def test_a_test_table_that_repeats_training_rows_is_noted(values, copied, noted)
 def test_a_column_that_must_appear_binds_only_its_learner(learners, noted):
     settings = {"data": {"label": "y"}, "points": {"include": "x"}, "sweep": {"learners": learners}}
     sweep = Sweep.from_settings(settings, pd.DataFrame({"x": ORDINARY, "y": [0, 1] * 300}))
-    assert ("--learner points" in "".join(sweep.prepared.remarks)) == noted
+    assert ("binds only points" in "".join(sweep.prepared.remarks)) == noted

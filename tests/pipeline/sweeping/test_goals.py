@@ -114,7 +114,7 @@ def test_run_leads_with_the_goal(tmp_path):
     FRAME.to_csv(data := tmp_path / "data.csv", index=False)
     command = ["run", "--data", data, "--label", "outcome", "--positive", "diabetic", "--cpus", 1]
     command += ["--learners", "points", "--min-sensitivity", 0.8, "--out", tmp_path / "run"]
-    assert "--by goal --model" in cli(*command, "--set", "sweep.folds=0").stdout
+    assert "--by goal\n" in cli(*command, "--set", "sweep.folds=0").stdout
     assert next(iter(json.loads(cli(*command, "--json").stdout)["selections"])) == "goal"
 
 

@@ -117,13 +117,13 @@ def test_a_training_part_with_one_class_has_no_candidate(tmp_path):
     assert run.select("certificate").best["certificate"] < 0.5
 
 
-def test_run_leads_with_the_lowest_certificate_and_prints_the_command_that_saves_it(tmp_path):
+def test_run_leads_with_the_lowest_certificate_and_points_to_every_learners_winner(tmp_path):
     patients(300).to_csv(data := tmp_path / "data.csv", index=False)
     command = ["run", "--data", data, "--label", "outcome", "--learners", "stumps", "--cpus", 1]
     shown = cli(*command, "--out", tmp_path / "run").stdout
     assert "Best by certificate" in shown
     assert "on the 150 that it never saw" in shown
-    assert "--by certificate --model model.json" in shown
+    assert "--by certificate\n" in shown
     document = json.loads(cli(*command, "--out", tmp_path / "run", "--json").stdout)
     assert list(document["selections"]) == ["certificate", "bound", "cv"]
     plan = json.loads(cli(*command, "--out", tmp_path / "other", "--dry-run", "--json").stdout)
