@@ -16,7 +16,6 @@ from scmlearn.checking.differences import require_same
 from scmlearn.checking.rebuilding import rebuild
 from scmlearn.checking.recounting import recount
 from scmlearn.checking.retraining import retrain
-from scmlearn.claims.promise import Promise
 from scmlearn.learners.protocol import Mismatch
 from scmlearn.search.winners import FromCell, FromHalf
 from scmsweep.configuration.checking import checked as validated

@@ -87,7 +87,10 @@ def shown_model(selection: Selection, *, in_full: bool = False) -> list[str]:
     try:
         model = selection.model._predictor
     except NoModelError as error:
-        return [f"{heading}, but {error}", *provisos(selection._run._store.manifest.config, learner)]
+        return [
+            f"{heading}, but {error}",
+            *provisos(selection._run._store.manifest.config, learner),
+        ]
     if selection.partial:
         heading += " (PARTIAL: chosen among the finished tasks only)"
     lines = model.lines() if in_full else _abridged(model.lines())
