@@ -152,6 +152,15 @@ def test_a_missing_value_stays_packed_as_absent_and_is_named(cell, labels, tmp_p
     assert np.isnan(read_for_training(path, released, Packing(from_features=0)).features["k3"][5])
 
 
+def test_so_it_does_in_a_file_that_only_the_ordinary_reader_takes(labels, tmp_path):
+    lines = lines_of(X)
+    lines[4] = "\t".join(["k3", *["1"] * 5, "NA", *["1"] * 64])
+    (path := tmp_path / "m").write_text("\n".join(lines), "utf-16")
+    dataset = read(path, labels=labels, features_in_rows=True)
+    assert dataset.bits.column("k3").tolist() == [1] * 5 + [0] + [1] * 64
+    assert 'the first is "k3" of case number 6' in dataset.notices[-1]
+
+
 @pytest.mark.parametrize(("label", "place"), [("y", 5), ("last", 13), (6, 5)])
 def test_a_missing_label_among_0s_and_1s_is_not_absent(label, place, tmp_path):
     lines = lines_of(X)

@@ -1,7 +1,7 @@
 """Read a training table of 0s and 1s into bits: from lines of text, a matrix or a frame."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -18,9 +18,10 @@ from scmsweep.reading.options import ReadOptions
 from scmsweep.reading.schema import AS_STORED
 from scmsweep.reading.survey import survey
 from scmsweep.reading.table import Table
-from scmsweep.reading.wide.gathering import gathered_from
+from scmsweep.reading.wide.gathering import gathered_from, missing_is_absent
 from scmsweep.reading.wide.matrix import PLACE, Data, Matrix
 from scmsweep.reading.wide.sizes import check_packed_size, fits_unpacked
+from scmsweep.text.phrases import quoted
 
 
 @dataclass(frozen=True)
@@ -49,15 +50,28 @@ def lines_as_bits(source: Source, options: ReadOptions, packing: Packing) -> Pac
 def frame_as_bits(dataset: Dataset, packing: Packing) -> Dataset:
     """A table that was read in the usual way, packed afterwards if it can and should be."""
     frame, kinds = dataset.features, set(dataset.schema.features.values())
-    bits = pack(frame.to_numpy(), frame.columns) if kinds == {"numeric"} else None
+    schema = dataset.schema
+    of_presence = schema.features_in_rows or packing.asked or packing.any_layout
+    takes_gaps = of_presence and schema.edition > 2 and packing.suits(*frame.shape)
+    bits = None
+    if kinds == {"numeric"}:
+        bits = pack((frame.fillna(0) if takes_gaps else frame).to_numpy(), frame.columns)
     if bits is None and packing.asked:
         raise InputError(
-            f"{dataset.description}: data.packed needs every feature to be 0 or 1, with none "
-            "missing. Drop the others, or do without it."
+            f"{dataset.description}: data.packed needs every feature to be 0 or 1. Drop the "
+            "others, or do without it."
         )
     if bits is not None and packing.suits(*frame.shape):
-        return _with_bits(dataset, bits)
+        return _with_bits(replace(dataset, notices=(*dataset.notices, *_gaps_in(dataset))), bits)
     return replace(dataset, packable=bits is not None)
+
+
+def _gaps_in(dataset: Dataset) -> Iterator[str]:
+    missing = dataset.features.isna()
+    if len(columns := missing.columns[missing.any()]):
+        row = dataset.rows[missing[columns[0]].argmax()] + 1
+        first = f"{quoted(columns[0])} of case number {row:,}"
+        yield missing_is_absent(int(missing.sum().sum()), len(columns), first)
 
 
 def read_matrix(matrix: Matrix, options: ReadOptions, packing: Packing) -> Dataset:

@@ -163,11 +163,15 @@ def _about_gaps(pile: Pile, aside: Collection[int]) -> Iterator[str]:
     if gaps := {column: gap for column, gap in pile.gaps.items() if column not in aside}:
         column, total = min(gaps), sum(count for count, _ in gaps.values())
         name, case = pile.bits().columns[column], pile.lines.cases[gaps[column][1]]
-        yield (
-            f"In a packed table a missing value counts as absent. This one has {total:,}, in "
-            f"{counted(len(gaps), 'feature')}: the first is {quoted(name)} of the case "
-            f"{quoted(case)}. To tell the two apart, use {setting('packed', False)}."
-        )
+        yield missing_is_absent(total, len(gaps), f"{quoted(name)} of the case {quoted(case)}")
+
+
+def missing_is_absent(values: int, features: int, first: str) -> str:
+    return (
+        f"In a packed table a missing value counts as absent. This one has {values:,}, in "
+        f"{counted(features, 'feature')}: the first is {first}. To tell the two apart, use "
+        f"{setting('packed', False)}."
+    )
 
 
 def _check_early(first: BitLines, lines: FeatureLines) -> None:
