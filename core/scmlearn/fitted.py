@@ -48,8 +48,11 @@ class Fitted:
     def margin(self, rows: RawRows) -> FloatArray | None:
         """The score, moved so that it is above 0 exactly where the prediction is positive."""
         scores = self.score(rows)
-        if scores is None or self.classes > 2:
-            return scores
+        if scores is None:
+            return None
+        if self.classes > 2:  # a class that the form lacks comes last, but not at −∞
+            lowest = scores[:, self.codes].min(axis=1, keepdims=True)
+            return np.where(np.isneginf(scores), lowest - 1, scores)
         margin = scores - self.form.score_cutoff * (1 if self.codes[1] == 1 else -1)
         tiny = np.finfo(np.float64).tiny
         return np.where(self.predict(rows), np.maximum(margin, tiny), np.minimum(margin, 0.0))

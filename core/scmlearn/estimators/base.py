@@ -1,5 +1,6 @@
 """What the estimators share: prepare the rows, sweep them in memory, and keep the winner."""
 
+import inspect
 import numbers
 import warnings
 from abc import ABC, abstractmethod
@@ -24,6 +25,7 @@ from scmlearn.data.bits import BitRows
 from scmlearn.data.preprocessing import Declarations, Scaling
 from scmlearn.data.rows import RawRows
 from scmlearn.data.splits import Role
+from scmlearn.estimators.docstrings import POINTS_PARAMETERS, SHARED_ATTRIBUTES, SHARED_PARAMETERS
 from scmlearn.estimators.inputs import Chosen, Kind, Layout, as_bits, as_table
 from scmlearn.export import Deployed, Input, export
 from scmlearn.export.inputs import InputKind
@@ -51,7 +53,13 @@ _EXPORTED: dict[Kind, InputKind] = {
 
 @dataclass_transform(eq_default=False)
 def with_parameters(cls: type[Estimator]) -> type[Estimator]:
-    """Make a class's annotated names its parameters, in the way that scikit-learn asks."""
+    """Make a class's annotated names its parameters, and put the shared ones in its docstring."""
+    cls.__doc__ = (
+        inspect.cleandoc(cls.__doc__ or "")
+        .replace("{shared parameters}", SHARED_PARAMETERS.format(select=getattr(cls, "select", "")))
+        .replace("{points parameters}", POINTS_PARAMETERS)
+        .replace("{shared attributes}", SHARED_ATTRIBUTES)
+    )
     return dataclass(eq=False, repr=False)(cls)
 
 
@@ -67,17 +75,15 @@ class _Checked(Record):
 
 @with_parameters
 class CertifiedClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
-    """Every estimator takes these parameters, beside its learner's own.
+    """A learner as a scikit-learn estimator, with a bound on its error.
 
-    With a goal (`min_sensitivity`, `min_specificity` or `false_negative_cost`) it selects by that
-    goal, whatever `select` is. After `fit`:
+    Parameters
+    ----------
+    {shared parameters}
 
-    - `certificate_` bounds the error on new data, with probability 1 − delta. It is None if the
-      model is not certified.
-    - `compression_rows_` and `reference_rows_` are positions in X.
-    - `winner_` is the chosen classifier's row of the table: its parameters, errors and bounds.
-    - `equivalent_` lists, if X was packed as bits, the columns that could stand in for its own.
-    - `seed_` is the seed in use. As `random_state`, it gives the same model again.
+    Attributes
+    ----------
+    {shared attributes}
     """
 
     _: KW_ONLY
@@ -101,18 +107,23 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[
     def _learner(self) -> AnyLearner: ...
 
     def fit(self, X: Any, y: Any) -> Self:
+        """Train, select and certify.
+
+        Parameters
+        ----------
+        X : array, sparse matrix, or pandas, polars or Arrow table
+            Raw, unscaled features. Values may be missing, and a table's columns may hold text.
+        y : array
+            Each row's label.
+        """
         self._layout: Layout | Chosen
         learner, (selector, protocol) = self._learner(), self._protocol()
         examples = self._examples(X, y, may_pack=learner.name in PACKED_LEARNERS)
         if isinstance(examples.raw, BitRows):
             learner = PACKED_LEARNERS[learner.name](learner.settings)
         problem = prepare(examples, [learner], protocol)
-        sided = protocol.goal and not protocol.goal.risk
-        if sided and self._names.positive.lower() not in _CONVENTIONAL:
-            raise ValueError(
-                f"a goal needs to know the positive class, and y has {self._names.negative!r} and "
-                f"{self._names.positive!r}. Give y as True for the positive rows, and else False."
-            )
+        if self._names.positive.lower() not in _CONVENTIONAL:
+            self._doubt_positive_class(learner, protocol)
         if selector.needs_two_classes and problem.terms.classes > 2:
             raise ValueError(f'select="{self.select}" needs two classes')
         sweep = MemorySweep(problem, [learner])
@@ -125,6 +136,23 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[
             winner = at_cutoff(winner, sweep.decoded(winner), cutoff, problem)
         self._keep(winner, sweep.decoded(winner), problem)
         return self
+
+    def _doubt_positive_class(self, learner: AnyLearner, protocol: Protocol) -> None:
+        """It is only the label that sorts last, which may not be the one that the user means."""
+        negative, positive = self._names.negative, self._names.positive
+        advice = "Give y as True for the positive rows, and else False."
+        if protocol.goal and not protocol.goal.risk:
+            raise ValueError(
+                f"a goal needs to know the positive class, and y has {negative!r} and "
+                f"{positive!r}. {advice}"
+            )
+        if learner.needs().named_positive:
+            warnings.warn(
+                f"the directions count towards {positive!r}, only because it sorts after "
+                f"{negative!r}. If {negative!r} is the outcome that they speak of, they are "
+                f"reversed. {advice}",
+                stacklevel=3,
+            )
 
     def _keep(self, winner: Winner, decoded: Decoded, problem: Problem) -> None:
         certified, protocol = decoded.certified, problem.protocol
@@ -144,7 +172,10 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[
         trained = problem.labels[problem.split.rows(Role.TRAIN)]
         counts = np.bincount(trained, minlength=len(self.classes_)).tolist()
         words = Wording(protocol.delta, self._names, counts, None, protocol.columns_from_rows)
-        self._promise = Promise(certified.claims, words)
+        promise = Promise(certified.claims, words)
+        self._promise_lines = [*promise.evidence(winner.row["m"]), str(promise)]
+        if protocol.columns_from_rows and promise.claims and not hasattr(self, "feature_names_in_"):
+            self._withdraw_certificate(protocol)
         self._by_class = None
         if self.certificate_ is not None:
             self._by_class = class_errors(winner, decoded, problem)
@@ -155,6 +186,20 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[
     def _cutoff(self) -> int | None:
         """The one that is chosen among a risk score's."""
         return None
+
+    def _withdraw_certificate(self, protocol: Protocol) -> None:
+        """Ties between columns go by name, and a column's place may follow the held-out rows."""
+        reason = (
+            "Not certified: under columns_from_rows, names must come from the features themselves, "
+            "and X has only x0, x1 and so on. Give X as a table with named columns, or give the "
+            "names to scmsweep.run as `columns`."
+        )
+        if protocol.goal.risk:  # a risk score is nothing without its promises
+            del self.winner_
+            raise ValueError(reason)
+        warnings.warn(reason, stacklevel=4)
+        self.certificate_, self._promise_lines = None, [reason]
+        self.winner_ = {**self.winner_, "certificate": None, "goal_bound": None}
 
     def _protocol(self) -> tuple[Selector, Protocol]:
         given = _Checked(**{name: getattr(self, name) for name in _Checked.model_fields})
@@ -222,7 +267,8 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[
     def decision_function(self, X: Any) -> FloatArray:
         """A score, which is no certified probability. It is above 0 where `classes_[1]` is said.
 
-        With more than two classes there is one for each, and the highest is the prediction.
+        With more than two classes there is one for each, and the highest is the prediction. A
+        class that the classifier never saw scores 1 less than the row's lowest other score.
         """
         rows = self._rows(X)
         return np.asarray(self._fitted.margin(rows))
@@ -261,8 +307,7 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[
     def __str__(self) -> str:
         if not hasattr(self, "winner_"):
             return repr(self)
-        evidence = self._promise.evidence(self.winner_["m"])
-        return "\n".join([*self._fitted.describe(self._names), *evidence, str(self._promise)])
+        return "\n".join([*self._fitted.describe(self._names), *self._promise_lines])
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -1,28 +1,25 @@
-"""From scikit-learn's inputs to raw rows. A DataFrame's text columns become categories."""
+"""From scikit-learn's inputs to raw rows. A table's text columns become categories."""
 
-import datetime
-import numbers
 from collections.abc import Sequence
 from dataclasses import dataclass
-from decimal import Decimal
-from typing import Any, Literal, Self
+from typing import Any, Self
 
 import numpy as np
 from sklearn.utils.validation import check_array
 
-from scmlearn.basics.arrays import Column, Words
+from scmlearn.basics.arrays import Column
 from scmlearn.data.bits import BitRows
 from scmlearn.data.rows import RawRows
 from scmlearn.data.widened import unwidened
+from scmlearn.estimators.frames import Kind, as_floats, as_frame, as_words, kind_of
 from scmlearn.packing import is_sparse, pack
 
 LARGEST_VALUE = 1e100
 MOST_UNPACKED_COLUMNS, MOST_CELLS = 100_000, 250_000_000
-Kind = Literal["numeric", "boolean", "duration", "categorical", "date"]
 
 
 def as_table(X: Any) -> Any:
-    if hasattr(X, "iloc") and X.ndim == 2 and X.size:
+    if (frame := as_frame(X)) is not None and all(frame.shape):
         return X
     return check_array(
         X, accept_sparse=("csr", "csc"), ensure_all_finite="allow-nan", input_name="X"
@@ -34,7 +31,7 @@ def as_bits(X: Any, names: Sequence[str] | None) -> BitRows | None:
     rows, columns = X.shape
     if not is_sparse(X) and columns <= MOST_UNPACKED_COLUMNS and rows * columns <= MOST_CELLS:
         return None
-    return pack(X.to_numpy() if hasattr(X, "iloc") else X, names)
+    return pack(X if (frame := as_frame(X)) is None else frame.to_numpy(), names)
 
 
 @dataclass(frozen=True)
@@ -45,7 +42,7 @@ class Chosen:
 
     def rows(self, X: Any) -> RawRows:
         places = list(self.positions.values())
-        own = X.iloc[:, places] if hasattr(X, "iloc") else X[:, places]
+        own = X[:, places] if (frame := as_frame(X)) is None else frame[:, places].to_native()
         values = _numbers(own) if places else np.empty((X.shape[0], 0))
         return RawRows(tuple(self.positions), (False,) * len(places), values, {})
 
@@ -62,58 +59,28 @@ class Layout:
 
     @classmethod
     def of(cls, X: Any, names: Sequence[str]) -> Self:
-        if not hasattr(X, "iloc"):
+        if (frame := as_frame(X)) is None:
             return cls(dict.fromkeys(names, "numeric"))
-        return cls({name: _kind(X.iloc[:, i]) for i, name in enumerate(names)})
+        return cls({name: kind_of(frame[:, i]) for i, name in enumerate(names)})
 
     @property
     def dates(self) -> list[str]:
         return [name for name, kind in self.kinds.items() if kind == "date"]
 
     def rows(self, X: Any) -> RawRows:
-        if not hasattr(X, "iloc"):
+        if (frame := as_frame(X)) is None:
             if {"categorical", "date"} & set(self.kinds.values()):
-                raise ValueError("X must be a DataFrame, since training had more than numbers")
+                raise ValueError(
+                    "X must be a table with named columns, since training had more than numbers"
+                )
             return RawRows.from_columns(dict(zip(self.kinds, _numbers(X).T, strict=True)))
         columns: dict[str, Column] = {}
         for i, (name, kind) in enumerate(self.kinds.items()):
             if kind == "categorical":
-                codes, words = X.iloc[:, i].factorize()
-                columns[name] = Words(codes, tuple(map(_category, words)))
+                columns[name] = as_words(frame[:, i])
             elif kind != "date":
-                columns[name] = _numbers(_as_floats(X.iloc[:, i], name)[:, None])[:, 0]
+                columns[name] = _numbers(as_floats(frame[:, i], name)[:, None])[:, 0]
         return RawRows.from_columns(columns)
-
-
-def _kind(column: Any) -> Kind:
-    if column.dtype.kind in "iuf":
-        return "numeric"
-    if column.dtype.kind in "bm":
-        return "boolean" if column.dtype.kind == "b" else "duration"
-    if column.dtype.kind == "M" or column.dtype.name.startswith("period"):
-        return "date"
-    types = set(map(type, column.dropna())) if column.dtype.name == "object" else set()
-    if types and all(issubclass(each, datetime.date | np.datetime64) for each in types):
-        return "date"
-    if types and all(issubclass(each, numbers.Real | Decimal | np.bool_) for each in types):
-        return "boolean" if types <= {bool, np.bool_} else "numeric"
-    return "categorical"
-
-
-def _category(value: object) -> str:
-    """A missing value turns a column's whole numbers into floats, and 2.0 is still category 2."""
-    return str(
-        int(value) if isinstance(value, float | np.floating) and value.is_integer() else value
-    )
-
-
-def _as_floats(column: Any, name: str) -> Any:
-    if column.dtype.kind == "m":
-        column = column.dt.total_seconds()
-    try:
-        return column.to_numpy(np.float64, na_value=np.nan)
-    except (TypeError, ValueError) as error:
-        raise ValueError(f'the column "{name}" held numbers in training, but: {error}') from error
 
 
 def _numbers(X: Any) -> Any:

@@ -23,9 +23,35 @@ _COVERS = {learner.name: learner for learner in (Scm2, Scm1, Stumps)}
 class SetCoveringMachine(CertifiedClassifier):
     """A conjunction or disjunction of a few rules, with a bound on its error.
 
-    `learner` is "scm2" (balls with radii coded by bits), "scm1" (balls with border rows) or
-    "stumps" (thresholds on single columns). `kind` to `max_centers` are a sweep's [grid] keys.
-    After `fit`, `rules_` lists the rules, and printing the estimator shows them in words.
+    A parameter given as a list is selected from, and paid for. Print a fitted one to read it.
+
+    Parameters
+    ----------
+    learner : {"scm2", "scm1", "stumps"}, default="scm2"
+        Balls with radii coded by bits, balls with border rows, or cuts on single columns.
+    kind : str or list of str, default=("conjunction", "disjunction")
+        How rules are joined.
+    metric : str or list of str, default=("l2",)
+        The distance for balls: "l2", "l1" or "linf".
+    p : float or list of float, default=(0.5, 0.75, 1, 1.25, 1.5, 2, 4, inf)
+        The penalty for covering a row of the wrong class.
+    v : int, default=15
+        The most rules.
+    l_star : int or list of int, default=(0, 1, …, 7)
+        The most bits that a radius or a cut may take.
+    radius_steps : int, default=30
+        How many values of R, the scale of the radii, "scm2" tries.
+    radius_max : float or None, default=None
+        The largest of those. None is the diameter of the unit cube.
+    max_centers : int, default=2000
+        With more rows, a seeded sample of this many are the candidate centres.
+    {shared parameters}
+
+    Attributes
+    ----------
+    rules_ : list of dict
+        The rules, in order.
+    {shared attributes}
     """
 
     learner: str = "scm2"
@@ -56,9 +82,23 @@ class SetCoveringMachine(CertifiedClassifier):
 class InformativeVectorMachine(CertifiedClassifier):
     """A Gaussian process classifier trained on its few most informative rows.
 
-    `kernel` and `v` are the sweep file's [ivm] keys. `select="first-rise:hoeffding"` and
-    `"bound:hoeffding"` are the paper's stopping and selection criteria. After `fit`, `vectors_`
-    lists the rows in the order taken.
+    `select="first-rise:hoeffding"` and `"bound:hoeffding"` are the paper's stopping and selection
+    criteria.
+
+    Parameters
+    ----------
+    kernel : str or list of str, default=seven kernels of all three families
+        Such as "linear", "affine(a=10)" or "rbf(a=10, gamma=0.25)". A list is selected from, and
+        paid for.
+    v : int, default=100
+        The most vectors, which are the rows that it keeps.
+    {shared parameters}
+
+    Attributes
+    ----------
+    vectors_ : list of dict
+        Those rows, in the order taken.
+    {shared attributes}
     """
 
     kernel: str | Sequence[str] = _IVM.kernels

@@ -15,9 +15,16 @@ _DEFAULTS = PointsSettings()
 class PointsTable(CertifiedClassifier):
     """Whole points for bands of a few columns, for two or more classes, with a bound on the error.
 
-    `v`, `joined`, `increasing`, `decreasing`, `include`, `monotone`, `least_share`, `cuts`, `codes`
-    and `ordered` are the sweep file's [points] keys.
-    Points count towards `classes_[1]`. After `fit`, printing the estimator shows the table.
+    Points count towards `classes_[1]`. Print a fitted one to read its table.
+
+    Parameters
+    ----------
+    {points parameters}
+    {shared parameters}
+
+    Attributes
+    ----------
+    {shared attributes}
     """
 
     _: KW_ONLY

@@ -14,7 +14,29 @@ from scmlearn.estimators.points import PointsTable
 
 @with_parameters
 class RiskScore(PointsTable):
-    """A table of points that ranks two classes, with a certified AUC, tiers and cut-offs."""
+    """A table of points that ranks two classes, with a certified AUC, tiers and cut-offs.
+
+    Ranking is its goal, so it takes no other, and `select` has no effect. `classes_[1]` is the
+    outcome. Print a fitted one to read its table and its promises.
+
+    Parameters
+    ----------
+    cutoff : int or None, default=None
+        The least total that `predict` calls positive, which must be one of `cutoffs_`. None is the
+        one whose two rates are most alike on the training part.
+    {points parameters}
+    {shared parameters}
+
+    Attributes
+    ----------
+    auc_bound_ : float
+        A lower bound on the AUC on new data.
+    tiers_ : list of dict
+        Rising ranges of the total, each with bounds on its risk.
+    cutoffs_ : list of dict
+        Each cut-off, with lower bounds on its sensitivity, specificity, PPV and NPV.
+    {shared attributes}
+    """
 
     _: KW_ONLY
     cutoff: int | None = None

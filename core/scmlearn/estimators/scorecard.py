@@ -15,9 +15,25 @@ _DEFAULTS = ScorecardSettings()
 class Scorecard(CertifiedClassifier):
     """A short table of points and a threshold, with a bound on its error.
 
-    `balance`, `v` and `beam` are the sweep file's [scorecard] keys. With rare positives, use
-    `select="balanced"`. After `fit`, `terms_` and `threshold_` hold the table in X's own units,
-    and printing the estimator shows it.
+    With rare positives, use `select="balanced"`. Print a fitted one to read its table.
+
+    Parameters
+    ----------
+    balance : float or list of float, default=(0, 1)
+        0 counts every row alike, and 1 counts both classes alike. A list is selected from.
+    v : int, default=15
+        The most terms.
+    beam : int, default=8
+        The scorecards kept at each step of the search.
+    {shared parameters}
+
+    Attributes
+    ----------
+    terms_ : list of dict
+        Each term's column and points, in X's own units.
+    threshold_ : float
+        The total that parts the classes.
+    {shared attributes}
     """
 
     _: KW_ONLY

@@ -14,8 +14,19 @@ _DEFAULTS = TreeSettings()
 class SmallTree(CertifiedClassifier):
     """A few yes-or-no questions that tell two or more classes apart, with a bound on the error.
 
-    `v` and `lookahead` are the sweep file's [tree] keys. After `fit`, printing the estimator shows
-    the tree in X's own units.
+    Print a fitted one to read the tree in X's own units.
+
+    Parameters
+    ----------
+    v : int, default=32
+        The most questions.
+    lookahead : int, default=8
+        The most columns tried for each question. 1 is greedy.
+    {shared parameters}
+
+    Attributes
+    ----------
+    {shared attributes}
     """
 
     _: KW_ONLY
