@@ -26,7 +26,8 @@ from scmlearn.data.preprocessing import Declarations, Scaling
 from scmlearn.data.rows import RawRows
 from scmlearn.data.splits import Role
 from scmlearn.estimators.docstrings import POINTS_PARAMETERS, SHARED_ATTRIBUTES, SHARED_PARAMETERS
-from scmlearn.estimators.inputs import Chosen, Kind, Layout, as_bits, as_table
+from scmlearn.estimators.frames import Kind
+from scmlearn.estimators.inputs import Chosen, Layout, as_bits, as_table
 from scmlearn.export import Deployed, Input, export
 from scmlearn.export.inputs import InputKind
 from scmlearn.learners.protocol import AnyLearner

@@ -2,10 +2,8 @@
 
 from abc import ABC, abstractmethod
 
-from scmlearn.basics.arrays import FloatArray
 from scmlearn.basics.record import Record
 from scmlearn.data.preprocessing import Preprocessing
-from scmlearn.data.rows import RawRows
 from scmlearn.data.sample import StoredRow
 from scmlearn.forms import Form
 
@@ -37,7 +35,3 @@ class Classifier(Record, ABC):
     def with_cutoff(self, cutoff: float) -> "Classifier | None":
         """The same score, called positive exactly where it is above this, if it can be so."""
         return None
-
-    def score(self, rows: RawRows, preprocessing: Preprocessing) -> FloatArray | None:
-        """Its form's score."""
-        return self.form(preprocessing).score(rows)

@@ -114,16 +114,10 @@ class Learner(ABC, Generic[SettingsT, ClassifierT]):
     version: ClassVar[int] = 1
     searches: ClassVar[tuple[type[HalfSearch[Any]], ...]] = (BestOfGrid,)
     search_version: ClassVar[int]
-    many_classes: ClassVar[bool]
-    bound_names: ClassVar[tuple[str, ...]]
-    selection_bound: ClassVar[str]
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
         cls.search_version = len(cls.searches)
-        cls.many_classes = cls.traits.many_classes
-        cls.bound_names = cls.traits.bound_names
-        cls.selection_bound = cls.traits.selection_bound
 
     def __init__(self, settings: SettingsT) -> None:
         self.settings = settings

@@ -49,7 +49,7 @@ def test_every_learners_forms_survive_json(name, settings, classes, shapes):
     sample, seen = prepared.sample(), set()
     half = TrainingPart.on(prepared, np.arange(200)).sample
     trained = [(trainer.decode(path, sample), sample) for path in paths(trainer, prepared)]
-    for classifier, rows in [*trained, (trainer.for_halves().propose(half)[0].classifier, half)]:
+    for classifier, rows in [*trained, (trainer.search()(half)[0].classifier, half)]:
         form = classifier.form(rows.preprocessing)
         assert form.size == classifier.size
         assert_survives(form, prepared.raw)
