@@ -21,8 +21,7 @@ from scmlearn.data.rows import RawRows
 from scmlearn.data.sample import Part
 from scmlearn.learners.points import Points, PointsSettings
 from scmlearn.search.problem import Examples, Protocol, prepare
-from scmsweep.reading import ReadOptions, read_dataset
-from scmsweep.reading.raw_rows import raw_rows
+from scmsweep.reading import ReadOptions, as_raw_rows, read_dataset
 
 FASTERRISK = """
 import json, sys, time
@@ -83,7 +82,7 @@ def points(bench: Bench) -> Iterator[Figure]:
         labels = np.asarray(dataset.labels.codes)
         order, m = np.random.default_rng(0).permutation(len(labels)), min(len(labels) // 2, 2000)
         m = 2 * m // 3
-        rows, labels = raw_rows(dataset.features).take(order[: 2 * m]), labels[order[: 2 * m]]
+        rows, labels = as_raw_rows(dataset.features).take(order[: 2 * m]), labels[order[: 2 * m]]
         ours, theirs = whole_path(rows, labels, m), fasterrisk(python, rows, labels, m)
         totals += ours.seconds, theirs.seconds
         errors = f"test errors of {ours.test_error:.1%} and {theirs.test_error:.1%}"

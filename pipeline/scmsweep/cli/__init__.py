@@ -1,5 +1,6 @@
 """The command line. A command imports what it needs only when it runs, so --help is quick."""
 
+import gc
 import sys
 from contextlib import suppress
 from typing import Any, NoReturn
@@ -35,6 +36,9 @@ class _Commands(click.Group):
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
         spell_out_what_the_encoding_lacks()
+        gc.set_threshold(
+            50_000
+        )  # at the usual 700, collecting takes an eighth of the imports' time
         try:
             return super().main(*args, **kwargs)
         except OSError as error:  # such as a full disk under --help

@@ -131,7 +131,7 @@ def _as_csv(batches: Iterator[Columns]) -> Iterator[str]:
             )
         if on_terminal:
             safe = {cell: for_terminal(str(text)) for cell, text in safe.items()}
-        return [safe[cell] for cell in cells]
+        return list(map(safe.get, cells))
 
     for number, columns in enumerate(batches):
         text = io.StringIO()

@@ -105,9 +105,9 @@ PERCENTAGES = "rate,share,y\n32.3%,0.25,a\n7%,0.5,b\n0.07%,0.75,a\n"
 
 
 def workbook(path):
-    """Both columns are shown as percentages, but for one cell that was typed as a number."""
+    """Both columns are shown as percentages, but for the 7. One number is stored as text."""
     rows = [[("rate", "General"), ("share", "General")], [(0.323, "0.0%"), (0.25, "0%")]]
-    rows += [[(7, '0"%"'), (0.5, "0%")], [(0.0007, "0.00%"), (0.75, "0%")]]
+    rows += [[(7, '0"%"'), (0.5, "0%")], [("0.0007", "0.00%"), (0.75, "0%")]]
     old, new = xlwt.Workbook(), openpyxl.Workbook()
     sheet = old.add_sheet("a")
     for line, row in enumerate(rows, start=1):

@@ -46,7 +46,6 @@ def all_that_is_read(path, separator):
 
 
 def test_plain_lines_split_as_the_standard_library_splits_them(save, monkeypatch):
-    monkeypatch.setattr("scmsweep.reading.table._CHUNK_ROWS", 4)
     monkeypatch.setattr("scmsweep.reading.formats.grid._SAMPLE_ROWS", 5)
     monkeypatch.setattr("scmsweep.reading.formats.text_file._BLOCK_CHARACTERS", 37)
     monkeypatch.setattr("scmsweep.reading.limits.MAX_CELL_LENGTH", 45)
@@ -58,6 +57,7 @@ def test_plain_lines_split_as_the_standard_library_splits_them(save, monkeypatch
 
     monkeypatch.setattr(plain_lines, "_plain_chunk", counted)
     for _ in range(120):
+        monkeypatch.setattr("scmsweep.reading.table._CHUNK_ROWS", rng.choice([2, 4, 9]))
         text, separator = random_text(rng)
         path = save(text.encode(rng.choice(["utf-8", "utf-8-sig", "utf-16"])))
         quick = all_that_is_read(path, separator)

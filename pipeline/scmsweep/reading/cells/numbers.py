@@ -24,7 +24,7 @@ from scmsweep.reading.cells.notation import (
     UNITS,
     looks_numeric,
 )
-from scmsweep.reading.cells.text import NO_NUMBER, as_text, matches, may_hold
+from scmsweep.reading.cells.text import NO_NUMBER, as_text, byte_offsets, matches, may_hold
 from scmsweep.reading.options import DecimalMark
 from scmsweep.reading.table import TEXT, THREADS, Cells, Column
 from scmsweep.text.phrases import quoted, setting
@@ -196,8 +196,8 @@ def with_evident_unit(column: Column) -> Numerals:
 
 
 def _without_empty(text: Cells) -> Cells:
-    empty = pc.equal(text, "")
-    return pc.if_else(empty, None, text) if empty.true_count else text
+    bounds = byte_offsets(text)
+    return pc.if_else(pc.equal(text, ""), None, text) if (bounds[1:] == bounds[:-1]).any() else text
 
 
 def _floats(cells: Cells) -> NDArray[np.float64]:

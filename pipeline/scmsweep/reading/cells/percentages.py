@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from decimal import Decimal
+from decimal import Decimal, DecimalException
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,13 +18,18 @@ def as_shown(column: Column, mark: DecimalMark) -> Column:
     """With 32.3% where a sheet shows that. Moving the decimal mark rounds nothing."""
     if not (shown := column.declared.percent_lines):
         return column
-    cells = [
-        f"{Decimal(cell.replace(mark, '.')).scaleb(2):e}%".replace(".", mark)
-        if line in shown
-        else cell
-        for cell, line in zip(as_text(column.cells).to_pylist(), column.lines.tolist(), strict=True)
-    ]
+    lines = zip(as_text(column.cells).to_pylist(), column.lines.tolist(), strict=True)
+    cells = [_as_percentage(cell, mark) if line in shown else cell for cell, line in lines]
     return replace(column, cells=text_array(cells))
+
+
+def _as_percentage(cell: str, mark: DecimalMark) -> str:
+    """A number that is stored as text counts too. Any other text stays as it is."""
+    try:
+        number = Decimal(cell.replace(",", ".")).scaleb(2)
+    except DecimalException:
+        return cell
+    return f"{number:e}%".replace(".", mark) if number.is_finite() else cell
 
 
 def about_fractions(column: Column, values: NDArray[np.float64]) -> Iterator[str]:

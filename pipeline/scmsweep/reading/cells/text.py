@@ -120,11 +120,15 @@ def matches(text: Cells, pattern: str) -> NDArray[np.bool_]:
 
 def may_hold(text: Cells, byte: bytes) -> bool:
     """False only if no cell has the byte. One look at all their bytes is far quicker than many."""
-    _, offsets, content = text.buffers()
-    if content is None or not len(text):
-        return False
-    start, end = np.frombuffer(offsets, np.int64)[[text.offset, text.offset + len(text)]]
-    return bool((np.frombuffer(content, np.uint8)[start:end] == ord(byte)).any())
+    bounds, content = byte_offsets(text), np.frombuffer(text.buffers()[2] or b"", np.uint8)
+    return bool((content[bounds[0] : bounds[-1]] == ord(byte)).any())
+
+
+def byte_offsets(text: Cells) -> NDArray[np.int64]:
+    """Where each cell starts among the bytes of them all, and where the last ends."""
+    if not len(text):
+        return np.zeros(1, np.int64)
+    return np.frombuffer(text.buffers()[1], np.int64, len(text) + 1, 8 * text.offset)
 
 
 def plain(text: str) -> str:

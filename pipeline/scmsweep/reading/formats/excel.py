@@ -33,7 +33,7 @@ _ROWS_AT_ONCE = 256
 # In a number format, a sign between quotes or after a backslash is only text.
 _LITERAL = re.compile(r'"[^"]*"|[\\_*].')
 _ELAPSED = re.compile(r"\[(?:h+|m+|s+)\]", re.I)
-_Formatted = tuple[int, int, str]  # a number's row from 1, its column from 0, and its format
+_Formatted = tuple[int, int, str]  # a cell's row from 1, its column from 0, and its format
 
 
 @dataclass(frozen=True)
@@ -132,7 +132,7 @@ def _xlsx_number_formats(path: Path, name: str) -> Iterator[_Formatted]:
         sheet: Any = load_workbook(file, read_only=True, data_only=True)[name]
         sheet.reset_dimensions()  # some programs state them wrongly
         for cell in chain.from_iterable(sheet.iter_rows()):
-            if type(cell.value) in (int, float):
+            if cell.value is not None:
                 yield cell.row, cell.column - 1, cell.number_format
 
 
@@ -159,7 +159,7 @@ def _xls_sheets(path: Path, options: ReadOptions, files: ExitStack) -> list[_She
     def number_formats(sheet: Any) -> Iterator[_Formatted]:
         for line, row in enumerate(sheet.get_rows(), start=1):
             for column, cell in enumerate(row):
-                if cell.ctype == xlrd.XL_CELL_NUMBER:
+                if cell.value != "":
                     yield line, column, number_format(cell)
 
     def value(cell: Any) -> object:

@@ -2,7 +2,10 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
+
+import numpy as np
+import pyarrow as pa
 
 from scmlearn.basics.wording import counted
 from scmsweep.errors import InputError
@@ -11,7 +14,7 @@ from scmsweep.reading.formats.header import Expectation, Layout, find_layout, us
 from scmsweep.reading.formats.records import Record, chunks_of
 from scmsweep.reading.formats.subheaders import Subheaders, find_subheaders
 from scmsweep.reading.options import DecimalMark, Format, ReadOptions
-from scmsweep.reading.table import Chunk, Origin, Table
+from scmsweep.reading.table import Chunk, Origin, Table, rows_per_chunk
 from scmsweep.text.phrases import quoted, setting
 
 _SAMPLE_ROWS = 200
@@ -31,8 +34,8 @@ class Grid:
     separator: str | None = None  # None in a sheet, whose rows end at their last filled cell
     decimal: DecimalMark | None = None
     rows: int | None = None
-    # Given the width, those of the next chunks that can be had more quickly than by their records.
-    quick_chunks: Callable[[int], Iterable[Chunk]] = lambda width: ()
+    # Given the width and the first one's rows, the next chunks, while there is a quick way to them.
+    quick_chunks: Callable[[int, int], Iterable[Chunk]] = lambda width, rows: ()
 
 
 def table_from(grid: Grid, options: ReadOptions, expected: Expectation) -> Table:
@@ -74,11 +77,23 @@ def table_from(grid: Grid, options: ReadOptions, expected: Expectation) -> Table
 
 
 def _chunks(rows: Iterator[Record], width: int, grid: Grid, last_sampled: int) -> Iterator[Chunk]:
-    for chunk in chunks_of(rows, width, grid.origin):
+    """No record past the sample is read ahead, so the quick way and the records can take turns."""
+    size, sampled = rows_per_chunk(width), []
+    for record in islice(rows, size):
+        sampled.append(record)
+        if record[0] >= last_sampled:
+            break
+    quick = iter(grid.quick_chunks(width, size - len(sampled)) if 0 < len(sampled) < size else ())
+    if rest := next(quick, None):
+        [start] = chunks_of(sampled, width, grid.origin)
+        columns = list(map(pa.concat_arrays, zip(start.columns, rest.columns, strict=True)))
+        yield Chunk(columns, np.append(start.lines, rest.lines))
+        yield from quick
+        sampled = []
+    for chunk in chunks_of(chain(sampled, rows), width, grid.origin):
         yield chunk
-        # No record past the sample is read ahead, so the two ways can take turns.
         if chunk.lines[-1] >= last_sampled:
-            yield from grid.quick_chunks(width)
+            yield from grid.quick_chunks(width, size)
 
 
 def _without_blank_rows(grid: Grid) -> Iterator[Record]:

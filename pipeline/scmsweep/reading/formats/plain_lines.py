@@ -16,21 +16,25 @@ from pyarrow import csv
 
 from scmsweep.reading import limits
 from scmsweep.reading.cells.text import may_hold
-from scmsweep.reading.formats.text_file import Block, Lines
+from scmsweep.reading.formats.text_file import Block, Lines, line_ends
 from scmsweep.reading.table import TEXT, THREADS, Cells, Chunk, rows_per_chunk
 
 _PLAIN_SEPARATORS = ",;|\t"
 
 
-def plain_chunks(lines: Lines, separator: str, width: int) -> Iterator[Chunk]:
-    """The next chunks, up to the first that is not plain, whose lines are left to be read."""
+def plain_chunks(lines: Lines, separator: str, width: int, rows: int) -> Iterator[Chunk]:
+    """The next chunks, up to the first that is not plain, whose lines are left to be read.
+
+    The first has `rows` rows, and the others the usual number.
+    """
     if separator not in _PLAIN_SEPARATORS or width < 2:
         return
     pending: deque[tuple[Block, Future[Chunk | None]]] = deque()
     ahead = 1  # until a chunk has proved plain
     with ThreadPoolExecutor(THREADS) as threads:
         while True:
-            while len(pending) < ahead and (block := lines.take(rows_per_chunk(width))):
+            while len(pending) < ahead and (block := lines.take(rows)):
+                rows = rows_per_chunk(width)
                 pending.append((block, threads.submit(_plain_chunk, block, separator, width)))
             if not pending:
                 return
@@ -43,8 +47,9 @@ def plain_chunks(lines: Lines, separator: str, width: int) -> Iterator[Chunk]:
 
 
 def _plain_chunk(block: Block, separator: str, width: int) -> Chunk | None:
-    content, rows = block.content, len(block.ends)
-    if np.diff(block.ends, prepend=0).max() > limits.MAX_CELL_LENGTH or _has_marks(content):
+    content, rows = block.content, block.count
+    longest = np.diff(line_ends(content), prepend=0, append=len(content)).max()
+    if longest > limits.MAX_CELL_LENGTH or _has_marks(content):
         return None
     if b'"' in content and not _is_simply_quoted(content, separator):
         return None

@@ -50,8 +50,8 @@ class Block:
     """Consecutive lines."""
 
     content: bytes  # in UTF-8
-    ends: NDArray[np.intp]  # where in it each line ends
     first: int  # the first line's number
+    count: int
 
 
 class Lines:
@@ -88,22 +88,22 @@ class Lines:
     def take(self, count: int) -> Block | None:
         """The next lines, unchecked. None at the end, or if they are too long to hold at once."""
         parts = [self._ahead.read()]
-        ends, size = [_line_ends(parts[0])], len(parts[0])
-        while sum(map(len, ends)) < count and size <= _MOST_AHEAD:
-            if not (block := next(self._blocks, b"")):
-                break
-            parts.append(block)
-            ends.append(size + _line_ends(block))
-            size += len(block)
-        ahead, found = b"".join(parts), np.concatenate(ends)[:count]
-        self._ahead = io.BytesIO(ahead)
-        if not size or (len(found) < count and size > _MOST_AHEAD):
+        found, size = _count_lines(parts[0]), len(parts[0])
+        while found < count and size <= _MOST_AHEAD and (part := next(self._blocks, b"")):
+            parts.append(part)
+            found, size = found + _count_lines(part), size + len(part)
+        if not size or (found < count and size > _MOST_AHEAD):
+            self._ahead = io.BytesIO(b"".join(parts))
             return None
-        if len(found) < count and not ahead.endswith(b"\n"):
-            found = np.append(found, size)  # the file's last line has no end
-        first, self.taken = self.taken + 1, self.taken + len(found)
+        self._ahead = last = io.BytesIO(parts.pop())
+        if found < count:  # the end of the file, whose last line may have no line feed
+            parts.append(last.read())
+            count = found + (not parts[-1].endswith(b"\n"))
+        else:
+            parts.append(last.read(line_ends(last.getvalue())[count - found - 1]))
+        first, self.taken = self.taken + 1, self.taken + count
         self._blanks = 0
-        return Block(self._ahead.read(found[-1]), found, first)
+        return Block(b"".join(parts), first, count)
 
     def put_back(self, blocks: Sequence[Block]) -> None:
         """Undo the last calls of `take`."""
@@ -120,7 +120,11 @@ class Lines:
                 yield block.encode(errors="surrogatepass")
 
 
-def _line_ends(block: bytes) -> NDArray[np.intp]:
+def _count_lines(block: bytes) -> int:
+    return int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))  # beats bytes.count
+
+
+def line_ends(block: bytes) -> NDArray[np.intp]:
     return np.flatnonzero(np.frombuffer(block, np.uint8) == ord("\n")) + 1
 
 
@@ -190,7 +194,7 @@ def _scan(blocks: Iterator[bytes], encoding: str) -> _Scan:
     try:
         for block in blocks:
             if encoding == "utf-8" and block.isascii() and not decoder.getstate()[0]:
-                line_ends += len(_line_ends(block))
+                line_ends += _count_lines(block)
             else:
                 line_ends += decoder.decode(block).count("\n")
         decoder.decode(b"", final=True)
