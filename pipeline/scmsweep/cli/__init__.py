@@ -36,9 +36,7 @@ class _Commands(click.Group):
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
         spell_out_what_the_encoding_lacks()
-        gc.set_threshold(
-            50_000
-        )  # at the usual 700, collecting takes an eighth of the imports' time
+        gc.set_threshold(50_000)  # at the usual 700, collecting slows the imports by an eighth
         try:
             return super().main(*args, **kwargs)
         except OSError as error:  # such as a full disk under --help

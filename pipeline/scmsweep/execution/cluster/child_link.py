@@ -17,7 +17,7 @@ from scmsweep.execution.cluster.messages import (
     Release,
     Report,
     Request,
-    Share,
+    Upload,
 )
 from scmsweep.execution.cluster.parcels import Parcel
 
@@ -72,9 +72,9 @@ class ChildLink(AbstractContextManager["ChildLink"]):
 
     def send(self, request: Request) -> None:
         match request:
-            case Share(key, Parcel() as parcel):
+            case Upload(key, Parcel() as parcel):
                 try:
-                    request = Share(key, parcel.filed(self._file(key)))
+                    request = Upload(key, parcel.filed(self._file(key)))
                 except OSError as error:
                     raise SweepError(
                         f"cannot leave the rows for Ray in {self._folder.parent}: "

@@ -14,8 +14,8 @@ from scmsweep.execution.cluster.messages import (
     Release,
     Report,
     Request,
-    Share,
     Submit,
+    Upload,
 )
 from scmsweep.execution.cluster.parcels import FiledParcel, run_job
 
@@ -41,11 +41,11 @@ class Dispatcher:
 
     def send(self, request: Request) -> None:
         match request:
-            case Share(key, FiledParcel() as parcel) if self._one_machine:
+            case Upload(key, FiledParcel() as parcel) if self._one_machine:
                 self._shared[key] = parcel
-            case Share(key, FiledParcel() as parcel):
+            case Upload(key, FiledParcel() as parcel):
                 self._shared[key] = ray.put(parcel.mapped())
-            case Share(key, parcel):
+            case Upload(key, parcel):
                 self._shared[key] = ray.put(parcel)
             case Release(key):
                 del self._shared[key]

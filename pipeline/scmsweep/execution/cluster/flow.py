@@ -11,8 +11,8 @@ from scmsweep.execution.cluster.messages import (
     Link,
     Nodes,
     Release,
-    Share,
     Submit,
+    Upload,
 )
 from scmsweep.execution.cluster.parcels import Parcel
 from scmsweep.execution.jobs import Job, Outcome
@@ -77,7 +77,7 @@ class _Flight:
         while len(self._jobs) < size and (numbered := next(self._queue, None)):
             number, job = numbered
             if (key := id(job.shared)) not in self._sent:
-                self._link.send(Share(key, Parcel.of(job.shared)))
+                self._link.send(Upload(key, Parcel.of(job.shared)))
                 self._sent.add(key)
             self._link.send(Submit(number, cloudpickle.dumps(job.work), key, job.memory))
             self._jobs[number] = job

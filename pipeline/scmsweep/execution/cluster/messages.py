@@ -20,7 +20,7 @@ class Connect:
 
 
 @dataclass(frozen=True)
-class Share:
+class Upload:
     key: int
     parcel: Parcel | FiledParcel
 
@@ -64,7 +64,7 @@ class Finished:
     result: bytes | str  # text is an error
 
 
-Request = Share | Release | Submit
+Request = Upload | Release | Submit
 Report = Connecting | Refused | Nodes | Finished
 
 
