@@ -93,7 +93,8 @@ def mariadb(folder: Path) -> None:
                 if server.poll() is not None:
                     raise TrialError("the server did not start")
                 time.sleep(0.2)
-            compare(engine, "sql", "mysql")
+            compare(engine, "sql", "mysql", [name for name in STORAGES if name != "singles"])
+            compare(engine, "sql", "mysql", ["singles"], digits=6)  # the limit that it states
         finally:
             server.kill()
 

@@ -12,7 +12,7 @@ from scmlearn.export.writer import WRITTEN_FORMS, Writer
 from scmlearn.forms import BallRules, ClassTallies
 from scmsweep.models.export import input_of
 from scmsweep.models.predictor import Predictor
-from scmsweep.report.model.diagram import Path
+from scmsweep.report.model.diagram import Path, answers
 from scmsweep.report.model.risks import Risks
 from scmsweep.report.page import render
 from scmsweep.text.escaping import for_terminal
@@ -59,7 +59,8 @@ def case_form(model: Predictor, lines: Sequence[Path], risks: Risks | None) -> C
     fields = [_field(model, column) for column in in_drawn_order]
     writer = Writer(JavaScript(), {field.column.name: field.column for field in fields})
     decide = writer.language.program(writer.label(form, list(map(str, model.fitted.codes))), ())
-    own_classes = model.fitted.own_names(classes).names
+    keyed = answers(classes.names)
+    own_classes = [keyed[code].letter or keyed[code].name for code in model.fitted.codes]
     total_names = own_classes if isinstance(form, ClassTallies) else ["Total"]
     script = render(
         "case_form.js",

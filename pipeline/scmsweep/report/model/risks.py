@@ -10,7 +10,7 @@ from scmlearn.claims.tiers import Tier, TierRisks
 from scmlearn.forms import RiskCard
 from scmsweep.models.predictor import Predictor
 
-MOST_ESTIMATES = 48
+MOST_ESTIMATES = 80
 
 
 @dataclass(frozen=True)

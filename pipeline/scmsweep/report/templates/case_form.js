@@ -52,7 +52,7 @@ function showTotals(total) {
 function showRisk(total, lit) {
   const tier = total === null ? null : risks.starts.filter(start => total >= start).length + 1;
   const estimate = risks.estimates[total];
-  part("risk").textContent = tier === null ? "" : `Tier ${tier}, in which the risk is ${risks.ranges[tier - 1]}.`
+  part("risk").textContent = tier === null ? "" : `Tier ${tier}, whose average risk is ${risks.ranges[tier - 1]}.`
     + (estimate ? ` The estimate for this total, which is not certified, is ${estimate}.` : "");
   for (const line of document.querySelectorAll("[data-tier]")) {
     line.classList.toggle("holds", lit && Number(line.dataset.tier) === tier);
