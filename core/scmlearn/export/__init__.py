@@ -109,7 +109,12 @@ def _scores(model: Deployed, writer: Writer) -> Decision | Mapping[str, Decision
     if not own:
         raise ExportError("this model gives labels but no score. A table of points has one.")
     if len(model.classes) == 2:
-        return own[0] if model.codes[1] == 1 else f"0 - ({language.expression(own[0])})"
+        if model.codes[1] == 1:
+            return own[0]
+        language.assume(
+            f"The score is 0 less the printed one, so it rises with {model.classes[1]}."
+        )
+        return f"0 - ({language.expression(own[0])})"
     if len(own) == 1:
         own = [language.number(model.form.score_cutoff), *own]
     by_class = dict(zip(model.own_classes, own, strict=True))

@@ -10,7 +10,7 @@ import numpy as np
 from pydantic import BaseModel, NonNegativeInt
 
 from scmlearn.basics.arrays import Array, FloatArray, IntArray
-from scmlearn.basics.wording import written_set
+from scmlearn.basics.wording import written, written_set
 from scmlearn.data.preprocessing import Feature
 from scmlearn.data.rows import RawRows
 from scmlearn.fitted import Fitted
@@ -87,11 +87,12 @@ class Predictor:
         declared = {"In any column": schema.missing if self.columns else ()} | {
             f"In {name}": schema.missing_in(name)[len(schema.missing) :] for name in self.columns
         }
-        return [
-            f"{place}, take {written_set(codes)} as missing."
-            for place, codes in declared.items()
-            if codes
-        ]
+        listed = [(place, written_set(codes)) for place, codes in declared.items() if codes]
+        for name in filter(schema.missing_ranges.__contains__, self.columns):
+            ends = zip(("from", "up to"), schema.missing_ranges[name], strict=True)
+            span = " ".join(f"{word} {written(end)}" for word, end in ends if end is not None)
+            listed.append((f"In {name}", f"any number {span}"))
+        return [f"{place}, take {values} as missing." for place, values in listed]
 
     def cautions(self) -> list[str]:
         """What training found in its table that may make the promise mislead."""

@@ -10,7 +10,7 @@ from scmsweep.report.model.diagram import answers, diagram
 from scmsweep.report.model.direction import with_names_isolated
 from scmsweep.report.model.record import record_of
 from scmsweep.report.model.risks import risks_of
-from scmsweep.report.model.words import words_of
+from scmsweep.report.model.words import with_short_classes, words_of
 from scmsweep.report.page import Page, render
 from scmsweep.report.run_figures import run_figures
 from scmsweep.report.search import search_of
@@ -25,14 +25,16 @@ def run_page(run: Run, by: str | None, learner: str | None) -> Page:
     shown = run.select(by, learner=learner) if learner else selections[0]
     winner, model = shown.best, shown.model._predictor
     for_goal = winner.get("goal_bound") is not None
-    classes = answers(manifest.class_names.names)
+    promise, findings = with_short_classes(shown._promise), Findings(shown)
+    classes = answers(promise.words.classes.names)
     drawn = diagram(
         model.form, [classes[code] for code in model.fitted.codes], manifest.input.label
     )
     by_bound = next((each for each in selections if each.by == "bound"), None)
     figures = {} if by_bound is None else run_figures(run, by_bound)
     data_rows = model.form.rows_held
-    risks = risks_of(model)
+    risks = risks_of(model, promise)
+    sentences, claims = promise.sentences(), len(promise.claims) or 1
     html = render(
         "run.html",
         manifest=manifest,
@@ -47,16 +49,17 @@ def run_page(run: Run, by: str | None, learner: str | None) -> Page:
         diagram=drawn,
         words=words_of(model.lines()),
         missing_codes=model.missing_codes() if drawn else [],
-        case=case_form(model, drawn.lines if drawn else [], risks),
+        case=case_form(model, classes, drawn.lines if drawn else [], risks),
         risks=risks,
         confidence=confidence(manifest.terms.delta),
         equivalent=[each for each in model.file.equivalent if each.count],
         exportable=not isinstance(model.form, GaussianProcess),
-        promise=shown._promise.sentences()[: 1 if risks else None],
-        useful=model.file.promise.is_useful,
+        promise=sentences[: 1 if risks else claims],
+        useful=promise.is_useful,
         basis=model.file.basis(),
-        cautions=[*Findings(shown).cautions(), *_off_goal(model, for_goal)],
+        cautions=[*sentences[claims:], *findings.cautions(), *_off_goal(model, for_goal)],
         record=record_of(model, store.problem),
+        test_rows_were_trained_on=findings.test_rows_were_trained_on,
         selecting=shlex.join(["--by", by, *(["--learner", learner] if learner else [])]),
         search=search_of(store, selections, winner),
         figures=figures,

@@ -9,6 +9,7 @@ from scmlearn.export import Deployed, ExportError, Input, export
 from scmlearn.export.excel import Excel
 from scmlearn.export.javascript import JavaScript
 from scmlearn.export.writer import Writer
+from scmlearn.fitted import Fitted
 from scmlearn.forms import Rules, Tally, Tree
 from scmlearn.forms.conditions import Condition
 from scmlearn.forms.tally import Item
@@ -90,6 +91,15 @@ def test_a_table_of_points_is_one_case_for_each_column_with_the_cards_numbers():
     assert " ".join(written(Tally(items=items, cutoff=2), "sql", "score").split()) == (
         '(CASE WHEN "x" IS NULL THEN 0 WHEN "x" <= 40 THEN 0 WHEN "x" <= 62.5e0 THEN 2 ELSE 5 END)'
     )
+
+
+@pytest.mark.parametrize(("codes", "classes"), [((1, 0), "ab"), ((2, 0), "abc")])
+def test_the_score_of_a_half_that_lists_its_classes_otherwise_is_predicts(codes, classes):
+    form, x = Tally(items=[Item(conditions=[over(1)], points=[3])], cutoff=2), np.array([0.0, 5.0])
+    expected = Fitted(form, codes, len(classes)).score(RawRows.from_columns({"x": x}))
+    text = export(Deployed(form, [Input("x", "number")], classes, codes), "sql", "score").text
+    named = expected if len(classes) == 2 else expected[:, sorted(codes)]
+    assert in_sqlite(pa.table({"x": x}), [text]) == [named.tolist()]
 
 
 def test_each_dialect_quotes_in_its_own_way():

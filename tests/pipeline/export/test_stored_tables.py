@@ -82,6 +82,7 @@ def test_an_export_knows_the_codes_of_value_labels_and_of_missing_values(tmp_pat
     )
     model = model_of(tmp_path / "survey.sav", tmp_path)
     assert "Good" in str(model) or "Fair" in str(model)
+    assert "In age, take any number from 900 up to 5000 as missing." in str(model)
     assert list(model.predict(table)) == list(outcome)
     require_exports_to_give(outcome, model, table)
 

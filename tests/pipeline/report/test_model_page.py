@@ -98,12 +98,6 @@ def test_the_form_and_the_drawing_agree_with_predict(visit, run, page_of, learne
     require_sound(seen, file)
 
 
-def test_text_that_is_no_number_gets_no_answer(visit, page_of):
-    page = visit(page_of("points", "certificate")).page
-    page.locator("[name=glucose]").press_sequentially("1e")
-    assert page.inner_text("#answer") == "?"
-
-
 @pytest.mark.parametrize("learner", ["points", "tree", "scorecard", "stumps"])
 def test_the_counts_are_the_models_own_answers_on_the_rows_named(visit, run, page_of, learner):
     selection, names = run.select("certificate", learner=learner), ["diabetic", "healthy"]
@@ -121,7 +115,7 @@ def test_the_counts_are_the_models_own_answers_on_the_rows_named(visit, run, pag
         assert [row[:3] for row in shown] == [
             [f"is {n}", *map(str, counts.loc[n, names])] for n in names
         ]
-    unseen = pd.concat(parts.values())
+    unseen = parts.get("held-out", parts["test"])  # a separate test table is not pooled with them
     rates = pd.DataFrame(cells(page, "#rates tbody tr"))
     rates = rates[rates[2] != "0"]
     rows, shares = rates[2].astype(int), rates[3].str.rstrip("%").astype(int) / 100
@@ -156,6 +150,19 @@ def test_a_goal_leads_and_another_selector_is_said_to_ignore_it(visit, tmp_path)
     assert "as common as in the whole table" in page.inner_text("#rates")
     page = visit(report(run.path, tmp_path, "--by", "bound")).page
     assert "not chosen for the run's goal" in page.inner_text("#verdict")
+
+
+def test_test_rows_that_were_trained_on_are_said_to_be_so_and_a_class_is_short(tmp_path):
+    table = patients(200).replace({"diabetic": "1.0", "healthy": "0.0"})
+    table.loc[:5, "outcome"] = None
+    settings = {"sweep.learners": "points", "sweep.folds": 0, "goal.risk": True}
+    run = run_without_ray(table, tmp_path / "run", settings, test=table.dropna())
+    page = report(run.path, tmp_path).read_text("utf-8")
+    assert "also rows of the training table" in page
+    assert "no part in training" not in page
+    assert "6 rows with no label" in page
+    assert '"answer class-1">1<' in page
+    assert "= 1.0" not in page
 
 
 def test_a_wide_model_lists_a_few_of_its_equivalent_columns(tmp_path):

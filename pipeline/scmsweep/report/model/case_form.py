@@ -12,7 +12,7 @@ from scmlearn.export.writer import WRITTEN_FORMS, Writer
 from scmlearn.forms import BallRules, ClassTallies
 from scmsweep.models.export import input_of
 from scmsweep.models.predictor import Predictor
-from scmsweep.report.model.diagram import Path, answers
+from scmsweep.report.model.diagram import Answer, Path
 from scmsweep.report.model.risks import Risks
 from scmsweep.report.page import render
 from scmsweep.text.escaping import for_terminal
@@ -50,22 +50,23 @@ class CaseForm:
     script: Markup
 
 
-def case_form(model: Predictor, lines: Sequence[Path], risks: Risks | None) -> CaseForm | None:
+def case_form(
+    model: Predictor, classes: Sequence[Answer], lines: Sequence[Path], risks: Risks | None
+) -> CaseForm | None:
     """None if the model reads no column, or too many, or cannot be written in JavaScript."""
-    form, classes = model.form, model.training.class_names
+    form = model.form
     if not 0 < len(model.columns) <= MOST_FIELDS or not isinstance(form, WRITTEN_FORMS):
         return None
     in_drawn_order = dict.fromkeys([*(c.column for path in lines for c in path), *model.columns])
     fields = [_field(model, column) for column in in_drawn_order]
     writer = Writer(JavaScript(), {field.column.name: field.column for field in fields})
     decide = writer.language.program(writer.label(form, list(map(str, model.fitted.codes))), ())
-    keyed = answers(classes.names)
-    own_classes = [keyed[code].letter or keyed[code].name for code in model.fitted.codes]
+    own_classes = [classes[code].letter or classes[code].name for code in model.fitted.codes]
     total_names = own_classes if isinstance(form, ClassTallies) else ["Total"]
     script = render(
         "case_form.js",
         fields=[field.for_script() for field in fields],
-        classes=list(map(for_terminal, classes.names)),
+        classes=[for_terminal(each.name) for each in classes],
         total_names=list(map(for_terminal, total_names)),
         lines=[_inert(" && ".join(map(writer.condition, path)) or "true") for path in lines],
         decide=_inert(decide),

@@ -44,6 +44,8 @@ def record_of(model: Predictor, problem: Problem) -> Record:
         for part, rows in parts.items()
     ]
     rated = [part for part in parts if part != "training"] or ["training"]
+    if model.training.fingerprint.test_sha256 and "held-out" in rated:
+        rated = ["held-out"]  # a separate table may have another source
     rows = np.concatenate([parts[part] for part in rated])
     raw = used.take(rows)
     scores = model.form.score(raw)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from scmlearn.claims.cutoff_rates import CutoffRates
+from scmlearn.claims.promise import Promise
 from scmlearn.claims.tiers import Tier, TierRisks
 from scmlearn.forms import RiskCard
 from scmsweep.models.predictor import Predictor
@@ -44,11 +45,11 @@ class Risks:
         }
 
 
-def risks_of(model: Predictor) -> Risks | None:
+def risks_of(model: Predictor, promise: Promise) -> Risks | None:
     """None unless the model is a certified risk score. Every bound is in its claim's own words."""
-    card, words = model.form, model.training.wording
-    tiers = next((claim for claim in model.file.claims if isinstance(claim, TierRisks)), None)
-    rates = next((claim for claim in model.file.claims if isinstance(claim, CutoffRates)), None)
+    card, words = model.form, promise.words
+    tiers = next((claim for claim in promise.claims if isinstance(claim, TierRisks)), None)
+    rates = next((claim for claim in promise.claims if isinstance(claim, CutoffRates)), None)
     if not isinstance(card, RiskCard) or tiers is None or rates is None:
         return None
     lines = zip(tiers.tiers, tiers.table(words)[1:], strict=True)

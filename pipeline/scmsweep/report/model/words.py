@@ -1,7 +1,10 @@
-"""A model's printed form, for a classifier that has no diagram."""
+"""A model's classes as the page names them, and its printed form if it has no diagram."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 from itertools import groupby
+
+from scmlearn.claims.promise import Promise
 
 # A model on thousands of columns prints as megabytes.
 _MOST_LINES, _MOST_CHARACTERS = 150, 1500
@@ -19,6 +22,13 @@ def words_of(lines: list[str]) -> Words:
     # A model's tables are indented, and its sentences are not.
     runs = groupby(shown[1:], lambda line: line.startswith(" "))
     return Words(shown[0], [(is_table, list(run)) for is_table, run in runs], shown != lines)
+
+
+def with_short_classes(promise: Promise) -> Promise:
+    """A file's 1.0 is the class 1. The reader takes the two for the same."""
+    classes = promise.words.classes
+    names = tuple(re.sub(r"^(-?[0-9]+)\.0+$", r"\1", name) for name in classes.names)
+    return replace(promise, words=replace(promise.words, classes=replace(classes, names=names)))
 
 
 def shortened(line: str) -> str:
