@@ -32,13 +32,43 @@ def run(
     quiet: bool = False,
     quick: bool = False,
 ) -> Run:
-    """Run or resume a sweep. The arguments are those of `scmsweep run`.
+    """Run or resume a sweep, as `scmsweep run` does.
 
-    `data` and `test` are paths, or tables of pandas, polars or Arrow. `data` may also be a NumPy
-    array or a SciPy sparse matrix: then `label` is an array, `columns` names the columns, and
-    `test` may be a pair (X, y).
-    `settings` overrides the sweep file, as {"grid.v": 5} or {"grid": {"v": 5}}. `quiet` keeps
-    progress and warnings off stderr.
+    Parameters
+    ----------
+    sweep : str or path, optional
+        A sweep file.
+    data : path, table or matrix, optional
+        A file, a table of pandas, polars or Arrow, a NumPy array or a SciPy sparse matrix. By
+        default the sweep file's, or else the built-in data.
+    label : str, int or array, optional
+        The label column. For a matrix, the labels themselves.
+    columns : list of str, optional
+        The names of a matrix's columns. By default x0, x1 and so on.
+    positive : optional
+        The positive class. By default the rarer of two.
+    drop : list of str, optional
+        Columns that are not features.
+    test : path, table or (X, y), optional
+        Test rows, in place of a share of `data`.
+    learners : list, optional
+        Names, and learners of your own as classes or as "module:Class". By default, all of ours.
+    settings : dict, optional
+        Overrides the sweep file, as `{"grid.v": 5}` or `{"grid": {"v": 5}}`.
+    out : str or path, optional
+        The run's folder or URI. By default one under runs/.
+    cpus : int, optional
+        The cores to use. By default all that are allowed.
+    address : str, optional
+        HOST:PORT of a running Ray cluster, to use instead.
+    quiet : bool, default=False
+        Keep progress and warnings off stderr.
+    quick : bool, default=False
+        Do only what the shown model needs.
+
+    Returns
+    -------
+    Run
     """
     table = None if data is None else as_data(data, label, columns)
     if isinstance(table, Matrix):

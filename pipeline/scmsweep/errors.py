@@ -2,7 +2,13 @@
 
 
 class SweepError(Exception):
-    """The work failed. The message gives the cause, its place and the way out."""
+    """The work failed. The message gives the cause, its place and the way out.
+
+    Attributes
+    ----------
+    exit_status : int
+        What the command exits with: 1, or 2 for an `InputError` and 3 for an `IncompleteRunError`.
+    """
 
     exit_status = 1
 

@@ -18,7 +18,18 @@ _PAGE_STYLE = {"svg.fonttype": "none", "svg.hashsalt": "scmsweep"}
 
 
 def figures(source: Run | Comparison) -> dict[str, Figure]:
-    """The report's Matplotlib figures, by name. pyplot does not know of them."""
+    """The report's figures.
+
+    Parameters
+    ----------
+    source : Run or Comparison
+        What to draw.
+
+    Returns
+    -------
+    dict of Figure
+        Matplotlib's figures, by name. pyplot does not know of them.
+    """
     if isinstance(source, Comparison):
         return comparison_figures(source)
     if isinstance(source, Run):

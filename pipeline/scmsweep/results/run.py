@@ -32,7 +32,17 @@ SPENT_AGAIN = (
 
 
 def open_run(path: Location) -> "Run":
-    """Open a run folder, or its URI. This needs no Ray and no input file."""
+    """Open a run. This needs no Ray and no input file.
+
+    Parameters
+    ----------
+    path : str or path
+        The run's folder, or its URI.
+
+    Returns
+    -------
+    Run
+    """
     return Run(RunStore.open(Folder(path)))
 
 
@@ -47,7 +57,27 @@ def decode(store: RunStore, row: TableRow) -> Predictor:
 
 @dataclass(frozen=True)
 class Selection:
-    """`best` and each of `learners` is a winner's table row, plus `cv_errors` and `score`."""
+    """The winners of one way of selecting. Get one from `Run.select`.
+
+    Attributes
+    ----------
+    by : str
+        The selector's name.
+    delta : float
+        The chance that any of the run's promises fails.
+    certified : bool
+        Whether the best winner has a promise.
+    partial : bool
+        Whether some of the run's shards were missing.
+    best : dict
+        The best winner's row of the table, with its `cv_errors` and `score`.
+    learners : dict of dicts
+        The same for each learner's own winner.
+    notices : list of str
+        What to bear in mind about these winners.
+    model : Model
+        The best winner, ready to predict.
+    """
 
     by: str
     delta: float
@@ -66,8 +96,17 @@ class Selection:
     def save_equivalents(self, path: Location) -> int:
         """Write all the columns that split the training rows as one of the model's does.
 
-        The file is CSV, or FASTA if its name ends in .fasta, .fa, .fna or .fas. It returns
-        their number. The model itself lists only some of them.
+        The model itself lists only some of them.
+
+        Parameters
+        ----------
+        path : str or path
+            The file. It is CSV, or FASTA if its name ends in .fasta, .fa, .fna or .fas.
+
+        Returns
+        -------
+        int
+            How many there are.
         """
         model, store = self.model._predictor, self._run._store
         if store.config.data.packed is None:
@@ -86,6 +125,14 @@ class Selection:
 
 
 class Run:
+    """A run's folder, opened for reading. Get one from `run` or `open_run`.
+
+    Attributes
+    ----------
+    path : str
+        The folder, or its URI.
+    """
+
     def __init__(self, store: RunStore) -> None:
         self._store = store
 
@@ -104,7 +151,24 @@ class Run:
         fold: int | None = None,
         partial: bool = False,
     ) -> pd.DataFrame:
-        """One row for each cell and fold, ordered by learner, fold and cell."""
+        """Every classifier of the grid, with its counts and bounds.
+
+        Parameters
+        ----------
+        columns : list of str, optional
+            Read only these.
+        learner : str, optional
+            Only this learner's rows.
+        fold : int, optional
+            Only this fold's rows. -1 is the classifiers that were trained on all m rows.
+        partial : bool, default=False
+            Give what an incomplete run has finished.
+
+        Returns
+        -------
+        DataFrame
+            One row for each cell and fold, ordered by learner, fold and cell.
+        """
         config, collector = self._store.config, Collector(self._store)
         known = table_columns(config.learners)
         for name in columns or ():
@@ -192,7 +256,19 @@ class Run:
         )
 
     def model(self, learner: str, cell: int) -> Model:
-        """Any classifier trained on all m rows, decoded from the table."""
+        """Any classifier that was trained on all m rows, decoded from the table.
+
+        Parameters
+        ----------
+        learner : str
+            Its learner.
+        cell : int
+            Its `cell` in the table.
+
+        Returns
+        -------
+        Model
+        """
         path = Collector(self._store).path(self._store.config.learner(learner).name, cell)
         return Model(decode(self._store, path[-1]))
 

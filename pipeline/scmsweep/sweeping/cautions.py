@@ -13,6 +13,7 @@ from scmlearn.data.splits import Role
 from scmlearn.learners import LEARNERS
 from scmlearn.search.problem import DEFAULT_HALVES, Problem
 from scmsweep.configuration.config import Config
+from scmsweep.reading import Data, Matrix
 from scmsweep.text.phrases import listed, quoted, setting
 
 UNEQUAL_FROM = 2.0  # the size of a typical row's group, over the size of a typical group
@@ -53,6 +54,16 @@ def chosen_columns(config: Config) -> list[str]:
         f"{certified} certified. If the list was fixed beforehand, use "
         f"{setting('columns_from_rows', False)}.",
         filtered,
+    ]
+
+
+def numbered_columns(data: Data, config: Config) -> list[str]:
+    """Ties between columns go by name, and a column's place may follow the held-out rows."""
+    if not (config.data.columns_from_rows and isinstance(data, Matrix) and data.columns is None):
+        return []
+    return [
+        "Treat this as not certified: under data.columns_from_rows, names must come from the "
+        "features themselves, and the matrix has only x0, x1 and so on. Give the names as columns=."
     ]
 
 

@@ -39,6 +39,7 @@ from scmsweep.sweeping.bit_tables import (
 from scmsweep.sweeping.cautions import (
     about_settings,
     chosen_columns,
+    numbered_columns,
     outside_orders,
     poorly_scaled,
     repeated_test_rows,
@@ -78,7 +79,11 @@ def prepare_rows(
     classes = list_classes({str(c): int(n) for c, n in counts.items()}, config.data.positive)
     require_fit_for_goal(config, classes)
     config, left_out = able_learners(config.for_rows(int((~held_out).sum())), classes)
-    warnings = (*dataset.warnings, *unequal_groups(dataset.groups, config.data.group))
+    warnings = (
+        *dataset.warnings,
+        *unequal_groups(dataset.groups, config.data.group),
+        *numbered_columns(data, config),
+    )
     dataset = replace(dataset, notices=(*dataset.notices, *left_out), warnings=warnings)
     raw, labels = _raw_rows(dataset), classes.codes(dataset.labels)
     inferred = isinstance(classes, Classes) and classes.reason == "rarer"

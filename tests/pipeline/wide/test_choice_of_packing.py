@@ -1,8 +1,11 @@
 """Where a held-out row can add a column, the number of columns decides nothing."""
 
+import numpy as np
 import pandas as pd
 import pytest
+import scipy.sparse
 
+import scmsweep
 from scmsweep.errors import InputError
 from scmsweep.sweeping.sweep import Sweep
 from tests.pipeline.wide.genomes import genomes, label_lines, lines_of, saved
@@ -32,3 +35,22 @@ def test_named_learners_are_not_dropped_for_the_width(tmp_path, monkeypatch):
     monkeypatch.setattr("scmsweep.reading.limits.MAX_COLUMNS", 50)
     with pytest.raises(InputError, match="scorecard cannot take a table that is packed"):
         planned(tmp_path, "lines", 60, learners=["tree", "scorecard"])
+
+
+@pytest.mark.parametrize("matrix", [scipy.sparse.csr_array, np.asarray])
+def test_default_names_are_not_certified_in_silence(tmp_path, matrix):
+    def model(name, **given):
+        settings = {"data.columns_from_rows": True, "sweep.halves": 1, "sweep.folds": 0}
+        run = scmsweep.run(
+            data=matrix(X[:, :9]),
+            label=Y,
+            learners=["stumps"],
+            settings=settings,
+            out=tmp_path / name,
+            cpus=1,
+            **given,
+        )
+        return str(run.select("certificate").model)
+
+    assert "Treat this as not certified" in model("numbered")
+    assert "not certified" not in model("named", columns=["ACGT" * n for n in range(1, 10)])
