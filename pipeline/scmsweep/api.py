@@ -6,6 +6,7 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
+from scmlearn.learners.protocol import AnyLearner
 from scmsweep.configuration.settings import merged, nested, read_sweep_file
 from scmsweep.execution.jobs import Placement
 from scmsweep.reading import Matrix, Source, as_data
@@ -24,7 +25,7 @@ def run(
     positive: object = None,
     drop: Sequence[str] | None = None,
     test: Source | tuple[ArrayLike, ArrayLike] | None = None,
-    learners: Sequence[str] | None = None,
+    learners: Sequence[str | type[AnyLearner]] | None = None,
     settings: Mapping[str, Any] | None = None,
     out: Location | None = None,
     cpus: int | None = None,

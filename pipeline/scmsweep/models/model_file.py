@@ -25,6 +25,7 @@ from scmlearn.search.winners import Decoded, FromCell, Origin
 from scmlearn.splits import AnySplit
 from scmsweep import __version__
 from scmsweep.configuration.checking import checked
+from scmsweep.configuration.outside import provisos
 from scmsweep.errors import InputError
 from scmsweep.models.seen import Seen
 from scmsweep.models.wide import equivalents_of, with_own_columns
@@ -116,7 +117,12 @@ class ModelFile(Record):
 
     @property
     def promise(self) -> Promise:
-        return Promise(self.claims, self.training.wording)
+        return Promise(self.claims, self.training.wording, self.provisos)
+
+    @property
+    def provisos(self) -> list[str]:
+        """What its claims take on the word of a learner from outside the package."""
+        return provisos(self.training.config, self.learner) if self.claims else []
 
     @property
     def certificate(self) -> float | None:

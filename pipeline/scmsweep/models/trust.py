@@ -56,7 +56,7 @@ def taken_on_trust(
             | {name: count for name, count in file.errors.items() if name.startswith("test_")}
         )
         trusted.append(f"these, since the test rows are in another file: {_listed(tested)}")
-    return [*trusted, *(f"despite: {warning}" for warning in found.warnings)]
+    return [*trusted, *file.provisos, *(f"despite: {warning}" for warning in found.warnings)]
 
 
 def _unshared(file: ModelFile, found: Provenance) -> Iterator[str]:

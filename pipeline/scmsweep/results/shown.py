@@ -6,7 +6,7 @@ import numpy as np
 
 from scmlearn.certificates.budget import Budget
 from scmlearn.certificates.goals import Aim
-from scmsweep.errors import NothingQualifiesError
+from scmsweep.errors import NoModelError, NothingQualifiesError
 from scmsweep.results.run import Run, Selection
 
 
@@ -18,8 +18,8 @@ def shown_selection(run: Run, *, partial: bool = False) -> Selection:
     if not (terms.certified or terms.halves):
         return run.select("bound", partial=partial)
     lowest = run.select("certificate", partial=partial)
-    if terms.risk is not None and not _beats_the_majority(lowest):
-        with suppress(NothingQualifiesError):
+    with suppress(NothingQualifiesError, NoModelError):
+        if terms.risk is not None and not _beats_the_majority(lowest):
             return run.select("risk", partial=partial)
     return lowest
 

@@ -15,6 +15,7 @@ from scmlearn.search.compiling import rehearsals
 from scmlearn.search.halves import candidate_columns
 from scmlearn.search.table import table_columns
 from scmsweep.configuration.config import Config
+from scmsweep.configuration.outside import with_classes
 from scmsweep.configuration.settings import merged, nested, over_remembered
 from scmsweep.errors import InputError, SweepError
 from scmsweep.execution import resources
@@ -74,6 +75,7 @@ class Sweep:
         console: Console | None = None,
     ) -> tuple[Self, Folder]:
         """If the folder holds a run, that run's settings stand in for the defaults."""
+        settings = with_classes(settings)
         if out is None:
             sweep = cls.from_settings(settings, data, test, console)
             name, older = sweep.manifest.data_name, old_resolutions(settings, sweep.config)

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 
 from scmlearn.basics.arrays import Table, table_of
@@ -42,5 +43,6 @@ class TrainShard:
         on_half = self.task.half is not None
         if (key := (self.run_id, self.learner.name, on_half)) not in _loaded:
             for rehearsal in rehearsals(self.learner, problem, on_half=on_half):
-                rehearsal()
+                with suppress(Exception):  # a learner need not be able to train on so few rows
+                    rehearsal()
             _loaded.add(key)
