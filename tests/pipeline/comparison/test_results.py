@@ -8,9 +8,8 @@ import pyarrow.parquet as pq
 import pytest
 
 import scmsweep
-from scmsweep.comparison.overview import overview
 from tests.pipeline.comparison.studies import compare_without_ray, planned
-from tests.support import cli, patients, read_classifiers, run_without_ray
+from tests.support import cli, patients, read_classifiers, run_without_ray, set_flags
 
 
 def rows_of(comparison, dataset, repeat):
@@ -166,12 +165,15 @@ def test_a_row_that_needs_a_python_object_is_repeated_by_a_call(tmp_path, monkey
     assert list(again[same]) == list(row[same])
 
 
-def test_the_terminal_shows_four_data_sets_in_a_screen_or_two(finished):
-    results = finished.results
-    four = pd.concat([results, results.assign(dataset=results["dataset"] + "-east")])
-    lines = overview(scmsweep.Comparison("somewhere", four.reset_index(drop=True)))
-    assert len(lines) < 50
-    assert sum(line.startswith("south-east") for line in lines) == 1
+def test_the_terminal_gives_each_of_four_data_sets_one_line(tmp_path):
+    data = []
+    for seed in range(4):
+        patients(60, seed).to_csv(tmp_path / f"ward{seed}.csv", index=False)
+        data += ["--data", tmp_path / f"ward{seed}.csv"]
+    settings = {"sweep.folds": 0, "grid.v": 1, "compare.baselines": ["majority"]}
+    flags = ["--label", "outcome", "--learners", "stumps", "--repeats", 1, "--cpus", 1]
+    shown = cli("compare", *data, *flags, *set_flags(settings), "--out", tmp_path / "out").stdout
+    assert [shown.count(f"ward{seed}") for seed in range(4)] == [1] * 4
 
 
 def test_a_learner_without_the_selectors_bound_has_no_row(tmp_path):
