@@ -19,6 +19,7 @@ from scmsweep.comparison.results import RESULTS, Comparison
 from scmsweep.text.escaping import for_terminal
 
 _KEYS = ["dataset", "train_rows", "method"]
+_GOAL_RATES = ["sensitivity", "specificity", "below_goal"]
 RANKS = ["test_auc", "auc_bound", "skill"]
 SCORES = ["score", "score_gap", "score_exceeded"]
 CLASS_ERRORS = ["false_negative_rate", "false_positive_rate"]
@@ -50,10 +51,10 @@ def overview(comparison: Comparison, by_class: bool = False) -> list[str]:
 
 def main_columns(means: pd.DataFrame, aim: Aim) -> pd.DataFrame:
     """The summary without the columns that have tables of their own, or say little of the aim."""
-    if aim == RANKING:
-        return means.filter([*_KEYS, *RANKS, "size", "cpu_seconds", "splits"])
-    beside_aim = [] if aim == FEWEST_ERRORS else ["error_sd", "regret_rate", *CLASS_ERRORS]
-    return means.drop(columns=[*SCORES, *RANKS, *beside_aim], errors="ignore")
+    if aim == FEWEST_ERRORS:
+        return means.drop(columns=[*SCORES, *RANKS], errors="ignore")
+    own = RANKS if aim == RANKING else [*_GOAL_RATES, "cost", aim.promise, "error_rate"]
+    return means.filter([*_KEYS, *own, "size", "cpu_seconds", "splits"])
 
 
 def rank_columns(means: pd.DataFrame, aim: Aim) -> pd.DataFrame:
