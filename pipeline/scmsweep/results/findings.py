@@ -12,6 +12,7 @@ from scmlearn.claims.claim import Answers
 from scmlearn.data.splits import Role
 from scmsweep.models.predictor import Predictor
 from scmsweep.results.run import SPENT_AGAIN, Selection
+from scmsweep.results.within_reach import lower_goal
 from scmsweep.sweeping.cautions import repeated_test_rows
 
 
@@ -37,6 +38,7 @@ class Findings:
         """Those that go with the model wherever it is shown."""
         model, best = self._model, self.selection.best
         yield from model.cautions()
+        yield from lower_goal(self.selection)
         if self.test_rows_were_trained_on:
             yield "Warning: the test table repeats training rows, so its errors look too few."
         level = model.training.terms.delta / max(len(model.file.claims), 1)

@@ -1,6 +1,7 @@
 """Models of genomes: their goals and lineages, and the new files that they meet."""
 
 import json
+import re
 from types import SimpleNamespace
 
 import numpy as np
@@ -67,6 +68,22 @@ def test_a_goal_on_packed_columns_gives_a_useful_model_that_verifies(swept):
     assert (best["valid_errors"], best["goal_bound"] < 0.25) == (0, True)
     assert sorted(each["count"] for each in swept.selection.model.equivalent) == [1, 2]
     assert cli("verify", swept.model, swept.table, "--labels", swept.labels).exit_code == 0
+
+
+def test_a_goal_that_no_useful_model_meets_names_a_sensitivity_that_can_be_promised(tmp_path):
+    y = np.where(np.arange(len(Y)) % 4, Y, "R")  # a fifth of the resistant have neither cause
+
+    def shown(name, sensitivity):
+        (tmp_path / name).mkdir()
+        settings = {"data.features_in_rows": True, "goal.min_sensitivity": sensitivity}
+        found = sweep(tmp_path / name, lines_of(X[:, :50]), label_lines(y), settings, positive="R")
+        return found.selection.best, cli("select", found.run.path, "--by", "goal").stdout
+
+    best, words = shown("high", 0.9)
+    assert best["goal_bound"] > 0.8
+    best, words = shown("lower", float(re.search(r"try --min-sensitivity (0\.\d+)", words)[1]))
+    assert best["goal_bound"] < 0.2
+    assert "could be promised" not in words
 
 
 def test_new_genomes_are_evaluated_with_pooled_labels_and_lineages(swept, tmp_path):
