@@ -74,7 +74,9 @@ def collected(
     learners = list({each.name: each for r in runs for each in r.sweep.config.learners}.values())
     samples: dict[tuple[str, int | None], list[RunResults]] = {}
     for run in runs:
-        results = RunResults(run, RunStore.open(run.listed.folder(folder)))
+        store = RunStore.open(run.listed.folder(folder))
+        store.problem = run.sweep.prepared.problem  # reading it back would hold a copy for each run
+        results = RunResults(run, store)
         samples.setdefault((run.listed.dataset, run.listed.train_rows), []).append(results)
     parts, warnings = [], []
     for (dataset, size), repeats in samples.items():

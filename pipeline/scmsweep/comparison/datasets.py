@@ -33,6 +33,10 @@ class Dataset:
     source: Source | None  # stands in for its path
     labels: tuple[str, ...] = ()  # all those of its file, if several are compared
 
+    @property
+    def is_first_of_its_file(self) -> bool:
+        return not self.labels or self.table["label"] == self.labels[0]
+
 
 @contextmanager
 def blaming(place: str) -> Iterator[None]:

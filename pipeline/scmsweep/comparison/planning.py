@@ -10,7 +10,9 @@ from scmsweep.comparison.config import ComparisonConfig
 from scmsweep.comparison.datasets import Dataset, blaming
 from scmsweep.comparison.index import ListedRun
 from scmsweep.comparison.methods import ALL_DATASETS
+from scmsweep.configuration.config import Config
 from scmsweep.errors import InputError
+from scmsweep.reading import Source, read_once
 from scmsweep.results.user_selectors import parse_selector
 from scmsweep.sweeping.sweep import Sweep
 
@@ -34,7 +36,7 @@ class Plan:
 def plan_runs(config: ComparisonConfig) -> Plan:
     """A mistake in a data set stops everything. A size or a goal that it cannot serve does not."""
     plan, names = Plan(), {ALL_DATASETS}
-    for dataset in config.datasets:
+    for dataset in _each_file_read_once(config):
         with blaming(dataset.place):
             whole = _whole(config, dataset)
             name = dataset.name or whole.manifest.data_name
@@ -54,6 +56,19 @@ def plan_runs(config: ComparisonConfig) -> Plan:
         what = "supply a size of compare.train_rows" if config.train_rows else "be compared"
         raise InputError(f"no data set can {what}. {' is '.join(plan.notices[0])}")
     return plan
+
+
+def _each_file_read_once(config: ComparisonConfig) -> Iterator[Dataset]:
+    """The splits and labels of a wide table then share one reading, and one copy of its bits."""
+    source: Source | None = None
+    for dataset in config.datasets:
+        if dataset.is_first_of_its_file:
+            with blaming(dataset.place):
+                data = Config.from_settings(config.run_settings(dataset, 0, None)).data
+                source = dataset.source
+                if source is None and data.path is not None and data.packed is not False:
+                    source = read_once(data.path, data)
+        yield replace(dataset, source=source)
 
 
 def _whole(config: ComparisonConfig, dataset: Dataset) -> Sweep:
@@ -111,7 +126,7 @@ def _sharing_rows(sweep: Sweep, first: Sweep) -> Sweep:
     """Repeats differ in the rows' roles, so one copy of the values serves them all."""
     problem, kept = sweep.prepared.problem, first.prepared.problem
     if isinstance(problem.raw, BitRows):
-        return sweep  # its bits were never copied
+        return sweep  # its bits are those of the one reading
     if not np.array_equal(problem.raw.values, kept.raw.values, equal_nan=True):
         return sweep  # each repeat draws its own rows
     shared = replace(problem, raw=kept.raw)

@@ -47,9 +47,22 @@ def test_the_matrix_is_read_once_and_the_baselines_get_its_values(genomes):
     study = Study.from_settings({"data": given, "compare": {"repeats": 2}}, file)
     problems = [run.sweep.prepared.problem for run in study.runs]
     assert len(problems) == 4
+    assert all(np.shares_memory(each.raw.words, problems[0].raw.words) for each in problems)
     parts = [problems[3].split.rows(role) for role in (Role.TRAIN, Role.TEST)]
     x = np.vstack(vectors(problems[3], Rules().declarations, *parts))
     assert sorted(x.T.tolist()) == sorted(matrix.to_numpy()[:, np.concatenate(parts)].tolist())
+
+
+def test_labels_that_are_lines_of_the_matrix_share_its_bits_and_are_no_features(genomes):
+    file, labels, matrix = genomes
+    drugs = pd.read_csv(labels["data.labels"], index_col=0)
+    drugs.iloc[:20, 1] = None
+    pd.concat([matrix, drugs.T]).to_csv(file, sep="\t")
+    given = {"label": ["amp", "cip"], "features_in_rows": True}
+    study = Study.from_settings({"data": given, "compare": {"repeats": 1}}, file)
+    amp, cip = (run.sweep.prepared.problem.raw for run in study.runs)
+    assert [(len(each), each.width) for each in (amp, cip)] == [(120, 150), (100, 150)]
+    assert np.shares_memory(amp.words, cip.words)
 
 
 def test_one_label_of_a_table_is_no_feature_for_another():

@@ -188,7 +188,7 @@ def test_a_matrix_read_the_wrong_way_round_names_the_setting(labels, tmp_path):
 def test_a_matrix_is_read_once_for_several_labels(tmp_path):
     drugs = ["\t".join(["a", *Y]), "\t".join(["b", "", *Y[:0:-1]])]
     path = saved(tmp_path / "m", [*lines_of(X), *drugs])
-    source = read_once(path, ReadOptions(features_in_rows=True), ["a", "b"])
+    source = read_once(path, ReadOptions(features_in_rows=True, label="a", drop=["b"]))
     path.unlink()
     a, b = (read(source, features_in_rows=True, label=label) for label in "ab")
     assert (list(a.labels), list(b.labels)) == (list(Y), list(Y[:0:-1]))

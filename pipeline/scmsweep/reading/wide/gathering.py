@@ -46,13 +46,11 @@ class Gathered(os.PathLike[str]):
         )
 
 
-def read_once(source: Source, options: ReadOptions, labels: Sequence[str]) -> Source:
-    """A source that training can read for each of these labels, at the cost of one reading.
+def read_once(source: Source, options: ReadOptions) -> Source:
+    """A source that training can read again and again, at the cost of one reading if it is wide.
 
-    The labels are columns of `options.labels`, or else lines of the file.
+    A later reading may take as its label a dropped line, or any column of the file of labels.
     """
-    drop = options.drop if options.labels else (*options.drop, *labels[1:])
-    options = options.model_copy(update={"label": labels[0], "drop": drop})
     return gathered_from(source, options) or source
 
 
