@@ -20,7 +20,7 @@ LearnerT = TypeVar("LearnerT", bound="AnyLearner")
 
 # The share of a classifier's nats that counts against it. Held-out rows charge none, and with all
 # of them the choice is too small to predict best.
-THRIFT = 0.35
+CHARGED_NATS_SHARE = 0.35
 
 
 @dataclass(frozen=True)
@@ -69,6 +69,10 @@ class HalfSearch(ABC, Generic[LearnerT]):
     def __call__(self, sample: Sample) -> list[Proposal]:
         """A few candidates, the most promising first."""
 
+    def for_goal(self) -> "HalfSearch[LearnerT]":
+        """The search for a goal, which moves the cut-off, so that only the ranking counts."""
+        return self
+
     def blocks(self, shape: Shape) -> list[Block]:
         """A guess at its time and memory, in parts that run one after another."""
         return self.learner.blocks(shape)
@@ -79,7 +83,7 @@ class HalfSearch(ABC, Generic[LearnerT]):
 
 
 class BestOfGrid(HalfSearch[LearnerT]):
-    """Propose the grid's cell with the lowest thrifty bound. Ties go to the smaller, then earlier.
+    """Propose the grid's cell with the lowest charged bound. Ties go to the smaller, then earlier.
 
     Parameters
     ----------
@@ -96,7 +100,7 @@ class BestOfGrid(HalfSearch[LearnerT]):
             block = grid.within(cuts)
             trained = learner.train(sample, block)
             errors = trained.errors[:, Part.TRAIN].sum(axis=1)
-            charged = THRIFT * trained.nats + sample.confidence_nats
+            charged = CHARGED_NATS_SHARE * trained.nats + sample.confidence_nats
             ratings = bounds.binomial(sample.m, errors, charged)
             best = int(np.lexsort((trained.size, ratings))[0])
             table = {**block.columns(), "size": trained.size, **trained.columns}

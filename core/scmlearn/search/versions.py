@@ -19,7 +19,8 @@ def search_for(learner: AnyLearner, aim: Aim, version: int) -> HalfSearch[Any]:
     """Raise UnknownSearch if this package lacks that version."""
     if aim is Aim.RISK:
         return learner.search().adapt(risk_search(learner, version))
-    return learner.search(version)
+    search = learner.search(version)
+    return search if aim is Aim.ERROR else search.for_goal()
 
 
 def search_in_run(learner: AnyLearner, aim: Aim, protocol: Protocol) -> HalfSearch[Any]:

@@ -14,13 +14,16 @@ import numpy as np
 import pytest
 
 from scmlearn.basics.arrays import Words
+from scmlearn.certificates.goals import Aim
 from scmlearn.data.preprocessing import Declarations
 from scmlearn.data.rows import RawRows
 from scmlearn.data.sample import Part, Sample, Shape
 from scmlearn.learners import LEARNERS
 from scmlearn.learners.protocol import UnknownSearch
+from scmlearn.learners.ranking import RISK_LEARNER, RISK_SEARCHES
 from scmlearn.learners.wide import PACKED_LEARNERS
 from scmlearn.packing import pack
+from scmlearn.search.versions import search_for
 
 PINNED = Path(__file__).with_name("released_searches.json")
 # By name: the rows, the columns of noise and the classes. Searches take a part of the tall table's
@@ -67,6 +70,12 @@ def mixed_rows(rows, noise_columns, classes):
     return RawRows.from_columns(columns), graded(signal, classes)
 
 
+def nearly_apart_rows():
+    """The label turns on a cut that lies between two quantiles."""
+    a, b = uniform(1, 2, 600)
+    return RawRows.from_columns({"a": a, "b": b}), ((a > 0.66) & (b > 0.22)) * 1
+
+
 def bit_rows(rows, columns, classes):
     draws = uniform(rows, columns + 1, rows)
     bits = draws[1:] < 0.3
@@ -77,7 +86,10 @@ def bit_rows(rows, columns, classes):
 @cache
 def sample_of(table):
     packed = table in BIT_TABLES
-    raw, labels = bit_rows(*BIT_TABLES[table]) if packed else mixed_rows(*TABLES[table])
+    if table == "nearly apart":
+        raw, labels = nearly_apart_rows()
+    else:
+        raw, labels = bit_rows(*BIT_TABLES[table]) if packed else mixed_rows(*TABLES[table])
     m, classes, preprocessing = len(raw), int(labels.max()) + 1, Declarations().fit(raw)
     return Sample(
         raw=raw,
@@ -95,11 +107,11 @@ def sample_of(table):
     )
 
 
-def cases(learner):
+def cases(learner, aim):
     """Each table that it can take, with the settings to use."""
     packed = learner in PACKED_LEARNERS.values()
     for table, (_, _, classes) in (BIT_TABLES if packed else TABLES).items():
-        if classes == 2 or learner.traits.many_classes:
+        if classes == 2 or (learner.traits.many_classes and aim is Aim.ERROR):
             thin = table == "tall" and learner.section == "grid"
             yield table, table, {"max_centers": 60} if thin else {}
     if learner.name == "points" and packed:
@@ -110,6 +122,8 @@ def cases(learner):
             "small 3",
             {"decreasing": "visits", "increasing": "age", "include": "noise0"},
         )
+    if aim is not Aim.ERROR and not packed:
+        yield "nearly apart", "nearly apart", {}
     if learner.name in ("scm1", "scm2"):
         yield "other metrics", "small 1", {"metric": ("l1", "linf")}
 
@@ -122,20 +136,25 @@ def digest(proposals):
 
 
 SEARCHES = {
-    f"{prefix}{name} {version}": (learner, version)
+    f"{prefix}{name} {version}": (learner, Aim.ERROR, version)
     for prefix, learners in (("", LEARNERS), ("packed ", PACKED_LEARNERS))
     for name, learner in learners.items()
     for version in range(1, learner.search_version + 1)
+} | {
+    f"{prefix}risk {version}": (learners[RISK_LEARNER], Aim.RISK, version)
+    for prefix, learners in (("", LEARNERS), ("packed ", PACKED_LEARNERS))
+    for version in range(1, len(RISK_SEARCHES) + 1)
 }
+SEARCHES["points 2 for a goal"] = (LEARNERS["points"], Aim.COST, 2)
 
 
 @pytest.mark.parametrize("search", SEARCHES)
 def test_a_released_search_gives_its_pinned_candidates(search):
-    learner, version = SEARCHES[search]
-    found = {
-        case: digest(learner(learner.settings_type(**settings)).search(version)(sample_of(table)))
-        for case, table, settings in cases(learner)
-    }
+    learner, aim, version = SEARCHES[search]
+    found = {}
+    for case, table, settings in cases(learner, aim):
+        propose = search_for(learner(learner.settings_type(**settings)), aim, version)
+        found[case] = digest(propose(sample_of(table)))
     assert found == json.loads(PINNED.read_text()).get(search), json.dumps({search: found})
 
 
@@ -160,6 +179,11 @@ UNFELT = {
     | {"MOST_COLUMNS": 200, "MOST_JOINED_COLUMNS": 40, "MANY_CELLS": 60_000}
     | {"JOINING_SHARE": 0.02, "JOINING_MARGIN": 2},
     "points.table": {"MOST_POINTS": 10},
+    "ranking.card": {"MOST_TIERS": 6},
+    "ranking.screening": {"FEWEST_COLUMNS": 10},
+    "ranking.search": {"NEARLY_APART": 0.03, "RIVAL_SHARE": 0.6, "MANY_ROWS": 100, "LEAD": 0.5},
+    "ranking.joins": {"MOST_COLUMNS": 16, "MOST_JOINS": 3, "REPAID_NATS_SHARE": 0.95},
+    "ranking.teaching": {"MOST_CATEGORIES": 255, "CATEGORIES_IN_ALL": 600, "JOINING_ROUNDS": 3},
     "scorecard.linear.search": {"MOST_COLUMNS": 100, "CONSTANT_RIDGE": 0.01},
     "scorecard.linear.terms": {"MOST_CATEGORIES": 100},
     "tree.prices": {"QUESTION_NATS": 3},

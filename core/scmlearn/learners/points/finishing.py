@@ -1,4 +1,4 @@
-"""From the search's fits to tables: thrifty ones for all m rows, and a finer one for a half."""
+"""From the search's fits to tables: small ones for all m rows, and a finer one for a half."""
 
 from functools import cache
 from typing import NamedTuple
@@ -13,10 +13,11 @@ from scmlearn.learners.points.fitting import WEAKEST_RIDGE, Fit
 from scmlearn.learners.points.placing import Placer
 from scmlearn.learners.points.prior import table_nats, turned
 from scmlearn.learners.points.rounding import Rounder
-from scmlearn.learners.points.search import leader
+from scmlearn.learners.points.search import best_fits, leader
+from scmlearn.learners.points.settings import PointsSettings
 from scmlearn.learners.points.table import TableOfPoints
 from scmlearn.learners.points.training import Training
-from scmlearn.learners.proposing import THRIFT
+from scmlearn.learners.proposing import CHARGED_NATS_SHARE
 
 # The sizes to which the largest weight is scaled before rounding. Coarse points cost fewer nats.
 COARSE_TOPS = (1.0, 2.0, 3.0, 5.0, 10.0)
@@ -30,6 +31,11 @@ class Priced(NamedTuple):
     rating: float  # its bound, with a share of its nats
     nats: float
     table: TableOfPoints
+
+
+def searched(sample: Sample, settings: PointsSettings) -> tuple[list[Fit], Training]:
+    training = Training.of(sample, settings.directions, settings.include)
+    return best_fits(training, settings.v, settings.joined), training
 
 
 def priced_tables(fits: list[Fit], training: Training, sample: Sample) -> list[Priced]:
@@ -47,19 +53,22 @@ def priced_tables(fits: list[Fit], training: Training, sample: Sample) -> list[P
         tables = list(map(_table, tallies))
         nats = np.array([table_nats(t.tally, training.classes, condition_nats) for t in tables])
         errors = np.round(sample.m * np.array(list(map(rounder.error_rate, roundings, tallies))))
-        ratings = bounds.binomial(sample.m, errors, THRIFT * nats + sample.confidence_nats)
+        ratings = bounds.binomial(
+            sample.m, errors, CHARGED_NATS_SHARE * nats + sample.confidence_nats
+        )
         best = np.lexsort((nats, ratings))[0]
         priced.append(Priced(ratings[best], nats[best], tables[best]))
     return priced
 
 
-def free_table(fits: list[Fit], training: Training, sample: Sample) -> TableOfPoints:
-    """The best fit, with the roundest cuts, at the rounding with the lowest log loss."""
+def direct_table(sample: Sample, settings: PointsSettings) -> TableOfPoints:
+    """The best fit to the labels, with the roundest cuts, at the rounding with the least loss."""
+    fits, training = searched(sample, settings)
     placer = Placer(training, lambda _, gap: gap.roundest(), ConditionPrior.on(sample).usual_side)
     # A cut in its best place can make needless the items that patched it, so smaller fits compete.
     # They do so with hardly any ridge, which would reward sharing a weight between two near cuts.
-    searched = leader(fits)
-    rivals = [*(fit for fit in fits if fit.size <= min(searched.size - 1, RIVALS)), searched]
+    found = leader(fits)
+    rivals = [*(fit for fit in fits if fit.size <= min(found.size - 1, RIVALS)), found]
     best = leader([placer.placed(fit, WEAKEST_RIDGE) for fit in rivals])
     rounder = Rounder.of(Fit.of(training, best.items, best.weights, best.suited_ridge()), training)
     roundings = [rounder.rounded(top) for top in FINE_TOPS]

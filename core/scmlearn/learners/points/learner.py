@@ -7,17 +7,16 @@ from scmlearn.data.rows import RawRows
 from scmlearn.data.sample import Sample, Shape
 from scmlearn.learners.conditions import ConditionPrior
 from scmlearn.learners.grid import Block, Grid
-from scmlearn.learners.points.finishing import free_table, priced_tables
-from scmlearn.learners.points.fitting import Fit
+from scmlearn.learners.points.finishing import direct_table, priced_tables, searched
 from scmlearn.learners.points.prior import table_nats
-from scmlearn.learners.points.search import MOST_COLUMNS, best_fits
+from scmlearn.learners.points.search import MOST_COLUMNS
 from scmlearn.learners.points.settings import PointsSettings
 from scmlearn.learners.points.table import TableOfPoints
-from scmlearn.learners.points.training import Training, searched_rows
+from scmlearn.learners.points.training import searched_rows
 from scmlearn.learners.proposing import HalfSearch, Proposal
 from scmlearn.learners.protocol import Learner, Mismatch, Trained
 from scmlearn.learners.ranking.pricing import informed_nats, priced_imitations
-from scmlearn.learners.ranking.search import ranking_table, with_fewest_errors
+from scmlearn.learners.ranking.search import ranking_block, ranking_table, with_fewest_errors
 from scmlearn.learners.traits import Needs, Traits
 
 
@@ -27,8 +26,24 @@ class _FreeTableSearch(HalfSearch["Points"]):
         if _is_imitated(sample, settings):
             table = with_fewest_errors(ranking_table(sample, settings).tally.items, sample)[0]
         else:
-            table = free_table(*_searched(sample, settings), sample)
+            table = direct_table(sample, settings)
         return [Proposal(table, {"v": max(table.size, 1)})]
+
+
+class _RankingSearch(HalfSearch["Points"]):
+    def __call__(self, sample: Sample) -> list[Proposal]:
+        table = ranking_table(sample, self.learner.settings)
+        return [Proposal(table, {"v": max(table.size, 1)})]
+
+    def blocks(self, shape: Shape) -> list[Block]:
+        return [ranking_block(shape, self.learner.settings)]
+
+
+class _RankingForGoals(_FreeTableSearch):
+    """Version 2. For the fewest errors it is version 1."""
+
+    def for_goal(self) -> HalfSearch["Points"]:
+        return _RankingSearch(self.learner)
 
 
 class Points(Learner[PointsSettings, TableOfPoints]):
@@ -39,7 +54,7 @@ class Points(Learner[PointsSettings, TableOfPoints]):
     traits = Traits(
         term="condition", many_classes=True, scores_finely=True, uses_scaling=False, stake=8
     )
-    searches = (_FreeTableSearch,)
+    searches = (_FreeTableSearch, _RankingForGoals)
 
     def needs(self) -> Needs:
         settings, directed = self.settings, bool(self.settings.directions)
@@ -71,7 +86,7 @@ class Points(Learner[PointsSettings, TableOfPoints]):
         if _is_imitated(sample, self.settings):
             priced = priced_imitations(sample, self.settings)
         else:
-            priced = priced_tables(*_searched(sample, self.settings), sample)
+            priced = priced_tables(*searched(sample, self.settings), sample)
         chosen = [
             min([p for p in priced if p.table.size <= v] or priced[:1], key=lambda p: p.rating)
             for v in block["v"]
@@ -90,8 +105,3 @@ class Points(Learner[PointsSettings, TableOfPoints]):
 
 def _is_imitated(sample: Sample, settings: PointsSettings) -> bool:
     return settings.shapes_bands and sample.shape.classes == 2
-
-
-def _searched(sample: Sample, settings: PointsSettings) -> tuple[list[Fit], Training]:
-    training = Training.of(sample, settings.directions, settings.include)
-    return best_fits(training, settings.v, settings.joined), training

@@ -19,6 +19,7 @@ class Term(NamedTuple):
 
     conditions: tuple[Condition, ...]
     inside: BoolArray  # [bin]
+    slopes: tuple[int, ...]  # [condition]: 1 if it holds above a cut, −1 if below, and else 0
     edge: int | None = None  # if it holds above a cut, the rows that lie below that
 
 
@@ -80,15 +81,15 @@ class Numbers(Column):
                 inside = tops > cut
                 inside[self.ranked] = side
                 above = Condition(column=self.name, test=">", cut=cut, if_missing=side)
-                yield Term((above,), inside, below)
+                yield Term((above,), inside, (1,), below)
         if min(missing, self.sizes[: self.ranked].sum()) >= least:
-            yield Term((Condition(column=self.name, test="missing"),), np.isnan(tops))
+            yield Term((Condition(column=self.name, test="missing"),), np.isnan(tops), (0,))
         codes = RawRows((self.name,), (False,), self.codes[:, None], {})
         for line in self.lines:
             holds = np.all([condition.holds(codes) for condition in line], axis=0)
             inside = np.append(np.zeros(self.ranked + 1, np.bool_), holds)
             if self.sizes[~inside].any():
-                yield Term(line, inside)
+                yield Term(line, inside, (0,) * len(line))
 
 
 def measured_values(values: FloatArray, codes: Sequence[float]) -> FloatArray:
@@ -133,11 +134,11 @@ class Categories(Column):
         ranks = np.full(self.count, _middle(self.sizes[order]))
         ranks[order] = range(len(order))
         for place, below in _edges(self.sizes[order], least):
-            yield Term((self._among(ranks > place),), ranks > place, below)
+            yield Term((self._among(ranks > place),), ranks > place, (1,), below)
         for other in range(self.ranked, self.count - 1) if self.ranked else ():
             if min(self.sizes[other], self.sizes[order].sum()) >= least:
                 inside = np.arange(self.count) == other
-                yield Term((self._among(inside),), inside)
+                yield Term((self._among(inside),), inside, (0,))
 
     def _among(self, inside: BoolArray) -> Condition:
         """It names the side that the last bin is not on."""
@@ -150,12 +151,21 @@ class Categories(Column):
 class Join(Column):
     """Four bins: a row's is 2 if the stem holds, plus 1 if the branch does."""
 
-    stem: tuple[Condition, ...]
-    branch: Condition
+    stem: Term
+    branch: Term
 
     def terms(self, effects: FloatArray, least: int) -> Iterator[Term]:
-        stems = {1: self.stem} | ({0: (self.stem[0].negated(),)} if len(self.stem) == 1 else {})
-        for a, stem in stems.items():
-            for b, branch in enumerate((self.branch.negated(), self.branch)):
+        for a, stem in _sides(self.stem).items():
+            for b, branch in _sides(self.branch).items():
                 if self.sizes[2 * a + b] >= least:
-                    yield Term((*stem, branch), np.arange(self.count) == 2 * a + b)
+                    inside = np.arange(self.count) == 2 * a + b
+                    yield Term(
+                        stem.conditions + branch.conditions, inside, stem.slopes + branch.slopes
+                    )
+
+
+def _sides(term: Term) -> dict[int, Term]:
+    """By whether the term holds. Only a lone condition can be negated."""
+    if len(term.conditions) > 1:
+        return {1: term}
+    return {1: term, 0: Term((term.conditions[0].negated(),), ~term.inside, (-term.slopes[0],))}

@@ -14,14 +14,19 @@ FINER_PLACES = 9  # decimal places, beyond its own, at which a code may be set a
 
 
 def quantile_cuts(
-    ordered: FloatArray, quantiles: int, choose: Callable[[Gap], float]
+    ordered: FloatArray, quantiles: int, least: int, choose: Callable[[Gap], float]
 ) -> FloatArray:
-    """A cut near each quantile of the rising values, and in each tail. No two part them alike."""
+    """A cut near each quantile of the rising values, and in each tail. No two part them alike.
+
+    The cuts in the tails leave `least` values outside them, if they can.
+    """
     steps = np.flatnonzero(ordered[1:] > ordered[:-1])  # the places after which the value rises
     if len(steps) <= quantiles:
         first = last = steps
     else:
-        shares = np.array([0, TAIL, *np.arange(1, quantiles) / quantiles, 1 - TAIL, 1])
+        tail = min(max(TAIL, least / len(ordered) / (1 - LEEWAY)), 0.5)
+        inner = [q / quantiles for q in range(quantiles) if tail < q / quantiles < 1 - tail]
+        shares = np.array([0, tail, *inner, 1 - tail, 1])
         room = LEEWAY * np.minimum(np.diff(shares)[1:], np.diff(shares)[:-1]) * len(ordered)
         aims = shares[1:-1] * len(ordered) - 1
         low = np.searchsorted(steps, aims - room)

@@ -49,6 +49,7 @@ class Imitation:
             (place, term)
             for place, effects in enumerate(teacher.effects())
             for term in teacher.columns[place].terms(effects, least)
+            if len(_signs(term, directions)) < 2
         ]
         terms, columns = [term for _, term in placed], np.array([p for p, _ in placed], np.int64)
         names = [teacher.columns[place].name for place in columns]
@@ -66,12 +67,7 @@ class Imitation:
             columns,
             sizes=np.array([len(term.conditions) for term in terms], np.int64),
             charges=np.array([_charge(term) for term in terms]),
-            signs=np.array(
-                [
-                    directions.get(n, 0) * (t.edge is not None)
-                    for n, t in zip(names, terms, strict=True)
-                ]
-            ),
+            signs=np.array([sum(_signs(term, directions)) for term in terms], np.int64),
             required=np.array([name in include for name in names], np.bool_),
             clashes=(columns[:, None] == columns) & (np.abs(edges[:, None] - edges) < least),
             inner=inner - np.outer(np.diag(inner), np.diag(inner)) / total(weights),
@@ -166,6 +162,12 @@ class Imitation:
         for place in np.flatnonzero(self.needed(leaving)):
             allowed[1 + place] &= self.columns == self.columns[leaving[place]]
         return np.asarray(np.where(allowed, gains / np.maximum(growth, 1), 0.0))
+
+
+def _signs(term: Term, directions: Mapping[str, int]) -> set[int]:
+    """What the directions ask of the sign of its points. If they ask both, it can have none."""
+    slopes = zip(term.conditions, term.slopes, strict=True)
+    return {directions.get(condition.column, 0) * slope for condition, slope in slopes} - {0}
 
 
 def _charge(term: Term) -> float:

@@ -12,7 +12,7 @@ from scmlearn.learners.ranking.teacher import Teacher, layout_of
 MOST_COLUMNS = 16  # those with the largest effects are paired
 MOST_JOINS = 3  # at a time
 RIDGE = 0.3  # on a join's weight, so that a corner with few rows proves little
-THRIFT = 0.95  # the share of the nats that name a pair which it must repay in log loss
+REPAID_NATS_SHARE = 0.95  # the share of the nats that name a pair which it must repay in log loss
 
 
 def find_joins(teacher: Teacher, longest: int, barred: Collection[str], least: int) -> list[Join]:
@@ -47,12 +47,12 @@ def find_joins(teacher: Teacher, longest: int, barred: Collection[str], least: i
     lengths = np.array([len(term.conditions) for _, term in placed])
     gains[(shared > 0) | (lengths > 1)] = 0.0  # a branch is one condition on a further column
     joins: list[Join] = []
-    charge = THRIFT * coarse_log(len(placed) ** 2 / 2)
+    charge = REPAID_NATS_SHARE * coarse_log(len(placed) ** 2 / 2)
     while len(joins) < MOST_JOINS and gains.max() > charge:
         pair = np.unravel_index(gains.argmax(), gains.shape)
         (first, stem), (second, branch) = placed[pair[0]], placed[pair[1]]
         bins = 2 * stem.inside[columns[first].bins] + branch.inside[columns[second].bins]
-        joins.append(Join("", bins, 4, 0, stem.conditions, branch.conditions[0]))
+        joins.append(Join("", bins, 4, 0, stem, branch))
         alike = np.outer(shared[pair[0]] > 0, shared[pair[1]] > 0)
         gains[alike | alike.T] = 0.0
     return joins

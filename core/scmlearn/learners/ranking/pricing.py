@@ -13,7 +13,7 @@ from scmlearn.learners.conditions import ConditionPrior
 from scmlearn.learners.points.finishing import COARSE_TOPS, Priced
 from scmlearn.learners.points.prior import UNNEGATED, ConditionNats, table_nats
 from scmlearn.learners.points.settings import PointsSettings
-from scmlearn.learners.proposing import THRIFT
+from scmlearn.learners.proposing import CHARGED_NATS_SHARE
 from scmlearn.learners.ranking.cuts import cuts_below
 from scmlearn.learners.ranking.rounding import whole_items
 from scmlearn.learners.ranking.search import with_fewest_errors
@@ -33,7 +33,9 @@ def priced_imitations(sample: Sample, settings: PointsSettings) -> list[Priced]:
     for items in dict.fromkeys(tables if imitation.required.any() else [(), *tables]):
         table, errors = with_fewest_errors(items, sample)
         nats = table_nats(table.tally, 2, nats_of)
-        rating = bounds.binomial(sample.m, errors, THRIFT * nats + sample.confidence_nats)
+        rating = bounds.binomial(
+            sample.m, errors, CHARGED_NATS_SHARE * nats + sample.confidence_nats
+        )
         priced.append(Priced(float(rating), nats, table))
     return priced
 

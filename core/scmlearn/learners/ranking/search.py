@@ -3,15 +3,23 @@
 import numpy as np
 
 from scmlearn.basics.arrays import IntArray
+from scmlearn.certificates.betting import observed_auc
 from scmlearn.data.sample import Sample, Shape
 from scmlearn.forms.tally import Item, Tally
 from scmlearn.learners.grid import Block
+from scmlearn.learners.points.finishing import direct_table
 from scmlearn.learners.points.prior import allowed_cutoffs
 from scmlearn.learners.points.settings import PointsSettings
 from scmlearn.learners.points.table import TableOfPoints
 from scmlearn.learners.ranking.rounding import FINE_TOPS, whole_items
 from scmlearn.learners.ranking.screening import MOST_COLUMNS
 from scmlearn.learners.ranking.teaching import taught, taught_rows
+
+# Where the columns nearly decide the label, a smooth teacher only blurs the cuts. So if few pairs
+# of rows are misordered, a table that is fitted to the labels competes, and must do clearly better.
+NEARLY_APART, RIVAL_SHARE = 0.03, 0.6
+# Without many rows of the rarer class, a lead worth less than half of one is mostly overfitting.
+MANY_ROWS, LEAD = 100, 0.5
 
 
 def ranking_table(sample: Sample, settings: PointsSettings) -> TableOfPoints:
@@ -29,7 +37,14 @@ def ranking_table(sample: Sample, settings: PointsSettings) -> TableOfPoints:
     """
     imitation = taught(sample, settings, lambda _, gap: gap.roundest())
     items = whole_items(imitation, imitation.best(settings.v), FINE_TOPS)
-    cutoff = balanced_cutoff(_totals(items, sample), sample.labels[: sample.m])
+    labels = sample.labels[: sample.m]
+    rarer = int(np.bincount(labels, minlength=2).min())
+    if not settings.shapes_bands and rarer and (own := _misordered(items, sample)) < NEARLY_APART:
+        rival = direct_table(sample, settings).tally.items
+        other = _misordered(rival, sample)
+        if other <= RIVAL_SHARE * own and (rarer >= MANY_ROWS or rarer * (own - other) >= LEAD):
+            items = rival
+    cutoff = balanced_cutoff(_totals(items, sample), labels)
     return TableOfPoints(tally=Tally(items=items, cutoff=cutoff))
 
 
@@ -67,6 +82,11 @@ def with_fewest_errors(items: tuple[Item, ...], sample: Sample) -> tuple[TableOf
     best = np.flatnonzero(errors == errors.min())
     tally = Tally(items=items, cutoff=cutoffs[int(best[(len(best) - 1) // 2])])
     return TableOfPoints(tally=tally), int(errors.min())
+
+
+def _misordered(items: tuple[Item, ...], sample: Sample) -> float:
+    totals, positive = _totals(items, sample).astype(np.float64), sample.y[: sample.m]
+    return 1 - observed_auc(totals[positive], totals[~positive])
 
 
 def _totals(items: tuple[Item, ...], sample: Sample) -> IntArray:

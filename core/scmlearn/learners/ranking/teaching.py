@@ -40,11 +40,13 @@ def taught(sample: Sample, settings: PointsSettings, choose_cut: ChooseCut) -> I
     least = max(math.ceil(round(settings.least_share * sample.m, 6)), 1)
     kept = screened(drawn.rows, drawn.labels, sample.preprocessing, settings.include)
     features = [sample.preprocessing.features[place] for place in kept]
-    teacher = Teacher.of(list(_columns(drawn.rows, features, settings, choose_cut)), drawn.labels)
+    teacher = Teacher.of(
+        list(_columns(drawn.rows, features, settings, least, choose_cut)), drawn.labels
+    )
     teacher.learn(STEPS, range(1, STEPS - 1))
     directions = (_trends(teacher) if settings.monotone else {}) | settings.directions
     for _ in range(JOINING_ROUNDS):
-        if not (joins := find_joins(teacher, settings.joined, directions, least)):
+        if not (joins := find_joins(teacher, settings.joined, settings.directions, least)):
             break
         teacher.add(joins)
         teacher.learn(JOINING_STEPS, range(JOINING_STEPS - 1))
@@ -52,7 +54,11 @@ def taught(sample: Sample, settings: PointsSettings, choose_cut: ChooseCut) -> I
 
 
 def _columns(
-    rows: RawRows, features: list[Feature], settings: PointsSettings, choose_cut: ChooseCut
+    rows: RawRows,
+    features: list[Feature],
+    settings: PointsSettings,
+    least: int,
+    choose_cut: ChooseCut,
 ) -> Iterator[Column]:
     quantiles = min(max(QUANTILES_IN_ALL // len(features), FEWEST_QUANTILES), MOST_QUANTILES)
     listed = [len(each.categories) for each in features if each.type == "categorical"]
@@ -70,7 +76,7 @@ def _columns(
             cuts = np.sort(settings.cuts[name])
         else:
             measured = measured_values(values, codes)
-            cuts = quantile_cuts(measured, quantiles, partial(choose_cut, name))
+            cuts = quantile_cuts(measured, quantiles, least, partial(choose_cut, name))
         yield Numbers.of(name, values, cuts, codes)
 
 

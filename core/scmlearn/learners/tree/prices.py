@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from scmlearn.basics.arrays import Array, IntArray
 from scmlearn.kernels.tree.splits import Table
 from scmlearn.learners.conditions import Bins
-from scmlearn.learners.proposing import THRIFT
+from scmlearn.learners.proposing import CHARGED_NATS_SHARE
 
 UNITS_IN_A_NAT = 2**12
 ERROR_NATS = 1.0  # log loss sees progress where errors do not, but errors are what is certified
@@ -25,8 +25,8 @@ def priced(bins: Bins, codes: Array, labels: IntArray, classes: int, question_na
     """The table of rows whose bins are codes[column, row]."""
     counts = np.arange(len(labels) + 1)
     categorical = np.array(bins.rows.categorical)
-    choice = THRIFT * np.log(np.maximum(bins.spare - 1, 1))
-    column = question_nats + THRIFT * np.log(len(categorical))
+    choice = CHARGED_NATS_SHARE * np.log(np.maximum(bins.spare - 1, 1))
+    column = question_nats + CHARGED_NATS_SHARE * np.log(len(categorical))
     return Table(
         bins=codes,
         labels=labels.astype(np.uint32),

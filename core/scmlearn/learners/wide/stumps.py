@@ -12,7 +12,7 @@ from scmlearn.data.sample import Part, Sample, Shape
 from scmlearn.learners.cover.family import cover_errors, decided_rows, require_in_grid
 from scmlearn.learners.cover.stumps import TESTS, Stump, StumpCover, Stumps
 from scmlearn.learners.grid import Block, Grid
-from scmlearn.learners.proposing import THRIFT, BestOfGrid
+from scmlearn.learners.proposing import CHARGED_NATS_SHARE, BestOfGrid
 from scmlearn.learners.protocol import Mismatch, Row, Trained
 from scmlearn.learners.wide.greedy import BitRules, grow_covers
 from scmlearn.learners.wide.patterns import BYTES_PER_COLUMN, Patterns, packed, pass_seconds
@@ -91,7 +91,7 @@ class _BitStumpsOnHalf(BitStumps):
 
         Among so many columns chance fits as well as the nats allow, so all of them are charged.
         """
-        return self._nats(sample, size, len(patterns.columns)) / THRIFT
+        return self._nats(sample, size, len(patterns.columns)) / CHARGED_NATS_SHARE
 
 
 def _cover(kind: str, tests: Sequence[tuple[str, str]], sample: Sample) -> StumpCover:

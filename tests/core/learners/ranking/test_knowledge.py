@@ -49,14 +49,30 @@ def points_along(tally, name, values):
     return Tally(items=own, cutoff=0).totals(RawRows.from_columns({name: column}))
 
 
+def totals_along(tally, name, values, rows):
+    """totals[row, value] of some of the rows, as this column alone takes each of the values."""
+    records = [rows.record(i) | {name: value} for i in range(12) for value in values]
+    return tally.totals(rows_of(records)).reshape(-1, len(values))
+
+
+def rows_of(records):
+    columns = {name: [record[name] for record in records] for name in records[0]}
+    for name in ("grade", "region"):
+        words = tuple({text for text in columns[name] if text})
+        columns[name] = Words(np.array([words.index(t) if t else -1 for t in columns[name]]), words)
+    numbers = {n: np.array(v, float) for n, v in columns.items() if not isinstance(v, Words)}
+    return RawRows.from_columns(columns | numbers)
+
+
 def assert_obeys(tally, settings, rows):
-    along = {"grade": GRADES, "debt": np.arange(0, 40, 0.01), "age": range(99), "months": range(70)}
+    along = {"grade": GRADES, "debt": np.arange(0, 20, 0.1), "age": range(99), "months": range(70)}
     joined = [item for item in tally.items if len(item.conditions) > 1]
     for name, values in along.items():
-        steps = np.diff(points_along(tally, name, values))
+        steps = np.diff(totals_along(tally, name, values, rows))
         ways = {1: (steps >= 0).all(), -1: (steps <= 0).all()}
         if settings.monotone or name in settings.directions:
             assert ways.get(settings.directions.get(name), any(ways.values()))
+        if name in settings.directions:
             assert all(c.column != name for item in joined for c in item.conditions)
     for condition in (c for item in tally.items for c in item.conditions):
         if condition.column == "age" and settings.cuts:

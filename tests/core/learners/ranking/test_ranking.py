@@ -5,11 +5,13 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from scmlearn.basics.arrays import Words
+from scmlearn.certificates.goals import Aim
 from scmlearn.data.rows import RawRows
 from scmlearn.learners.points import PointsSettings
 from scmlearn.learners.ranking import ranking_table
 from scmlearn.learners.ranking.search import balanced_cutoff
 from scmlearn.search.halves import TrainingPart
+from scmlearn.search.versions import search_for
 from tests.core.problems import learner, problem
 
 
@@ -59,6 +61,32 @@ def test_joins_columns_that_matter_only_together_unless_told_not_to():
     assert auc_of(searched(columns, y), columns, y) > 0.93
     for settings in ({"joined": 1}, {"increasing": ["a"]}):
         assert all(len(item.conditions) == 1 for item in searched(columns, y, **settings).items)
+
+
+def test_a_monotone_table_joins_columns_that_rise_together():
+    rng = np.random.default_rng(0)
+    columns = {name: rng.integers(0, 10, 1500).astype(float) for name in "ab"}
+    y = ((columns["a"] > 4) & (columns["b"] < 5)) ^ (rng.random(1500) < 0.15)
+    tally = searched(columns, y, monotone=True)
+    a, b = np.indices((10, 10), float).reshape(2, -1)
+    totals = tally.totals(RawRows.from_columns({"a": a, "b": b})).reshape(10, 10)
+    assert any(len(item.conditions) > 1 for item in tally.items)
+    assert np.diff(totals, axis=0).min() >= 0 >= np.diff(totals, axis=1).max()
+
+
+def test_a_sharp_cut_between_two_quantiles_is_not_blurred():
+    x = np.random.default_rng(0).permutation(1000) / 1000
+    assert auc_of(searched({"x": x}, x > 0.66), {"x": x}, x > 0.66) == 1
+
+
+def test_a_goal_gets_the_table_that_ranks_unless_its_run_began_with_version_1():
+    points, sample = learner("points"), sample_of(*patients(0, 400)[:2])
+
+    def table(aim, version):
+        return search_for(points, aim, version)(sample)[0].classifier
+
+    assert table(Aim.COST, 2) == table(Aim.LEAST_RATE, 2) == ranking_table(sample, points.settings)
+    assert table(Aim.COST, 1) == table(Aim.ERROR, 1) == table(Aim.ERROR, 2) != table(Aim.COST, 2)
 
 
 def test_separable_classes_are_separated():
