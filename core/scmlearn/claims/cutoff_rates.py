@@ -56,12 +56,13 @@ class CutoffRates(HeldOutClaim):
         return cls(share=float(share.fraction), in_use=card.cutoff + 1, cutoffs=tuple(cutoffs))
 
     def sentence(self, words: Wording) -> str:
-        choice = ", so you may choose any of them. The one in use has a *"
+        choice = ", so you may choose any cut-off. The one in use has a *"
         return (
-            "if a total of a cut-off or more is flagged, each rate is at least the one shown"
-            f"{choice if len(self.cutoffs) > 1 else ''}. Sensitivity is the share of the positives "
-            "that are flagged, and specificity that of the negatives that are not. PPV is the "
-            "share of the flagged that are positive, and NPV that of the others that are negative."
+            "a cut-off's four rates are at least those shown"
+            f"{choice if len(self.cutoffs) > 1 else ''}. A case is flagged if its total is the "
+            "cut-off or more. Sensitivity is the share of the positives that are flagged, and "
+            "specificity that of the negatives that are not. PPV is the share of the flagged that "
+            "are positive, and NPV that of the others that are negative."
         )
 
     def table(self, words: Wording) -> list[tuple[str, ...]]:

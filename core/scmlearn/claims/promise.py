@@ -83,8 +83,8 @@ class Promise:
         """The sentences, each followed by its table if it has one."""
         tables = [aligned(claim.table(self.words)) for claim in self.claims] or [[]]
         pairs = zip(self._claims_in_words(), tables, strict=True)
-        each = (line for sentence, table in pairs for line in (sentence, *table))
-        return [*each, *self._scope(), *self.provisos]
+        each = [line for sentence, table in pairs for line in ("", sentence, *table)]
+        return [*each[1:], *self._scope(), *self.provisos]
 
     def _scope(self) -> list[str]:
         """Whom the claims do not cover, if the table had such rows."""

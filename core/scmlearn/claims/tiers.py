@@ -49,8 +49,8 @@ class TierRisks(HeldOutClaim):
 
     def sentence(self, words: Wording) -> str:
         return (
-            f"the risk of {words.positive} in each tier lies in its range. That is the tier's "
-            "average, and says nothing of one case."
+            f"the risk of {words.positive} in each tier of totals lies in the range shown. That is "
+            "the tier's average, and says nothing of one case."
         )
 
     def table(self, words: Wording) -> list[tuple[str, ...]]:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from scmsweep.sweeping.sweep import Sweep
 
 
-@click.command("run", short_help="Sweep a table, or resume a sweep, and show the winners.")
+@click.command("run", short_help="Find the best small model for a table, and show it.")
 @click.argument("sweep_file", metavar="[SWEEP.toml]", required=False)
 @click.option("--data", metavar="FILE", help="The table. Without one, a built-in example is swept.")
 @options.columns
@@ -31,7 +31,7 @@ def command(
     as_json: bool,
     **flags: Any,
 ) -> None:
-    """Train every learner over its grid, the CV folds and the halves, and show the winners.
+    """Try many small models on a table, and show the best one with what it promises.
 
     Running the same command again resumes a sweep that was cut short.
     """
@@ -89,10 +89,9 @@ def _show_plan(sweep: "Sweep", folder: "Folder", placement: "Placement", as_json
 
 
 def _show_winners(run: "Run", as_json: bool) -> None:
-    from scmsweep.results import summary
+    from scmsweep.results.answer import answer
     from scmsweep.results.shown import usual_selections
 
-    store = run._store
     selections = usual_selections(run)
     if as_json:
         show_json(
@@ -102,15 +101,5 @@ def _show_winners(run: "Run", as_json: bool) -> None:
                 "selections": {each.by: each for each in selections},
             }
         )
-        return
-    listing = summary.command("select", run.path, "--by", selections[0].by)
-    show(
-        [
-            "",
-            *summary.shown_model(selections[0]),
-            "",
-            *summary.ways_of_selecting(selections, store),
-            f"Every learner's winner: {listing}",
-            f"Next: {summary.command('predict', run.path, 'FILE')}",
-        ]
-    )
+    else:
+        show(answer(selections))

@@ -59,7 +59,8 @@ def command(
         show_json(selection)
         return
     table = summary.winners_table([selection], run._store)
-    show([*table, "", *summary.shown_model(selection, in_full=True)])
+    heading = f"Best by {selection.by}: {selection.best['learner']}"
+    show([*table, "", *summary.shown_model(selection, heading, in_full=True)])
     if model_file is not None:
         show([f"Next: {summary.command('predict', model_file, 'FILE')}"])
     if run._store.manifest.terms.goal is not None and selection.best.get("goal_bound") is None:

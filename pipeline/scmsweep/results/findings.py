@@ -7,9 +7,12 @@ from functools import cached_property
 import numpy as np
 
 from scmlearn.basics.arrays import IntArray
-from scmlearn.basics.wording import counted
+from scmlearn.basics.wording import ClassNames, counted
+from scmlearn.certificates.betting import observed_auc
 from scmlearn.claims.claim import Answers
+from scmlearn.claims.error import ErrorBound
 from scmlearn.data.splits import Role
+from scmlearn.forms import RiskCard
 from scmsweep.models.predictor import Predictor
 from scmsweep.results.run import SPENT_AGAIN, Selection
 from scmsweep.results.within_reach import lower_goal
@@ -24,15 +27,18 @@ class Findings:
         """What is seen among the rows that certify it, and among the test rows."""
         model, problem = self._model, self.selection._run._store.problem
         yield from model.file.promise.evidence(model.file.trained_on)
-        if problem.terms.classes > 2:
+        if problem.terms.classes > 2 or any(isinstance(c, ErrorBound) for c in model.file.claims):
             parts = problem.parts(model.file.split)
-            place = "held-out" if len(parts.held_out) else "training"
-            yield f"Of the {place} rows, it misses {self._misses(self._answers(parts.certifying))}."
+            place = "those unseen" if len(parts.held_out) else "the training"
+            yield f"Of {place} rows, it misses {self._misses(self._answers(parts.certifying))}."
         if len(labels := self._test.labels):
             yield (
                 f"Of the {counted(len(labels), 'test row')}, it gets {self._test.errors:,} wrong "
                 f"({self._test.errors / len(labels):.1%}). It misses {self._misses(self._test)}."
             )
+        if isinstance(model.form, RiskCard) and {0, 1} <= set(labels.tolist()):
+            auc = observed_auc(*(self._test.totals[labels == code] for code in (1, 0)))
+            yield f"Its AUC on the test rows is {auc:.3f}."
 
     def cautions(self) -> Iterator[str]:
         """Those that go with the model wherever it is shown."""
@@ -80,5 +86,10 @@ class Findings:
         names = self._model.training.class_names
         counts = ((code, *answers.in_class(code)) for code in reversed(range(len(names.names))))
         return ", ".join(
-            f"{k:,} of {n:,} {names.in_full(code)} ({k / n:.1%})" for code, n, k in counts if n
+            f"{k:,} of {n:,} {_cases_of(names, code)} ({k / n:.1%})" for code, n, k in counts if n
         )
+
+
+def _cases_of(names: ClassNames, code: int) -> str:
+    bare, full = names.of(code), names.in_full(code)
+    return bare if bare == full else f"with {full}"

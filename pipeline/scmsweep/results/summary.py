@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tabulate import tabulate
 
-from scmlearn.basics.wording import aligned, counted, percent_above
+from scmlearn.basics.wording import counted, percent_above
 from scmlearn.certificates.goals import Goal
 from scmlearn.claims.auc import auc_below
 from scmlearn.search.table import parameter_columns
@@ -18,6 +18,7 @@ from scmsweep.results.collector import TableRow
 from scmsweep.results.findings import Findings
 from scmsweep.results.run import Selection
 from scmsweep.storage.run_store import RunStore
+from scmsweep.text.console import wrapped
 
 _MOST_LINES, _WIDEST_LINE = 250, 400
 _SHORT_NAMES = {"l_star": "l*"}
@@ -77,31 +78,26 @@ def parameters_text(row: TableRow, store: RunStore) -> str:
     return " ".join(words)
 
 
-def shown_model(selection: Selection, *, in_full: bool = False) -> list[str]:
+def shown_model(selection: Selection, heading: str, *, in_full: bool = False) -> list[str]:
     """The model, its promise and what was seen.
 
     `in_full` adds what it spends of δ, and prints even a huge table of rows.
     """
-    learner, findings = selection.best["learner"], Findings(selection)
-    heading = f"Best by {selection.by}: {learner}"
+    findings = Findings(selection)
     try:
         model = selection.model._predictor
     except NoModelError as error:
-        return [
-            f"{heading}, but {error}",
-            *provisos(selection._run._store.manifest.config, learner),
-        ]
+        config = selection._run._store.manifest.config
+        return wrapped([f"{heading}, but {error}", *provisos(config, selection.best["learner"])])
     if selection.partial:
         heading += " (PARTIAL: chosen among the finished tasks only)"
     lines = model.lines() if in_full else _abridged(model.lines())
+    seen = [*findings.seen(), *(model.file.promise.cost() if in_full else ())]
+    parts = selection._promise.lines(), seen, list(findings.cautions())
     return [
-        heading,
+        *wrapped([heading]),
         *(f"  {line}" for line in lines),
-        "",
-        *selection._promise.lines(),
-        *findings.seen(),
-        *(model.file.promise.cost() if in_full else ()),
-        *findings.cautions(),
+        *(line for part in parts if part for line in ("", *wrapped(part))),
     ]
 
 
@@ -112,18 +108,7 @@ def _abridged(lines: list[str]) -> list[str]:
     return [lines[0], "(Its table is too large for a screen. `scmsweep select` prints it.)"]
 
 
-def ways_of_selecting(selections: Sequence[Selection], store: RunStore) -> list[str]:
-    """One line for each. Under --risk, the goal's is the risk score's."""
-    rows = [("chosen by", "learner", "size", "promise")]
-    for each in selections:
-        best, term = each.best, store.config.learner(each.best["learner"]).traits.term
-        if each.by != "goal" or best.get("auc_bound") is None:
-            promise = _promise(best, store.manifest.terms.goal)
-            rows.append((each.by, best["learner"], counted(best["size"], term), promise))
-    return aligned(rows)
-
-
-def _promise(row: TableRow, goal: Goal | None) -> str:
+def promise_in_brief(row: TableRow, goal: Goal | None) -> str:
     if row.get("goal_bound") is None and row["certificate"] is None:
         return "not certified"
     subject, _, bound = _certificate(row, goal).rpartition(" ")

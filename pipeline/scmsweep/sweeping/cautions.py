@@ -74,11 +74,11 @@ def poorly_scaled(problem: Problem, config: Config) -> list[str]:
     )
     declared, warnings = {*config.data.ranges, *config.data.categories}, []
     flat = [name for name in flat_in_reference(reference, train) if name not in declared]
-    if flat and len(reference):
+    if flat and len(reference) and not config.sweep.quick:
         warnings.append(
-            "constant or empty in the reference rows but not elsewhere, so of less use: "
-            f"{listed(list(map(quoted, flat)))}. Raise data.reference_rows, or declare data.ranges "
-            "or data.categories."
+            f"the {len(reference):,} rows drawn to fit the scaling have one value at most "
+            f"in {listed(list(map(quoted, flat)))}, so some models get less from these columns. "
+            "Raise data.reference_rows, or declare data.ranges or data.categories."
         )
     blinded = [learner.name for learner in config.learners if learner.traits.uses_scaling]
     squeezed = [

@@ -172,16 +172,24 @@ def _with_test_table(
     return joined, _hash(raw, labels), notices
 
 
+def _use_of_rows(origin: Provenance, config: Config) -> str:
+    counts = {role: count.total for role, count in origin.counts.items()}
+    line = f"{counts['train'] + counts['reference']:,} to learn from"
+    checks = [
+        *([f"{counted(n, 'random split')} in half"] if (n := origin.terms.halves) else []),
+        *([f"{n}-fold cross-validation"] if (n := config.sweep.folds) else []),
+    ]
+    line += f", with {' and '.join(checks)}" if checks else ""
+    line += f"; {counts['test']:,} set aside as test rows" if counts["test"] else ""
+    return f"Rows{', one of each group' if config.data.group else ''}: {line}"
+
+
 def _remarks(dataset: Dataset, problem: Problem, origin: Provenance, config: Config) -> list[str]:
-    roles = {"train": "to train on", "reference": "to fit the scaling", "test": "held out to test"}
-    split = [f"{n:,} {use}" for role, use in roles.items() if (n := origin.counts[role].total)]
     source, label = dataset.summary()
     lines = [
         source,
         label + positive_remark(origin.classes),
-        f"Rows{', one of each group' if config.data.group else ''}: {', '.join(split)}; "
-        + counted(config.sweep.folds, "fold")
-        + {0: "", 1: "; 1 half"}.get(origin.terms.halves, f"; {origin.terms.halves} halves"),
+        _use_of_rows(origin, config),
         *(
             f"note: {notice}"
             for notice in (*dataset.notices, *chosen_columns(config), *about_settings(config))

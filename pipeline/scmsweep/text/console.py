@@ -1,9 +1,11 @@
 """Progress and warnings, on stderr and in the run's log."""
 
+import shutil
 import sys
+import textwrap
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 
@@ -14,6 +16,7 @@ from scmsweep.text.streams import SILENCE, remark
 
 LONGEST_SILENCE = 4.0  # seconds
 _TICK = 0.25
+_WIDEST_PROSE = 100
 
 
 class _Bar(tqdm):  # type: ignore[type-arg]
@@ -25,6 +28,19 @@ def duration(seconds: float) -> str:
     if seconds < 100:
         return f"{max(seconds, 1):.0f} s"
     return f"{seconds / 60:.0f} min" if seconds < 6000 else f"{seconds / 3600:.1f} h"
+
+
+def wrapped(lines: Iterable[str]) -> list[str]:
+    """Sentences broken at spaces, if stdout is a terminal. Indented lines, of tables, stay."""
+    if not (sys.stdout and sys.stdout.isatty()):
+        return list(lines)
+    width = min(shutil.get_terminal_size().columns, _WIDEST_PROSE)
+    wrap = textwrap.TextWrapper(width, break_long_words=False, break_on_hyphens=False).wrap
+    return [
+        piece
+        for line in map(for_terminal, lines)
+        for piece in (wrap(line) if line[:1].strip() else [line])
+    ]
 
 
 @contextmanager

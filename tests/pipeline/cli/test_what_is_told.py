@@ -10,6 +10,7 @@ import pytest
 from scipy.special import expit
 
 import scmsweep
+from scmsweep.text.console import wrapped
 from tests.support import SMALL_GRID, cli, patients, set_flags
 
 
@@ -41,9 +42,25 @@ def test_run_prints_the_model_whole_in_plain_words_and_the_next_command():
     assert re.findall(r"^  (certificate|risk|bound|cv) ", shown, re.M) == [
         *("certificate", "risk", "bound", "cv")
     ]
-    assert not re.search("δ|nats", shown)
-    assert shown.endswith("predict run FILE\n")
+    assert not re.search("δ|nats|fold|half|halves|held", shown)
+    assert re.search(r"Of those unseen rows, it misses \d+ of \d+ diabetic", shown)
     assert re.search("δ, and pays .* nats", cli("select", "run").stdout)
+
+
+@pytest.mark.parametrize("flags", [[], ["--risk"]], ids=["plain", "risk"])
+def test_every_command_that_run_suggests_works(flags):
+    shown = run(rare(600, slope=4), *flags, **{"data.test_fraction": 0.2}).stdout
+    suggested = re.findall(r"^  \S*scmsweep (.*?) +#", shown.replace("FILE", "data.csv"), re.M)
+    assert [cli(*line.split()).exit_code for line in suggested] == [0] * 5
+    assert shown.count("(above)") == 1
+
+
+def test_sentences_are_wrapped_on_a_terminal_and_tables_are_not(monkeypatch):
+    lines = ["one two three", "", "  a table's long line"]
+    monkeypatch.setenv("COLUMNS", "8")
+    assert wrapped(lines) == lines
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    assert wrapped(lines) == ["one two", "three", *lines[1:]]
 
 
 def test_the_test_rows_are_blind_to_a_column_that_was_simulated_with_the_runs_seed():
@@ -92,11 +109,11 @@ def test_each_of_several_classes_has_its_share_of_misses():
     frame = patients(400)
     frame.loc[:15, "outcome"] = "urgent"
     shown = run(frame, learners="tree", **{"data.scaling": "train"}).stdout
-    assert re.search(r"held-out rows, it misses .*(\d+) of \1 urgent \(100.0%\)", shown)
+    assert re.search(r"unseen rows, it misses .*(\d+) of \1 urgent \(100.0%\)", shown)
 
 
 def test_a_rare_outcome_gets_a_risk_score_and_balanced_gets_no_constant():
-    assert "Best by risk" in run(rare()).stdout
+    assert "A risk score for outcome = yes, since no model can promise" in run(rare()).stdout
     selection = scmsweep.open_run("run").select("balanced")
     rates = selection.best["class_certificates"]
     assert rates["false_positive_rate"] + rates["false_negative_rate"] == pytest.approx(

@@ -48,7 +48,7 @@ def test_the_example_file_plans_on_the_built_in_table_and_writes_nothing(tmp_pat
     result = cli("compare", file, "--repeats", 1, "--dry-run", "--json", "--out", tmp_path / "out")
     plan = json.loads(result.stdout)
     assert plan["tasks"] == plan["tasks_left"] > 3
-    assert "[breast-cancer] Rows: 265 to train on" in result.stderr
+    assert "[breast-cancer] Rows: 285 to learn from" in result.stderr
     assert not list(tmp_path.iterdir())
 
 

@@ -121,9 +121,9 @@ def test_run_leads_with_the_lowest_certificate_and_points_to_every_learners_winn
     patients(300).to_csv(data := tmp_path / "data.csv", index=False)
     command = ["run", "--data", data, "--label", "outcome", "--learners", "stumps", "--cpus", 1]
     shown = cli(*command, "--out", tmp_path / "run").stdout
-    assert "Best by certificate" in shown
+    assert "The model with the fewest errors promised" in shown
     assert "on the 150 that it never saw" in shown
-    assert "--by certificate\n" in shown
+    assert "--by certificate  " in shown
     document = json.loads(cli(*command, "--out", tmp_path / "run", "--json").stdout)
     assert list(document["selections"]) == ["certificate", "bound", "cv"]
     plan = json.loads(cli(*command, "--out", tmp_path / "other", "--dry-run", "--json").stdout)

@@ -1,0 +1,80 @@
+"""What `run` prints at its end, in words that need no glossary."""
+
+from collections.abc import Sequence
+
+from scmlearn.basics.wording import aligned, counted
+from scmlearn.export import WRITTEN_FORMS
+from scmlearn.forms import RiskCard
+from scmsweep.errors import NoModelError
+from scmsweep.results.run import Selection
+from scmsweep.results.summary import command, promise_in_brief, shown_model
+
+_WAYS = {
+    "goal": "best for your goal",
+    "certificate": "fewest errors promised",
+    "risk": "best risk score",
+    "bound": "best training-set bound",
+    "cv": "best in cross-validation",
+}
+
+
+def answer(selections: Sequence[Selection]) -> list[str]:
+    """The first selection's model in full, one line for each selection, and what to do next."""
+    shown = selections[0]
+    return [
+        "",
+        *shown_model(shown, _heading(shown)),
+        "",
+        "Each way of choosing among the models that were tried:",
+        *_ways_of_selecting(selections),
+        "",
+        *_next_commands(shown),
+    ]
+
+
+def _heading(shown: Selection) -> str:
+    manifest, best = shown._run._store.manifest, shown.best
+    if best.get("auc_bound") is None:
+        choice = {
+            "certificate": "with the fewest errors promised",
+            "goal": "that best fits your goal",
+        }
+        return f"The model {choice.get(shown.by, 'with the best bound')}, by {best['learner']}"
+    heading = f"A risk score for {manifest.class_names.in_full(1)}"
+    if manifest.terms.goal is None:
+        heading += ", since no model can promise fewer errors than always giving the same answer"
+    return heading
+
+
+def _ways_of_selecting(selections: Sequence[Selection]) -> list[str]:
+    """Under --risk, the goal's line is the risk score's."""
+    store, shown = selections[0]._run._store, selections[0].best
+    rows = [("--by", "", "learner", "size", "promise", "")]
+    for each in sorted(selections, key=lambda each: list(_WAYS).index(each.by)):
+        best, term = each.best, store.config.learner(each.best["learner"]).traits.term
+        if each.by != "goal" or best.get("auc_bound") is None:
+            size = counted(best["size"], term)
+            promise = promise_in_brief(best, store.manifest.terms.goal)
+            same = all(best[key] == shown[key] for key in ("learner", "half", "cell"))
+            mark = "(above)" if same else ""
+            rows.append((each.by, _WAYS[each.by], best["learner"], size, promise, mark))
+    return aligned(rows)
+
+
+def _next_commands(shown: Selection) -> list[str]:
+    run = shown._run.path
+    listing = command("select", run, "--by", shown.by), "# every learner's best model"
+    try:
+        form = shown.model._predictor.form
+    except NoModelError:
+        return ["Next:", *aligned([listing])]
+    total = ["--score", "--tier"] if isinstance(form, RiskCard) else []
+    what = ["--what", "score"] if total else []
+    steps = [
+        (command("evaluate", run, "FILE"), "# test it on new rows with labels"),
+        (command("predict", run, "FILE", *total), "# apply it to new rows"),
+        (command("report", run), "# one page to read, print or send"),
+    ]
+    if isinstance(form, WRITTEN_FORMS):
+        steps.append((command("export", run, "--to", "sql", *what), "# or --to python, or excel"))
+    return ["Next, where FILE is a table of yours:", *aligned([*steps, listing])]
