@@ -10,8 +10,10 @@ from scmlearn.basics.wording import counted
 from scmlearn.certificates.betting import least_auc, observed_auc
 from scmlearn.certificates.budget import Share
 from scmlearn.certificates.goals import Aim
-from scmlearn.claims.claim import Answers, HeldOutClaim, Trial, Verdict
+from scmlearn.claims.claim import Answers, HeldOutClaim, Trial
+from scmlearn.claims.findings import Finding
 from scmlearn.claims.promise import Wording
+from scmlearn.measures.roc import auc_interval
 
 CHANCE = 0.5
 USEFUL_MARGIN, WIDE_MARGIN = 0.1, 0.15  # between the AUC that is seen and the one that is promised
@@ -58,12 +60,12 @@ class LeastAuc(HeldOutClaim):
     def is_useful(self, words: Wording) -> bool:
         return self.bound > CHANCE
 
-    def verdict(self, new: Answers, level: float) -> Verdict:
-        (positives, negatives), nats = _by_class(new), -math.log(level)
-        if 1 - least_auc(negatives, positives, nats, seed=0) < self.bound:
-            return "broken"
-        proven = least_auc(positives, negatives, nats, seed=0)
-        return "kept" if proven > 0 and proven >= self.bound else "undecided"
+    def findings(self, new: Answers, level: float) -> list[Finding]:
+        area, low, high = None, 0.0, 1.0
+        if min(new.by_score.between()):
+            area, low, high, _ = auc_interval(new.by_score, level)
+        rows = len(new.labels)
+        return [Finding.of("AUC", "at least", self.bound, area, (low, high), rows, is_share=False)]
 
     def row(self) -> dict[str, Any]:
         return {"auc_bound": self.bound, "valid_auc": self.observed, "goal_bound": 1 - self.bound}

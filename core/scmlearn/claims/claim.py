@@ -1,10 +1,10 @@
 """One thing that a model promises: its bound, its share of δ, its words and its checks."""
 
-import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 from pydantic import Field
@@ -13,15 +13,14 @@ from scmlearn.basics.arrays import FloatArray, IntArray
 from scmlearn.basics.record import Record
 from scmlearn.certificates.budget import Share
 from scmlearn.certificates.goals import Aim, Goal
-from scmlearn.certificates.plain_bounds import plain_binomial
+from scmlearn.claims.findings import Finding, Limit, Verdict, findings_of, verdict_of
 from scmlearn.data.rows import RawRows
 from scmlearn.fitted import Fitted
 from scmlearn.forms import RiskCard
+from scmlearn.measures.counts import ByScore
 
 if TYPE_CHECKING:
     from scmlearn.claims.promise import Wording
-
-Verdict = Literal["kept", "broken", "undecided"]
 
 
 class Unproven(Exception):
@@ -35,6 +34,7 @@ class Answers:
     labels: IntArray
     said: IntArray
     scores: FloatArray | None
+    risks: FloatArray | None = None  # estimates of the positive class's probability
 
     @classmethod
     def of(cls, fitted: Fitted, rows: RawRows, labels: IntArray) -> Self:
@@ -44,8 +44,8 @@ class Answers:
         return cls(labels, fitted.predict(rows), fitted.score(rows))
 
     def take(self, rows: IntArray) -> "Answers":
-        scores = None if self.scores is None else self.scores[rows]
-        return Answers(self.labels[rows], self.said[rows], scores)
+        scores, risks = (None if each is None else each[rows] for each in (self.scores, self.risks))
+        return Answers(self.labels[rows], self.said[rows], scores, risks)
 
     @property
     def totals(self) -> FloatArray:
@@ -53,6 +53,10 @@ class Answers:
         if self.scores is None:
             raise Unproven("its form has no score")
         return self.scores
+
+    @cached_property
+    def by_score(self) -> ByScore:
+        return ByScore.of(self.totals, self.labels)
 
     @property
     def errors(self) -> int:
@@ -79,15 +83,6 @@ class Trial:
         if not isinstance(self.fitted.form, RiskCard) or self.fitted.codes != (0, 1):
             raise Unproven("its form is not a risk score for the positive class")
         return self.fitted.form
-
-
-@dataclass(frozen=True)
-class Limit:
-    """A rate that is promised to be at most `most`, and k of n new rows that show it."""
-
-    n: int
-    k: int
-    most: float
 
 
 class Claim(Record, ABC):
@@ -121,16 +116,12 @@ class Claim(Record, ABC):
         """The rates that it bounds, counted on new rows."""
         return []
 
+    def findings(self, new: Answers, level: float) -> list[Finding]:
+        """What new rows show. A claim that holds has one broken with a chance of `level`."""
+        return findings_of(self.limits(new), level)
+
     def verdict(self, new: Answers, level: float) -> Verdict:
-        """What new rows show. A claim that holds is called broken with a chance of `level`."""
-        limits = self.limits(new)
-        nats = math.log(max(len(limits), 1) / level)
-        if any(1 - plain_binomial(each.n, each.n - each.k, nats) > each.most for each in limits):
-            return "broken"
-        # All must pass, so each may use the whole level (an intersection-union test).
-        highest = (plain_binomial(each.n, each.k, -math.log(level)) for each in limits)
-        kept = all(high <= each.most for high, each in zip(highest, limits, strict=True))
-        return "kept" if limits and kept else "undecided"
+        return verdict_of(each.verdict for each in self.findings(new, level))
 
     def row(self) -> dict[str, Any]:
         """Its figures, by their columns in the results."""

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import Any, Literal
 
 from scmlearn.basics.wording import ClassNames, percent_above
-from scmlearn.claims.claim import Answers, Claim, Limit
+from scmlearn.claims.claim import Answers, Claim
+from scmlearn.claims.findings import Limit
 from scmlearn.claims.promise import Wording
 
 
@@ -39,5 +40,8 @@ class ClassErrors(Claim):
         return sentence
 
     def limits(self, new: Answers) -> Sequence[Limit]:
-        each = (Limit(*new.in_class(code), rate) for code, rate in enumerate(self.rates))
-        return [Limit(len(new.labels), new.errors, self.error), *each]
+        each = (
+            Limit(*new.in_class(code), rate, "error in a class")
+            for code, rate in enumerate(self.rates)
+        )
+        return [Limit(len(new.labels), new.errors, self.error, "error"), *each]

@@ -1,6 +1,7 @@
 """An upper bound on the mean cost of a row, where a false positive costs 1."""
 
 import math
+from collections.abc import Callable
 from typing import Literal, Self
 
 from pydantic import Field
@@ -9,9 +10,11 @@ from scmlearn.basics.wording import digits_above
 from scmlearn.certificates.budget import Share
 from scmlearn.certificates.goals import Aim
 from scmlearn.certificates.plain_bounds import plain_binomial, plain_kl
-from scmlearn.claims.claim import Answers, Trial, Verdict
+from scmlearn.claims.claim import Answers, Trial
+from scmlearn.claims.findings import Finding
 from scmlearn.claims.promise import Wording
 from scmlearn.claims.two_errors import TwoErrors
+from scmlearn.measures.intervals import highest_rate
 
 # From this ratio of the two costs on, bounding each kind of error beats bounding their mean.
 JOINT_FROM_RATIO = 4.0
@@ -50,15 +53,15 @@ class MeanCost(TwoErrors):
     def is_useful(self, words: Wording) -> bool:
         return self.bound < self._cheaper_constant(words)[0]
 
-    def verdict(self, new: Answers, level: float) -> Verdict:
+    def findings(self, new: Answers, level: float) -> list[Finding]:
         (rows, (alarms, misses)), cost = self.counts(new), self.false_negative_cost
-        if not (n := sum(rows)):
-            return "undecided"
-        scale, nats = max(cost, 1.0), -math.log(level)
-        mean = (alarms + cost * misses) / (scale * n)
-        if scale * (1 - plain_kl(n, 1 - mean, nats)) > self.bound:
-            return "broken"
-        return "kept" if cost_bound(n, alarms, misses, cost, nats) <= self.bound else "undecided"
+        n, scale, nats = sum(rows), max(cost, 1.0), -math.log(level)
+        mean, allowed = None, (0.0, scale)
+        if n:
+            mean = (alarms + cost * misses) / n
+            low = scale * (1 - plain_kl(n, 1 - mean / scale, nats))
+            allowed = low, cost_bound(n, alarms, misses, cost, nats, _quick_binomial)
+        return [Finding.of("mean cost", "at most", self.bound, mean, allowed, n, is_share=False)]
 
     def _cheaper_constant(self, words: Wording) -> tuple[float, int]:
         """Its cost on the training rows, and its class."""
@@ -67,14 +70,22 @@ class MeanCost(TwoErrors):
         return min((cost / (negatives + positives), code) for code, cost in enumerate(costs))
 
 
+def _quick_binomial(n: int, k: int, nats: float) -> float:
+    """The plain one takes time in proportion to k."""
+    return highest_rate(n, k, math.exp(-nats))
+
+
 def cost_bound(
-    n: int, false_positives: int, false_negatives: int, cost: float, nats: float
+    n: int,
+    false_positives: int,
+    false_negatives: int,
+    cost: float,
+    nats: float,
+    binomial: Callable[[int, int, float], float] = plain_binomial,
 ) -> float:
     """On the mean cost of a row, from n rows that were drawn blind to their labels."""
     if max(cost, 1 / cost) >= JOINT_FROM_RATIO:
-        rates = [
-            plain_binomial(n, k, nats + math.log(2)) for k in (false_positives, false_negatives)
-        ]
+        rates = [binomial(n, k, nats + math.log(2)) for k in (false_positives, false_negatives)]
         return min(rates[0] + cost * rates[1], max(cost, 1.0))
     scale = max(cost, 1.0)
     return scale * plain_kl(n, (false_positives + cost * false_negatives) / (scale * n), nats)

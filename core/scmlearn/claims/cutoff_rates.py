@@ -15,10 +15,11 @@ from scmlearn.basics.wording import percent_below
 from scmlearn.certificates.budget import Share
 from scmlearn.certificates.goals import Aim
 from scmlearn.certificates.theorems import held_out_bound
-from scmlearn.claims.claim import Answers, HeldOutClaim, Limit, Trial
+from scmlearn.claims.claim import Answers, HeldOutClaim, Trial
+from scmlearn.claims.findings import Limit
 from scmlearn.claims.promise import Wording
 
-RATES = ("sensitivity", "specificity", "ppv", "npv")
+RATES = {"sensitivity": "sensitivity", "specificity": "specificity", "ppv": "PPV", "npv": "NPV"}
 
 
 class AtCutoff(Record):
@@ -75,13 +76,14 @@ class CutoffRates(HeldOutClaim):
             )
             for each in self.cutoffs
         ]
-        return [("cut-off", "seen flagged", "sensitivity", "specificity", "PPV", "NPV"), *lines]
+        return [("cut-off", "seen flagged", *RATES.values()), *lines]
 
     def limits(self, new: Answers) -> Sequence[Limit]:
+        """Those of the cut-off in use come first."""
         return [
-            Limit(n, k, 1 - getattr(each, rate))
-            for each in self.cutoffs
-            for rate, (n, k) in _errors(each.cutoff, new).items()
+            Limit(n, n - k, getattr(at, rate), f"{RATES[rate]} at cut-off {at.cutoff}", "at least")
+            for at in sorted(self.cutoffs, key=lambda each: each.cutoff != self.in_use)
+            for rate, (n, k) in _errors(at.cutoff, new).items()
         ]
 
     def row(self) -> dict[str, Any]:
@@ -90,8 +92,8 @@ class CutoffRates(HeldOutClaim):
 
 def _errors(cutoff: int, answers: Answers) -> dict[str, tuple[int, int]]:
     """For each rate, the rows that it is a share of, and the errors among them."""
-    cells = 2 * (answers.labels == 1) + (answers.totals >= cutoff)
-    cleared, alarms, missed, found = np.bincount(cells, minlength=4).tolist()
+    cleared, missed = answers.by_score.between(end=cutoff)
+    alarms, found = answers.by_score.between(start=cutoff)
     return {
         "sensitivity": (found + missed, missed),
         "specificity": (cleared + alarms, alarms),

@@ -9,7 +9,8 @@ from scmlearn.basics.wording import counted, percent_above
 from scmlearn.certificates.budget import Share
 from scmlearn.certificates.goals import Aim
 from scmlearn.certificates.theorems import held_out_bound
-from scmlearn.claims.claim import Answers, Claim, HeldOutClaim, Limit, Trial
+from scmlearn.claims.claim import Answers, Claim, HeldOutClaim, Trial
+from scmlearn.claims.findings import Limit
 from scmlearn.claims.promise import Wording
 
 
@@ -26,7 +27,7 @@ class ErrorBound(Claim):
         return self.bound < words.guess.error
 
     def limits(self, new: Answers) -> Sequence[Limit]:
-        return [Limit(len(new.labels), new.errors, self.bound)]
+        return [Limit(len(new.labels), new.errors, self.bound, "error")]
 
     def row(self) -> dict[str, Any]:
         return {"certificate": self.bound}

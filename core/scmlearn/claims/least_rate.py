@@ -9,7 +9,8 @@ from scmlearn.basics.wording import percent_above
 from scmlearn.certificates.budget import Share
 from scmlearn.certificates.goals import Aim, allowed_errors
 from scmlearn.certificates.theorems import held_out_bound
-from scmlearn.claims.claim import Answers, Limit, Trial, Unproven
+from scmlearn.claims.claim import Answers, Trial, Unproven
+from scmlearn.claims.findings import Limit
 from scmlearn.claims.promise import Wording
 from scmlearn.claims.two_errors import TwoErrors
 
@@ -58,7 +59,12 @@ class LeastRate(TwoErrors):
         return self.bound < self.least
 
     def limits(self, new: Answers) -> Sequence[Limit]:
+        kept, paid = [
+            ("specificity", "false negative rate"),
+            ("sensitivity", "false positive rate"),
+        ][self.guarded]
+        rows, errors = new.in_class(self.guarded)
         return [
-            Limit(*new.in_class(self.guarded), 1 - self.least),
-            Limit(*new.in_class(1 - self.guarded), self.bound),
+            Limit(rows, rows - errors, self.least, kept, "at least"),
+            Limit(*new.in_class(1 - self.guarded), self.bound, paid),
         ]

@@ -1,6 +1,7 @@
 """The risk in each tier of a risk score: an exact interval, given the tier's count of rows."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
@@ -11,7 +12,8 @@ from scmlearn.basics.wording import percent_above, percent_below
 from scmlearn.certificates.budget import Share
 from scmlearn.certificates.goals import Aim
 from scmlearn.certificates.theorems import held_out_bound
-from scmlearn.claims.claim import Answers, HeldOutClaim, Limit, Trial
+from scmlearn.claims.claim import Answers, HeldOutClaim, Trial
+from scmlearn.claims.findings import Limit
 from scmlearn.claims.promise import Wording
 from scmlearn.forms.risk_card import tier_words
 
@@ -71,10 +73,14 @@ class TierRisks(HeldOutClaim):
         return list(_counts([tier.start or 0 for tier in self.tiers[1:]], new))
 
     def limits(self, new: Answers) -> Sequence[Limit]:
+        counted = enumerate(zip(self.tiers, self.counts(new), strict=True), 1)
         return [
             limit
-            for tier, (n, k) in zip(self.tiers, self.counts(new), strict=True)
-            for limit in (Limit(n, k, tier.high), Limit(n, n - k, 1 - tier.low))
+            for number, (tier, (n, k)) in counted
+            for limit in (
+                Limit(n, k, tier.low, f"risk in tier {number}", "at least"),
+                Limit(n, k, tier.high, f"risk in tier {number}"),
+            )
         ]
 
     def row(self) -> dict[str, Any]:
@@ -82,7 +88,6 @@ class TierRisks(HeldOutClaim):
 
 
 def _counts(starts: Sequence[int], answers: Answers) -> Iterator[tuple[int, int]]:
-    places = np.searchsorted(starts, answers.totals, side="right")
-    rows = np.bincount(places, minlength=len(starts) + 1)
-    positives = np.bincount(places[answers.labels == 1], minlength=len(rows))
-    return zip(rows.tolist(), positives.tolist(), strict=True)
+    for start, end in pairwise([-np.inf, *starts, np.inf]):
+        negatives, positives = answers.by_score.between(start, end)
+        yield negatives + positives, positives

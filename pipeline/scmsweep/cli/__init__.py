@@ -14,6 +14,7 @@ from scmsweep.cli import (
     export,
     init,
     inspect,
+    monitor,
     predict,
     report,
     run,
@@ -26,7 +27,20 @@ from scmsweep.errors import SweepError
 from scmsweep.text.escaping import for_terminal
 from scmsweep.text.streams import remark, spell_out_what_the_encoding_lacks, write
 
-_MODULES = run, status, select, predict, evaluate, verify, export, inspect, compare, report, init
+_MODULES = (
+    run,
+    status,
+    select,
+    predict,
+    evaluate,
+    monitor,
+    verify,
+    export,
+    inspect,
+    compare,
+    report,
+    init,
+)
 PIPE_CLOSED = 141  # as a shell reports a program that SIGPIPE ended
 
 

@@ -64,6 +64,13 @@ class ModelFile(Record):
             raise ValueError("class_codes must be two or more of the classes, each once")
         return self
 
+    @model_validator(mode="after")
+    def _has_seen_its_columns(self) -> Self:
+        if self.seen is not None:
+            used, features = self.form.columns, self.training.preprocessing.features
+            self.seen.require_columns([feature for feature in features if feature.name in used])
+        return self
+
     @classmethod
     def describing(
         cls, learner: AnyLearner, row: Row, decoded: Decoded, run: Provenance, problem: Problem
@@ -102,7 +109,7 @@ class ModelFile(Record):
             errors={name: certified.counts.get(name) for name in _ERRORS},
             equivalent=tuple(each.listed() for each in alike),
             training=with_own_columns(run, preprocessing, problem),
-            seen=Seen.in_training(problem, columns_used(form, preprocessing)),
+            seen=Seen.in_training(problem, columns_used(form, preprocessing), certified.fitted),
             band_counts=band_counts(form, problem),
         )
 

@@ -1,6 +1,5 @@
-"""Notice where new rows differ from training's: unseen categories, and far more missing values."""
+"""Notice where new rows differ from training's: unseen categories, many gaps, and shifts."""
 
-import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -8,29 +7,49 @@ import numpy as np
 
 from scmlearn.basics.arrays import IntArray
 from scmlearn.basics.wording import counted
-from scmlearn.certificates.plain_bounds import plain_binomial
 from scmlearn.data.preprocessing import CategoricalFeature, Feature
 from scmlearn.data.rows import RawRows, category_code
+from scmlearn.measures.intervals import lowest_rate
 from scmsweep.models.seen import Seen, is_missing, short_codes
+from scmsweep.models.shares import Shift
+from scmsweep.reading import ReadOptions
 from scmsweep.text.phrases import quoted
 
 _MOST_NOTICES = 20
-_NATS = math.log(100)  # a rise in missing values must be too large for chance, at a level of 1%
+_GAPS_LEVEL = 0.01  # a rise in missing values must be too large for chance, at this level
+GROSS_PSI, _GROSS_LEVEL = 0.25, 1e-3  # the columns share the level
+
+# Training settled these. The other settings are about a new file's form.
+_SETTLED = ("label", "positive", "drop", "keep", "categorical", "numeric", "categories", "group")
+
+
+def ignored_settings(options: ReadOptions | None) -> list[str]:
+    return [
+        f"data.{name} is ignored here, since a model reads its columns as training did."
+        for name in _SETTLED
+        if options is not None and getattr(options, name) not in (None, (), {})
+    ]
 
 
 class Differences:
     """Counts over the batches of one table. A model file of format version 1 has no `Seen`."""
 
-    def __init__(self, features: Sequence[Feature], seen: Seen | None) -> None:
+    def __init__(
+        self, features: Sequence[Feature], seen: Seen | None, note_shifts: bool = True
+    ) -> None:
         self._features, self._seen, self._rows = features, seen, 0
         self._known = {f.name: self._known_in(f) for f in features if f.type == "categorical"}
         self._missing, self._unseen = Counter[str](), Counter[str]()
         self._examples: dict[str, str] = {}
+        self._bands = seen.shares.columns if note_shifts and seen and seen.shares else {}
+        self._banded = {name: np.zeros(len(b.rows), np.int64) for name, b in self._bands.items()}
 
     def add(self, rows: RawRows) -> None:
         self._rows += len(rows)
         for name in (feature.name for feature in self._features):
-            values = rows.column(name)
+            values = np.ascontiguousarray(rows.column(name))
+            if bands := self._bands.get(name):
+                self._banded[name] += bands.count(bands.places(values))
             missing = is_missing(values)
             self._missing[name] += int(missing.sum())
             if name in self._known:
@@ -40,7 +59,11 @@ class Differences:
                     self._examples.setdefault(name, rows.texts[unseen[0]])
 
     def notices(self) -> list[str]:
-        found = [line for f in self._features for line in (*self._unseen_in(f), *self._gaps_in(f))]
+        found = [
+            line
+            for f in self._features
+            for line in [*self._unseen_in(f), *self._gaps_in(f)] or self._shift_in(f.name)
+        ]
         if more := found[_MOST_NOTICES:]:
             found[_MOST_NOTICES:] = [
                 f"There are {len(more):,} more such differences from training."
@@ -69,6 +92,16 @@ class Differences:
             )
         yield notice
 
+    def _shift_in(self, name: str) -> Iterator[str]:
+        if name not in self._bands or not self._rows:
+            return
+        shift = Shift(self._bands[name], self._banded[name])
+        if shift.exceeds(GROSS_PSI, _GROSS_LEVEL / len(self._bands)):
+            yield (
+                f"{quoted(name)} has shifted far from training (PSI {shift.psi:.2f}): "
+                f"{shift.gain()}. Check its unit and codes. `scmsweep monitor` shows more."
+            )
+
     def _gaps_in(self, feature: Feature) -> Iterator[str]:
         count, most, comparison = self._missing[feature.name], 0.5, ""
         if self._seen:
@@ -77,10 +110,7 @@ class Differences:
             comparison = f", against {rate:.1%} in training"
         if count <= most * self._rows:
             return
-        if (
-            count == self._rows > 1
-            or 1 - plain_binomial(self._rows, self._rows - count, _NATS) > most
-        ):
+        if count == self._rows > 1 or lowest_rate(self._rows, count, _GAPS_LEVEL) > most:
             yield (
                 f"{quoted(feature.name)} is missing in {count:,} of {counted(self._rows, 'row')} "
                 f"({count / self._rows:.1%}){comparison}. The certificate is for rows like "

@@ -20,7 +20,7 @@ from scmsweep.configuration.checking import checked
 from scmsweep.configuration.config import DataConfig
 from scmsweep.errors import InputError
 from scmsweep.models.model_file import ModelFile, StoredModel, columns_used, damaged
-from scmsweep.models.new_rows import Differences
+from scmsweep.models.new_rows import Differences, ignored_settings
 from scmsweep.reading import Batch, Data, ReadOptions, as_raw_rows, read_batches
 from scmsweep.storage.provenance import Provenance
 
@@ -107,6 +107,7 @@ class Predictor:
         aside: Mapping[str, str] | None = None,
         labelled: bool = False,
         columns: Sequence[str] | None = None,
+        note_shifts: bool = True,
     ) -> Iterator[tuple[Batch, RawRows]]:
         """The model's own columns, or these. The last batch says how they differ from training."""
         needed = self.columns if columns is None else columns
@@ -119,13 +120,14 @@ class Predictor:
             labelled=labelled,
             needed=needed,
         )
-        differences = Differences(self.features, self.file.seen)
+        differences = Differences(self.features, self.file.seen, note_shifts)
         for batch, following in pairwise(chain(batches, [None])):
             assert batch is not None
             raw = as_raw_rows(batch.features)
             differences.add(raw)
             if following is None:
-                batch = replace(batch, notices=(*batch.notices, *differences.notices()))
+                notices = (*batch.notices, *ignored_settings(options), *differences.notices())
+                batch = replace(batch, notices=notices)
             yield batch, raw
 
     def predict(self, raw: RawRows) -> IntArray:

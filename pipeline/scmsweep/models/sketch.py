@@ -4,19 +4,19 @@ No row can be read from it. One in eight of all other rows gets the same answer 
 """
 
 import base64
-import math
 from collections.abc import Sequence
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import Field
+from pydantic import Field, model_validator
 from scipy.special import chdtr
 
 from scmlearn.basics.arrays import IntArray
 from scmlearn.basics.record import Record
-from scmlearn.certificates.plain_bounds import plain_binomial
 from scmlearn.data.rows import RawRows
+from scmlearn.measures.intervals import highest_rate
+from scmsweep.models.shares import Count
 
 Hashes = NDArray[np.uint64]
 
@@ -26,13 +26,22 @@ FALSE_ALARM = 1e-4  # for each test, on rows that were drawn afresh
 
 
 class Sketch(Record):
-    columns: tuple[str, ...]
+    columns: tuple[str, ...] = Field(min_length=1)
     # A Bloom filter with one hash function, of the rows whose hash ends in `skipped_bits` zeros.
     marks: str
     skipped_bits: int = Field(ge=0, le=63)
-    marked: int = Field(ge=0)
-    repeated: int = Field(ge=0)  # of the marked rows, those that equal another
-    buckets: tuple[int, ...]  # how many rows fall in each, by a hash of their values and class
+    marked: Count
+    repeated: Count  # of the marked rows, those that equal another
+    # How many rows fall in each, by a hash of their values and class.
+    buckets: tuple[Count, ...] = Field(min_length=BUCKETS, max_length=BUCKETS)
+
+    @model_validator(mode="after")
+    def _is_whole(self) -> Self:
+        if not base64.b64decode(self.marks, validate=True):
+            raise ValueError("marks is empty")
+        if not self.repeated <= self.marked <= sum(self.buckets):
+            raise ValueError("it counts more rows than it has")
+        return self
 
     @classmethod
     def of(cls, columns: Sequence[str], hashes: Hashes, labels: IntArray) -> Self:
@@ -59,21 +68,25 @@ class Sketch(Record):
 
         The share of rows that repeat grows at most in proportion to the table.
         """
-        copies = np.unique(hashes[hashes % 2**self.skipped_bits == 0], return_counts=True)[1]
+        copies = self._chosen(hashes)[1]
         rows, repeated = int(copies.sum()), int(copies[copies > 1].sum())
         usual = self._repeating() * max(1.0, rows / max(self.marked, 1))
         return repeated > max(10, (usual + 0.2) * rows)
 
+    def _chosen(self, hashes: Hashes) -> tuple[Hashes, IntArray]:
+        """The distinct hashes of the kind that is marked, and the rows with each."""
+        return np.unique(hashes[hashes & 2**self.skipped_bits - 1 == 0], return_counts=True)
+
     def _repeating(self) -> float:
         """An upper bound on the share of rows that equal another, in a table like training's."""
-        return plain_binomial(self.marked, self.repeated, math.log(20))
+        return highest_rate(self.marked, self.repeated, 0.05)
 
     def _too_many_marked(self, hashes: Hashes) -> bool:
         """A fresh row equals a training row about as often as those equal each other."""
         marks = np.unpackbits(np.frombuffer(base64.b64decode(self.marks), np.uint8))
-        asked = np.unique(hashes[hashes % 2**self.skipped_bits == 0])
+        asked = self._chosen(hashes)[0]
         unmarked = len(asked) - int(marks[(asked >> 32) % len(marks)].sum())
-        most_unmarked = plain_binomial(len(asked), unmarked, -math.log(FALSE_ALARM))
+        most_unmarked = highest_rate(len(asked), unmarked, FALSE_ALARM)
         return bool(most_unmarked < (1 - self._repeating()) * (1 - marks.mean()))
 
     def _too_alike(self, counts: IntArray) -> bool:
@@ -100,7 +113,7 @@ def row_hashes(rows: RawRows, columns: Sequence[str]) -> Hashes:
 
 
 def _bucket_counts(hashes: Hashes, labels: IntArray) -> IntArray:
-    buckets = _mixed(hashes + labels.astype(np.uint64)) % BUCKETS
+    buckets = _mixed(hashes + labels.astype(np.uint64)) & BUCKETS - 1
     return np.bincount(buckets.astype(np.int64), minlength=BUCKETS)
 
 

@@ -23,9 +23,9 @@ from scmsweep.configuration.config import Config
 from scmsweep.configuration.settings import merged
 from scmsweep.errors import InputError
 from scmsweep.models.model_file import ModelFile, StoredModel, damaged
-from scmsweep.models.outcomes import labels_hint
 from scmsweep.models.predictor import Predictor
 from scmsweep.models.trust import LAYOUT, taken_on_trust
+from scmsweep.models.validation.outcomes import labels_hint
 from scmsweep.reading import Source, class_key, feature_lines, likely_cause
 from scmsweep.storage.provenance import Provenance
 from scmsweep.sweeping.preparation import Prepared, prepare_rows
@@ -238,6 +238,8 @@ def _comparable(file: ModelFile, claimed: ModelFile) -> dict[str, Any]:
         claimed.training.input.corrected or claimed.training.terms.halves
     ):
         del fields["seen"]
+    if claimed.seen and claimed.seen.shares is None and claimed.training.input.edition == 2:
+        del fields["seen"]["shares"]
     if not claimed.band_counts:
         del fields["band_counts"]
     if claimed.training.fingerprint.test_sha256 is not None:

@@ -1,28 +1,27 @@
-"""Figures and a self-contained HTML page, for a run or a comparison."""
+"""Figures and a self-contained HTML page, for a run, a comparison or an evaluation."""
 
 import matplotlib.style
 from matplotlib.figure import Figure
 
 from scmsweep.comparison.results import Comparison, is_comparison, open_comparison
 from scmsweep.errors import InputError
+from scmsweep.models.validation.evaluation import Evaluation
 from scmsweep.report.comparison_figures import comparison_figures
 from scmsweep.report.comparison_page import comparison_page
-from scmsweep.report.page import Page
+from scmsweep.report.evaluation_figures import evaluation_figures
+from scmsweep.report.page import PAGE_STYLE, Page
 from scmsweep.report.run_figures import run_figures
 from scmsweep.report.run_page import run_page
 from scmsweep.results.run import Run, open_run
 from scmsweep.storage.folder import Folder
 
-# The page is the same whatever the user's matplotlibrc says, and each time that it is made.
-_PAGE_STYLE = {"svg.fonttype": "none", "svg.hashsalt": "scmsweep"}
 
-
-def figures(source: Run | Comparison) -> dict[str, Figure]:
+def figures(source: Run | Comparison | Evaluation) -> dict[str, Figure]:
     """The report's figures.
 
     Parameters
     ----------
-    source : Run or Comparison
+    source : Run, Comparison or Evaluation
         What to draw.
 
     Returns
@@ -32,17 +31,20 @@ def figures(source: Run | Comparison) -> dict[str, Figure]:
     """
     if isinstance(source, Comparison):
         return comparison_figures(source)
+    if isinstance(source, Evaluation):
+        return evaluation_figures(source)
     if isinstance(source, Run):
         return run_figures(source, source.select())
     raise InputError(
-        f"figures takes a run or a comparison, not a {type(source).__name__}. Open a folder "
-        "with scmsweep.open_run or scmsweep.open_comparison."
+        f"figures takes a run, a comparison or an evaluation, not a "
+        f"{type(source).__name__}. Open a folder with scmsweep.open_run or "
+        "scmsweep.open_comparison."
     )
 
 
 def make_page(path: str, name: str, by: str | None = None, learner: str | None = None) -> Page:
     """`name` heads a comparison's page. `by` and `learner` choose a run's model, as in `select`."""
-    with matplotlib.style.context(["default", _PAGE_STYLE]):
+    with matplotlib.style.context(PAGE_STYLE):
         if not is_comparison(Folder(path)):
             return run_page(open_run(path), by, learner)
         if by or learner:

@@ -16,6 +16,9 @@ from scmlearn.forms.conditions import Condition
 from scmsweep import __version__
 from scmsweep.text.escaping import for_terminal
 
+# A page is the same whatever the user's matplotlibrc says, and each time that it is made.
+PAGE_STYLE: Any = ["default", {"svg.fonttype": "none", "svg.hashsalt": "scmsweep"}]
+
 
 @dataclass(frozen=True)
 class Page:

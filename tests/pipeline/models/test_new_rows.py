@@ -203,7 +203,7 @@ def test_a_goal_is_measured_and_is_not_called_uncertified(train, apply, evaluate
     assert (found["sensitivity"], found["specificity"]) == (says[ill].mean(), (~says[~ill]).mean())
     assert found["notices"] == []
     assert (
-        "break the model's promise" in evaluated(new.assign(glucose=new.glucose - 80))["notices"][0]
+        "break the model's promise" in evaluated(new.assign(glucose=new.glucose - 80))["notices"][-1]
     )
     for text in (apply("evaluate", new).stdout, apply("verify", frame).stdout):
         assert "costs at most" in text
@@ -232,4 +232,4 @@ def test_with_three_classes_a_new_label_is_an_error(name, train, apply, evaluate
 
 def test_new_rows_that_were_copied_are_remarked_on(train, evaluated):
     train(threshold_table(200, 0))
-    assert "repeat each other" in evaluated(pd.concat([threshold_table(40, 1)] * 5))["notices"][0]
+    assert "repeat each other" in evaluated(pd.concat([threshold_table(40, 1)] * 5))["notices"][-1]

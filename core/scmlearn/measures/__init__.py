@@ -1,0 +1,1 @@
+"""Ordinary statistics of a fixed model on new rows. No certificate rests on them."""
