@@ -203,7 +203,8 @@ def test_a_goal_is_measured_and_is_not_called_uncertified(train, apply, evaluate
     assert (found["sensitivity"], found["specificity"]) == (says[ill].mean(), (~says[~ill]).mean())
     assert found["notices"] == []
     assert (
-        "break the model's promise" in evaluated(new.assign(glucose=new.glucose - 80))["notices"][-1]
+        "break the model's promise"
+        in evaluated(new.assign(glucose=new.glucose - 80))["notices"][-1]
     )
     for text in (apply("evaluate", new).stdout, apply("verify", frame).stdout):
         assert "costs at most" in text
