@@ -39,7 +39,7 @@ def lower_goal(selection: Selection) -> Iterator[str]:
             ]
             yield (
                 f"This goal asks too much of these columns. A {name} of about {rate:.0%} could be "
-                f"promised, with {errors} of about {percent_above(bound)} at most: try "
+                f"promised, with {errors} of about {percent_above(bound)}: try "
                 f"--min-{name} {rate:g}. A second run on these rows spends δ again."
             )
 

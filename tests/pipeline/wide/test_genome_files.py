@@ -4,6 +4,7 @@ import gzip
 import re
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from scmlearn.kernels.bits.text import parse_genotypes
@@ -12,6 +13,7 @@ from scmsweep.reading import (
     Packing,
     ReadOptions,
     inspect_table,
+    read_batches,
     read_dataset,
     read_for_training,
     read_once,
@@ -77,6 +79,58 @@ def test_each_layout_gives_its_values_packed_or_not(lines, names, said, labels, 
     assert list(packed.labels) == list(Y)
     frame = read_dataset(path, ReadOptions(labels=labels, **said)).features
     assert (list(frame.columns), frame.to_numpy().tolist()) == (names, X.tolist())
+
+
+@pytest.mark.parametrize("layout", [roary_lines, annotated])
+@pytest.mark.parametrize("saving", ["UTF-16", "a title", "a workbook"])
+def test_so_it_does_as_a_spreadsheet_saves_it(layout, saving, labels, tmp_path):
+    path = saved(tmp_path / "m", ["Pan-genome", ""] * (saving == "a title") + layout(X))
+    if saving == "UTF-16":
+        path.write_text(path.read_text(), "utf-16")
+    elif saving == "a workbook":
+        pd.read_csv(path).to_excel(path := tmp_path / "m.xlsx", index=False)
+    packed = read(path, labels=labels, features_in_rows=True)
+    assert columns_of(packed) == dict(zip(NAMES, X.T.tolist(), strict=True))
+    batch = next(
+        read_batches(path, packed.schema.model_copy(update={"features": {"k3": "numeric"}}))
+    )
+    assert batch.features["k3"].tolist() == X[:, 3].tolist()
+
+
+def test_roarys_cells_agree_with_a_literal_reading(tmp_path):
+    rng, tag = np.random.default_rng(0), "ABCDEFGH_00012"
+    usual = {"": 0, '""': 0, tag: 1, f'"{tag}\t{tag}"': 1}
+    odd = {"t1": 1, f'"{tag},{tag}"': 1, "-": 0, '"0"': 0, " " * 12: 0, f'"NA{" " * 12}"': 0}
+    cells = np.where(
+        rng.random((200, 4)) < 0.8, *(rng.choice(list(each), (200, 4)) for each in (usual, odd))
+    )
+    lines = [",".join([f"k{j}", "", '"binds, or not"', *row]) for j, row in enumerate(cells)]
+    header = "Gene,Non-unique Gene name,Annotation,g0,g1,g2,g3"
+    labels = saved(tmp_path / "y", label_lines("RSRS"))
+    assert columns_of(read(saved(tmp_path / "m", [header, *lines]), labels=labels)) == {
+        f"k{j}": [(usual | odd)[cell] for cell in row] for j, row in enumerate(cells)
+    }
+    for cut in (f'k,,"a,b",{tag},,', f'k,,a,,,,"{tag}'):
+        with pytest.raises(InputError, match="line 2"):
+            read(saved(tmp_path / "m", [header, cut]), labels=labels)
+
+
+def test_a_case_in_numpys_notation_is_no_annotation(labels, tmp_path):
+    lines = [re.sub(r"\t([01])", r"\t\1.000e+00", line, count=1) for line in lines_of(X)]
+    packed = read(saved(tmp_path / "m", lines), labels=labels, features_in_rows=True)
+    assert columns_of(packed) == dict(zip(NAMES, X.T.tolist(), strict=True))
+
+
+def test_a_line_of_totals_that_keeps_the_table_unpacked_is_named(labels, tmp_path):
+    path = saved(tmp_path / "m", [*lines_of(X), "\t".join(["Total", *X.sum(axis=1).astype(str)])])
+    found = read(path, labels=labels, features_in_rows=True)
+    assert 'other values than 0 and 1: "Total"' in found.notices[-1]
+
+
+def test_a_matrix_without_the_features_names_is_refused(labels, tmp_path):
+    path = saved(tmp_path / "m", [line.partition("\t")[2] for line in lines_of(X)])
+    with pytest.raises(InputError, match='its first column is the case "g0"'):
+        read(path, labels=labels, features_in_rows=True)
 
 
 def test_a_variant_is_named_by_its_own_place_and_allele(labels, tmp_path, monkeypatch):

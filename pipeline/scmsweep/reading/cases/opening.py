@@ -9,6 +9,7 @@ from scmsweep.reading.formats.source import Source, open_table
 from scmsweep.reading.labels.second_file import read_labels_file, with_labels
 from scmsweep.reading.options import ReadOptions
 from scmsweep.reading.table import Table
+from scmsweep.reading.wide.annotations import without_annotations
 
 
 @contextmanager
@@ -31,5 +32,8 @@ def open_cases(
         options = options.model_copy(update={"header": True}) if options.header is None else options
         expected = Expectation(separator=expected.separator, encoding=expected.encoding)
     with open_table(source, options, expected) as opened:
-        table = turned(opened) if options.features_in_rows else opened
+        table = opened
+        if options.features_in_rows:
+            as_saved = not (isinstance(source, Table) or options.old_edition)
+            table = turned(without_annotations(opened) if as_saved else opened)
         yield table if labels is None else with_labels(table, labels)

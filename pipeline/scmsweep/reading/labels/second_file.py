@@ -36,7 +36,8 @@ class LabelsFile:
             if case and class_key(values.setdefault(case, value)) != class_key(value):
                 raise InputError(
                     f"{self.place}: the case {quoted(case)} has two {kind}, "
-                    f"{quoted(values[case])} and {quoted(value)}. Keep one line for each case."
+                    f"{quoted(values[case])} and {quoted(value)}. Keep one line for each case, "
+                    "with its name in the first column."
                 )
         return values
 

@@ -21,7 +21,7 @@ from scmsweep.reading.table import Table
 from scmsweep.reading.wide.gathering import gathered_from, missing_is_absent
 from scmsweep.reading.wide.matrix import PLACE, Data, Matrix
 from scmsweep.reading.wide.sizes import check_packed_size, fits_unpacked
-from scmsweep.text.phrases import quoted
+from scmsweep.text.phrases import listed_names, quoted, setting
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,21 @@ def frame_as_bits(dataset: Dataset, packing: Packing) -> Dataset:
         )
     if bits is not None and packing.suits(*frame.shape):
         return _with_bits(replace(dataset, notices=(*dataset.notices, *_gaps_in(dataset))), bits)
+    if bits is None and schema.features_in_rows and takes_gaps:
+        dataset = replace(dataset, notices=(*dataset.notices, *_why_unpacked(frame)))
     return replace(dataset, packable=bits is not None)
+
+
+def _why_unpacked(frame: pd.DataFrame) -> Iterator[str]:
+    """If a few lines, such as totals, are all that stands in the way."""
+    others = frame.columns[~(frame.isin([0, 1]) | frame.isna()).all()]
+    if 0 < 2 * len(others) < frame.shape[1]:
+        yield (
+            "The table is not packed, since these have other values than 0 and 1: "
+            f"{listed_names(list(others))}. If they are no features, name them with --drop. If "
+            "they are, and a feature is listed because some case has it, use "
+            f"{setting('columns_from_rows', True)}."
+        )
 
 
 def _gaps_in(dataset: Dataset) -> Iterator[str]:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from scmlearn.basics.wording import counted
 from scmlearn.data.bits import BitRows, ColumnNames
 from scmlearn.packing import require_distinct
+from scmsweep.errors import InputError
 from scmsweep.reading import limits
 from scmsweep.reading.columns.names import is_position, name_key
 from scmsweep.reading.formats.source import Source
@@ -101,6 +102,12 @@ def _check_cases(lines: FeatureLines, options: ReadOptions, needs_label: bool) -
     if options.labels is not None:
         labels = read_labels_file(options.labels, options)
         labels.unmatched(lines.cases, lines.place)
+        is_case = lines.corner in labels.cases and lines.corner != labels.doubtful
+        if is_case and not options.old_edition:
+            raise InputError(
+                f"{lines.place}: its first column is the case {quoted(lines.corner)}. Put a column "
+                "with the features' names before the cases."
+            )
         return labels.others
     if needs_label and options.label is None:
         line = "which line is the label? Give --label with its name, or"

@@ -3,7 +3,7 @@
 import csv
 import os
 import re
-from itertools import islice, takewhile
+from itertools import islice
 from pathlib import Path
 
 from scmsweep.errors import InputError
@@ -12,14 +12,12 @@ from scmsweep.reading.formats.compression import Content
 from scmsweep.reading.formats.source import Source
 from scmsweep.reading.options import ReadOptions
 from scmsweep.reading.wide import roary, vcf
+from scmsweep.reading.wide.annotations import LINES_LOOKED_AT, about_annotations, count_annotations
 from scmsweep.reading.wide.lines import FeatureLines, cells_of
-from scmsweep.reading.wide.pieces import TextLine
 from scmsweep.text.escaping import for_terminal
-from scmsweep.text.phrases import listed_names
 
 _SEPARATORS = "\t;|,"
 _NOT_A_HEADER = re.compile(rb'[\x00-\x08]|^PAR1|^[{@%]|^"?sep=')
-_LINES_LOOKED_AT = 20
 _BYTES_LOOKED_AT = 2**20
 _REFUSED = {
     rb"[ACGTN]{7,} \| [^\s:]+:[0-9]+\s": (
@@ -83,7 +81,7 @@ def _with_plain_header(content: Content, options: ReadOptions) -> FeatureLines |
         top = list(islice(lines, 2))
         if len(top) < 2 or _NOT_A_HEADER.search(top[0]):
             return None
-        more = stream.read(_BYTES_LOOKED_AT).split(b"\n", _LINES_LOOKED_AT)[:-1]
+        more = stream.read(_BYTES_LOOKED_AT).split(b"\n", LINES_LOOKED_AT)[:-1]
     separator = options.separator or _commonest_separator(top[1])
     try:
         header, first = (_without_trailing(cells_of(line, separator)) for line in top)
@@ -95,21 +93,16 @@ def _with_plain_header(content: Content, options: ReadOptions) -> FeatureLines |
         return None
     count = 0 if options.old_edition else _annotations([top[1], *more], separator, len(header))
     annotations, cases = header[1 : 1 + count], header[1 + count :]
-    notice = f"These columns describe the features, and are no cases: {listed_names(annotations)}."
-    return FeatureLines(content, separator, header[0], cases, annotations, [notice] * bool(count))
+    notices = about_annotations(annotations)
+    return FeatureLines(content, separator, header[0], cases, annotations, notices)
 
 
 def _annotations(lines: list[bytes], separator: str, width: int) -> int:
-    """How many columns of words stand between the names and the 0s and 1s, in these lines."""
     try:
         rows = [cells_of(line, separator)[1:width] for line in lines]
     except (UnicodeError, csv.Error):
         return 0
-    rows = [row for row in rows if len(row) == width - 1]
-    columns = (set(TextLine(0, "", list(cells)).digits) for cells in zip(*rows, strict=True))
-    count = len(list(takewhile(lambda seen: seen.isdisjoint("01") and seen != {""}, columns)))
-    plain = sum(TextLine(0, "", row[count:]).is_two_valued for row in rows)
-    return count if count < width - 1 and 2 * plain > len(rows) else 0
+    return count_annotations([row for row in rows if len(row) == width - 1])
 
 
 def _commonest_separator(line: bytes) -> str:

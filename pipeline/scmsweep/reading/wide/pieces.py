@@ -1,5 +1,6 @@
 """What a file with a feature on each line is read into."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -14,6 +15,7 @@ from scmsweep.reading.cells.text import NO_NUMBER
 
 # In lower case. Roary's family of tools writes "-" for absent, and here missing counts as that.
 DIGITS = dict.fromkeys(NO_NUMBER, "") | {"0.0": "0", "1.0": "1", "false": "0", "true": "1"}
+_WITH_ZEROS = re.compile(r"([01])(?:\.0*)?(?:e[+-]?0+)?")  # as numpy.savetxt writes them
 
 
 class Unreadable(InputError):
@@ -31,7 +33,7 @@ class TextLine:
     @cached_property
     def digits(self) -> list[str]:
         """The cells, with 0 and 1 for their other spellings, and "" for a missing value."""
-        digit = {cell: DIGITS.get(cell.lower(), cell) for cell in set(self.cells)}
+        digit = {cell: _digit(cell) for cell in set(self.cells)}
         return list(map(digit.__getitem__, self.cells))
 
     @cached_property
@@ -54,14 +56,25 @@ class BitLines:
         cases = len(line.cells)
         ones = np.fromiter(map("1".__eq__, line.digits), np.bool_, cases)
         gaps = np.fromiter(map("".__eq__, line.digits), np.bool_, cases)
-        missing = _words(gaps) if gaps.any() else None
-        return cls(np.array([line.number]), listed_names([line.name]), _words(ones), missing)
+        return cls.of_ones(line.number, line.name, ones, gaps if gaps.any() else None)
+
+    @classmethod
+    def of_ones(
+        cls, number: int, name: str, ones: BoolArray, gaps: BoolArray | None = None
+    ) -> Self:
+        missing = None if gaps is None else _words(gaps)
+        return cls(np.array([number]), listed_names([name]), _words(ones), missing)
 
     def line(self, place: int, cases: int) -> TextLine:
         cells = np.where(unpacked(self.words[place], cases), "1", "0")
         if self.missing is not None:
             cells[unpacked(self.missing[place], cases)] = ""
         return TextLine(int(self.numbers[place]), self.names[place], cells.tolist())
+
+
+def _digit(cell: str) -> str:
+    found = _WITH_ZEROS.fullmatch(cell.lower())
+    return found[1] if found else DIGITS.get(cell.lower(), cell)
 
 
 def unpacked(words: Bits, cases: int) -> BoolArray:
