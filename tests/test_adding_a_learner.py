@@ -28,7 +28,7 @@ def test_a_new_learner_needs_only_its_module_and_a_place_in_the_list(tmp_path):
         "run --data data.csv --label outcome --learners midpoint,ivm --set ivm.kernels=linear "
         "--set ivm.v=1 --set midpoint.most_columns=2 --set sweep.folds=2 --out run --cpus 1"
     )
-    assert "promised, by midpoint\n  diabetic if glucose > " in shown
+    assert "promised error (learner: midpoint)\n  diabetic if glucose > " in shown
     table = read_classifiers(tmp_path / "run")
     assert table.groupby("learner").feature.count().to_dict() == {"midpoint": 2 * 2 * 3, "ivm": 0}
     for by in ("bound", "certificate"):

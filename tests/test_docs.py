@@ -52,13 +52,14 @@ def test_every_example_runs(tmp_path):
     ]
     assert sum(len(blocks) for _, blocks in examples) >= 15
     patients().to_csv(tmp_path / "patients.csv", index=False)
+    patients(seed=1).to_csv(tmp_path / "later.csv", index=False)
     program = [sys.executable, "-c", RUNNER, json.dumps(examples)]
     done = subprocess.run(program, cwd=tmp_path, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stderr[-3000:]
     assert len((tmp_path / "predictions.csv").read_text().splitlines()) == 101
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_to_a_file_and_a_heading(page):
     for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
         target = page.parent / file if file else page

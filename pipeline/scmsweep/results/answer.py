@@ -11,10 +11,15 @@ from scmsweep.results.summary import command, promise_in_brief, shown_model
 
 _WAYS = {
     "goal": "best for your goal",
-    "certificate": "fewest errors promised",
+    "certificate": "lowest promised error",
     "risk": "best risk score",
     "bound": "best training-set bound",
     "cv": "best in cross-validation",
+}
+_CHOICES = {
+    "goal": "that best meets your goal",
+    "certificate": "with the lowest promised error",
+    "bound": "with the best training-set bound",
 }
 
 
@@ -35,14 +40,10 @@ def answer(selections: Sequence[Selection]) -> list[str]:
 def _heading(shown: Selection) -> str:
     manifest, best = shown._run._store.manifest, shown.best
     if best.get("auc_bound") is None:
-        choice = {
-            "certificate": "with the fewest errors promised",
-            "goal": "that best fits your goal",
-        }
-        return f"The model {choice.get(shown.by, 'with the best bound')}, by {best['learner']}"
+        return f"The model {_CHOICES[shown.by]} (learner: {best['learner']})"
     heading = f"A risk score for {manifest.class_names.in_full(1)}"
     if manifest.terms.goal is None:
-        heading += ", since no model can promise fewer errors than always giving the same answer"
+        heading += ", since no model that was tried promises fewer errors than a constant answer"
     return heading
 
 

@@ -113,7 +113,7 @@ def test_each_of_several_classes_has_its_share_of_misses():
 
 
 def test_a_rare_outcome_gets_a_risk_score_and_balanced_gets_no_constant():
-    assert "A risk score for outcome = yes, since no model can promise" in run(rare()).stdout
+    assert "A risk score for outcome = yes, since no model" in run(rare()).stdout
     selection = scmsweep.open_run("run").select("balanced")
     rates = selection.best["class_certificates"]
     assert rates["false_positive_rate"] + rates["false_negative_rate"] == pytest.approx(

@@ -121,7 +121,7 @@ def test_run_leads_with_the_lowest_certificate_and_points_to_every_learners_winn
     patients(300).to_csv(data := tmp_path / "data.csv", index=False)
     command = ["run", "--data", data, "--label", "outcome", "--learners", "stumps", "--cpus", 1]
     shown = cli(*command, "--out", tmp_path / "run").stdout
-    assert "The model with the fewest errors promised" in shown
+    assert "The model with the lowest promised error" in shown
     assert "on the 150 that it never saw" in shown
     assert "--by certificate  " in shown
     document = json.loads(cli(*command, "--out", tmp_path / "run", "--json").stdout)
