@@ -7,7 +7,7 @@ from tabulate import tabulate
 
 from scmsweep.comparison.markup import for_latex, for_markdown
 from scmsweep.comparison.measures import MEASURES, Measure
-from scmsweep.comparison.methods import shown_name
+from scmsweep.comparison.methods import authors_word, shown_name
 from scmsweep.comparison.results import Comparison
 from scmsweep.comparison.summary import majority_column, no_better_than_majority
 from scmsweep.text.escaping import for_csv, for_terminal
@@ -51,7 +51,11 @@ def exported(comparison: Comparison) -> dict[str, bytes]:
     tables = comparison.summary(), comparison.differences()
     texts = [write(table) for table in tables for write in _FORMATS.values()]
     texts += [comparison.table(to=to) for to in _PAPER_TABLES.values()]
-    return {name: f"{text}\n".encode() for name, text in zip(EXPORTS, texts, strict=True)}
+    files = dict(zip(EXPORTS, texts, strict=True))
+    for sentence in authors_word(comparison.results):
+        files["summary.md"] += f"\n\n{for_markdown(sentence)}"
+        files["summary.tex"] += f"\n% {sentence}"
+    return {name: f"{text}\n".encode() for name, text in files.items()}
 
 
 def written_columns(table: pd.DataFrame) -> dict[str, list[str]]:

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from scmlearn.learners import LEARNERS
 from scmlearn.search.selectors import named_selector
 from scmsweep.errors import InputError
 
@@ -56,6 +57,13 @@ def of_single_learners(methods: "pd.Series[str]") -> "pd.Series[bool]":
 def of_own_selectors(methods: "pd.Series[str]") -> "pd.Series[bool]":
     selectors = (method.partition("/")[2] or BASELINE for method in methods)
     return pd.Series(list(map(is_own_selector, selectors)), methods.index, bool)
+
+
+def authors_word(results: pd.DataFrame) -> list[str]:
+    """A sentence to go with these results' bounds, if an outside learner has won any of them."""
+    winners = results["winner"].dropna().unique() if "winner" in results else ()
+    outside = " or ".join(name for name in winners if name not in LEARNERS)
+    return [f"Where {outside} wins, the bound rests on its author's word."] if outside else []
 
 
 def size_column(results: pd.DataFrame) -> list[str]:

@@ -11,6 +11,7 @@ from scmsweep.comparison.methods import (
     ALL_DATASETS,
     MAJORITY,
     at_largest_size,
+    authors_word,
     of_own_selectors,
     of_single_learners,
     shown_name,
@@ -91,7 +92,8 @@ def _class_errors(summary: pd.DataFrame) -> str:
     leading = summary[~of_single_learners(summary["method"]) & (summary["method"] != MAJORITY)]
     table = leading[leading["dataset"] != ALL_DATASETS].dropna(subset=CLASS_ERRORS, how="all")
     table = table.filter([*_KEYS, *CLASS_ERRORS])
-    return _headed("Each label's share of positives missed, and of false alarms", table)
+    heading = "Each label's share of positives missed, and of false alarms"
+    return f"{heading}:\n{as_text(table)}" if len(table) else ""
 
 
 def _scores(means: pd.DataFrame) -> str:
@@ -130,6 +132,7 @@ def _differences(differences: pd.DataFrame, aim: Aim) -> str:
 
 
 def _caveats(results: pd.DataFrame, aim: Aim) -> Iterator[str]:
+    yield from authors_word(results)
     if aim not in (FEWEST_ERRORS, RANKING):
         yield (
             "The selector goal and the baselines pursue the goal, so their overall error is not "

@@ -11,7 +11,7 @@ from tabulate import tabulate
 from scmlearn.basics.wording import counted
 from scmsweep.comparison.markup import for_latex, for_markdown
 from scmsweep.comparison.measures import MEASURES, Measure, aim_of, measured, measures_of
-from scmsweep.comparison.methods import of_single_learners, shown_name, size_column
+from scmsweep.comparison.methods import authors_word, of_single_learners, shown_name, size_column
 from scmsweep.comparison.summary import rounded
 from scmsweep.configuration.checking import unknown
 from scmsweep.errors import InputError
@@ -73,6 +73,8 @@ class PaperTable:
             f"{about.heading[0].upper()}{about.heading[1:]}{' in %' if '%' in about.form else ''}"
             f"{at_size}: mean{' ± sd' if splits.max() > 1 else ''} over {over}, the best in bold."
         )
+        if about.is_bound:
+            caption = " ".join([caption, *authors_word(rows[rows["method"].isin(list(headings))])])
         return cls(caption, list(headings.values()), lines)
 
     def written(self, to: str) -> str:

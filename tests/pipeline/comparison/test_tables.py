@@ -6,6 +6,7 @@ import pytest
 
 from scmsweep import Comparison, InputError
 from scmsweep.comparison.exports import as_text, exported
+from scmsweep.comparison.overview import overview
 
 
 def comparison_of(errors, fixed_test=False):
@@ -142,3 +143,13 @@ def test_a_data_sets_name_is_inert_in_every_format():
         assert r"| \[a\]\|\<b\>\_\&\\x1b% |" in files[f"{table}.md"]
         latex = r" {}[a]\textbar{}\ensuremath{<}b\ensuremath{>}\_\&\textbackslash{}x1b\% "
         assert latex in files[f"{table}.tex"]
+
+
+@pytest.mark.parametrize(("winner", "said"), [("scm2", False), ("midpoint", True)])
+def test_a_table_of_an_outside_learners_bounds_says_whose_word_they_rest_on(winner, said):
+    results = comparison_of({"a": ERRORS}).results.assign(winner=winner, goal_bound=None)
+    comparison = Comparison("somewhere", results)
+    files = [exported(comparison)[name].decode() for name in ("summary.md", "summary.tex")]
+    for text in (comparison.table("certificate"), *files, "\n".join(overview(comparison))):
+        assert ("Where midpoint wins, the bound rests on its author's word." in text) == said
+    assert "author" not in comparison.table()
