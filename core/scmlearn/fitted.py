@@ -8,6 +8,7 @@ from scmlearn.basics.arrays import FloatArray, IntArray
 from scmlearn.basics.wording import ClassNames
 from scmlearn.data.rows import RawRows
 from scmlearn.forms import Form, presence
+from scmlearn.forms.legend import NO_LEGEND, Legend
 
 
 @dataclass(frozen=True)
@@ -29,8 +30,8 @@ class Fitted:
         """The same, for columns of 0s and 1s: it prints "present" and "absent"."""
         return replace(self, form=presence.in_words_of_presence(self.form))
 
-    def describe(self, classes: ClassNames) -> list[str]:
-        return self.form.describe(self.own_names(classes))
+    def describe(self, classes: ClassNames, legend: Legend = NO_LEGEND) -> list[str]:
+        return [*self.form.describe_with(self.own_names(classes), legend), *legend.long_titles()]
 
     def score(self, rows: RawRows) -> FloatArray | None:
         """It rises with the run's positive class. With more classes it is scores[row, class]."""

@@ -1,9 +1,10 @@
 """Numbers, rows and small tables as a person reads them."""
 
+import difflib
 import json
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import ROUND_CEILING, Context, Decimal
 
@@ -60,6 +61,13 @@ def written_set(names: Sequence[str]) -> str:
 
 def _in_quotes(name: str) -> str:
     return json.dumps(name, ensure_ascii=False)
+
+
+def nearest_name(name: str, known: Iterable[str]) -> str:
+    """Words to follow a name that is unknown, if it is like a known one."""
+    folded = {each.casefold(): each for each in known}
+    close = difflib.get_close_matches(name.casefold(), folded, n=1, cutoff=0.7)
+    return f' (did you mean "{folded[close[0]]}"?)' if close else ""
 
 
 def counted(count: int, noun: str) -> str:

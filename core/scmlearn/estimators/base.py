@@ -4,7 +4,7 @@ import inspect
 import numbers
 import warnings
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, ClassVar, Self, TypeVar, dataclass_transform
 
@@ -30,6 +30,9 @@ from scmlearn.estimators.frames import Kind
 from scmlearn.estimators.inputs import Chosen, Layout, as_bits, as_table
 from scmlearn.export import Deployed, Input, export
 from scmlearn.export.inputs import InputKind
+from scmlearn.forms.legend import About, Legend
+from scmlearn.forms.missing_points import missing_warnings
+from scmlearn.forms.ranges import RangeCheck
 from scmlearn.learners.protocol import AnyLearner
 from scmlearn.learners.wide import PACKED_LEARNERS
 from scmlearn.learners.wide.equivalents import alike_columns
@@ -123,6 +126,8 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[
         if isinstance(examples.raw, BitRows):
             learner = PACKED_LEARNERS[learner.name](learner.settings)
         problem = prepare(examples, [learner], protocol)
+        for doubt in self._doubts(examples.raw):
+            warnings.warn(doubt, stacklevel=2)
         if self._names.positive.lower() not in _CONVENTIONAL:
             self._doubt_positive_class(learner, protocol)
         if selector.needs_two_classes and problem.terms.classes > 2:
@@ -155,6 +160,13 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[
                 stacklevel=3,
             )
 
+    def _doubts(self, rows: RawRows) -> Iterable[str]:
+        """About the parameters, in the light of these rows."""
+        return ()
+
+    def _about(self, column: str) -> About:
+        return About(range=(self.ranges or {}).get(column))
+
     def _keep(self, winner: Winner, decoded: Decoded, problem: Problem) -> None:
         certified, protocol = decoded.certified, problem.protocol
         self._classifier, self._fitted = decoded.candidate.classifier, certified.fitted
@@ -162,6 +174,7 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[
         self.compression_rows_ = np.array([row.row for row in self._classifier.compression], int)
         self.reference_rows_ = problem.split.rows(Role.REFERENCE)
         self._band_counts = band_counts(self._fitted.form, problem)
+        self._legend = Legend({n: self._about(n) for n in sorted(self._fitted.form.columns)})
         self.equivalent_: list[dict[str, Any]] = []
         if isinstance(rows := problem.raw, BitRows):
             self._fitted = self._fitted.in_words_of_presence()
@@ -254,7 +267,10 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[
         check_is_fitted(self, "winner_")
         X = as_table(X)
         validate_data(self, X, reset=False, skip_check_array=True)
-        return self._layout.rows(X)
+        rows = self._layout.rows(X)
+        for notice in RangeCheck(self._legend).add(rows).notices():
+            warnings.warn(notice, stacklevel=3)
+        return rows
 
     @property
     def _names(self) -> ClassNames:
@@ -308,7 +324,9 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[
     def __str__(self) -> str:
         if not hasattr(self, "winner_"):
             return repr(self)
-        return "\n".join([*self._fitted.describe(self._names), *self._promise_lines])
+        described = self._fitted.describe(self._names, self._legend)
+        cautions = missing_warnings(self._fitted.form, self._legend)
+        return "\n".join([*described, *cautions, *self._promise_lines])
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -19,7 +19,8 @@ scaling : {{"reference", "declared", "none", "train"}}, default="reference"
     Where numeric columns' ranges come from: reference rows, `ranges`, nowhere, or the training
     rows. With "train", only a half's classifier is certified.
 ranges : mapping of str to (float, float), or None, default=None
-    Columns' lowest and highest values, stated before any row is seen.
+    Columns' lowest and highest values, stated before any row is seen. `predict` warns of values
+    outside them.
 reference_rows : int or None, default=None
     How many rows are set aside to fit the scaling and the priors. None chooses a few, if needed.
 columns_from_rows : bool, default=False
@@ -65,8 +66,9 @@ monotone : bool, default=False
 least_share : float, default=0.0
     The least share of the training rows in a band, up to 0.5.
 cuts : mapping of str to list of float, or None, default=None
-    The only cuts allowed in a column.
+    The only cuts allowed in a column. A value on a cut lies below it, unless the cuts are given
+    as `{"at_least": [65, 80]}`.
 codes : mapping of str to list of float, or None, default=None
-    A column's numbers that are no measurements, such as −8 for "not asked".
+    A column's numbers that are no measurements, as `[-8]` or `{-8: "not asked"}`.
 ordered : mapping of str to list of str, or None, default=None
     A column's categories, from the lowest to the highest."""

@@ -1,11 +1,14 @@
 """The learner of tables of points as an estimator."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY
 from typing import ClassVar
 
+from scmlearn.data.rows import RawRows
 from scmlearn.estimators.base import CertifiedClassifier, with_parameters
+from scmlearn.forms.legend import About
 from scmlearn.learners.points import Points, PointsSettings
+from scmlearn.learners.points.doubts import doubts
 from scmlearn.learners.protocol import AnyLearner
 
 _DEFAULTS = PointsSettings()
@@ -35,13 +38,22 @@ class PointsTable(CertifiedClassifier):
     include: Sequence[str] = ()
     monotone: bool = False
     least_share: float = 0.0
-    cuts: Mapping[str, Sequence[float]] | None = None
-    codes: Mapping[str, Sequence[float]] | None = None
+    cuts: Mapping[str, Sequence[float] | Mapping[str, Sequence[float]]] | None = None
+    codes: Mapping[str, Sequence[float] | Mapping[float, str]] | None = None
     ordered: Mapping[str, Sequence[str]] | None = None
     select: str = "certificate"
 
     _many_classes: ClassVar[bool] = True
 
-    def _learner(self) -> AnyLearner:
+    def _settings(self) -> PointsSettings:
         given = {key: getattr(self, key) for key in PointsSettings.model_fields}
-        return Points(PointsSettings(**{k: v for k, v in given.items() if v is not None}))
+        return PointsSettings(**{k: v for k, v in given.items() if v is not None})
+
+    def _learner(self) -> AnyLearner:
+        return Points(self._settings())
+
+    def _doubts(self, rows: RawRows) -> Iterable[str]:
+        return doubts(self._settings(), rows)
+
+    def _about(self, column: str) -> About:
+        return self._settings().about(column, range=super()._about(column).range)

@@ -11,7 +11,7 @@ import numpy as np
 from scmlearn.basics.arrays import BoolArray
 from scmlearn.basics.wording import written, written_set
 from scmlearn.data.rows import RawRows, category_code
-from scmlearn.forms.conditions import Condition, inequality
+from scmlearn.forms.conditions import Condition, exact_value, inequality
 from scmlearn.forms.presence import WORDS, Presence
 
 if TYPE_CHECKING:
@@ -34,6 +34,7 @@ class Factor:
 
     title: str
     bands: tuple[Band, ...]
+    in_full: bool = False  # whether the bands that score nothing are printed in any case
 
     @property
     def is_joined(self) -> bool:
@@ -45,7 +46,7 @@ class Factor:
         if self.is_joined:
             return self.bands[0]
         scoring = [band for band in self.bands if any(band.points)]
-        if len(self.bands) > 3 or not scoring:
+        if self.in_full or len(self.bands) > 3 or not scoring:
             return None
         first, last, (condition,) = scoring[0], scoring[-1], scoring[0].conditions
         if len(scoring) == 1 and condition.test == "not in":
@@ -85,10 +86,10 @@ def _number_bands(column: str, items: Sequence["Item"]) -> Iterator[Band]:
     cuts = sorted({c.cut for item in items for c in item.conditions if c.test in (">", "<=")})
     of_presence = all(isinstance(c, Presence) for item in items for c in item.conditions)
     for low, high in pairwise([-np.inf, *cuts, np.inf]):
-        band = _interval(column, low, high, _points(items, column, high))
+        band = _interval(column, low, high, points_at(items, column, high))
         yield replace(band, words=WORDS[band.conditions[0].test]) if of_presence else band
     missing = Condition(column=column, test="missing")
-    yield Band("missing", (missing,), _points(items, column, np.nan))
+    yield Band("missing", (missing,), points_at(items, column, np.nan))
 
 
 def _interval(column: str, low: float, high: float, points: tuple[int, ...]) -> Band:
@@ -102,6 +103,8 @@ def _interval(column: str, low: float, high: float, points: tuple[int, ...]) -> 
         up_to = "under {}" if sign == "<" else "up to {}" if words else "{} or less"
         words.append(up_to.format(written(number)))
         conditions.append(Condition(column=column, test="<=", cut=high))
+    if exact_value(conditions) is not None:
+        words = [written(high)]
     present = Condition(column=column, test="present")
     return Band(", ".join(words) or "any number", tuple(conditions) or (present,), points)
 
@@ -110,16 +113,20 @@ def _category_bands(column: str, items: Sequence["Item"]) -> Iterator[Band]:
     named = sorted({name for item in items for c in item.conditions for name in c.categories})
     alike = defaultdict(list)
     for name in named:
-        alike[_points(items, column, category_code(name))].append(name)
+        alike[points_at(items, column, category_code(name))].append(name)
     for points, names in sorted(alike.items(), reverse=True):
         listed = Condition(column=column, test="in", categories=tuple(names))
         yield Band(written_set(names), (listed,), points)
+    yield other_categories(column, items, named)
+
+
+def other_categories(column: str, items: Sequence["Item"], named: Sequence[str]) -> Band:
     other = Condition(column=column, test="not in", categories=tuple(named))
     words = "anything else" if "" in named else f"anything else, or {written(None)}"
-    yield Band(words, (other,), _points(items, column, -1.0))  # no category has a negative code
+    return Band(words, (other,), points_at(items, column, -1.0))  # no category has a negative code
 
 
-def _points(items: Sequence["Item"], column: str, value: float) -> tuple[int, ...]:
+def points_at(items: Sequence["Item"], column: str, value: float) -> tuple[int, ...]:
     """What these items give to a row that has this value."""
     row = RawRows((column,), (False,), np.array([[value]]), {})
     return tuple(np.sum([np.multiply(i.points, i.holds(row)) for i in items], axis=0).tolist())

@@ -1,6 +1,7 @@
 """A yes-or-no question about one column. The cut that is printed is the cut."""
 
 import math
+from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
@@ -53,6 +54,24 @@ class Condition(Record):
         if len(self.categories) == 1:
             return f"{self.column} {'is' if self.test == 'in' else 'is not'} {names}"
         return f"{self.column} is {'one' if self.test == 'in' else 'none'} of {{{names}}}"
+
+
+def exactly(column: str, value: float) -> tuple[Condition, Condition]:
+    """Both hold for this number, and for no other."""
+    above = Condition(column=column, test=">", cut=math.nextafter(value, -math.inf))
+    return above, Condition(column=column, test="<=", cut=value)
+
+
+def exact_value(conditions: Sequence[Condition]) -> float | None:
+    """The number, if these are what `exactly` gives."""
+    if len(conditions) != 2 or (last := conditions[1]).test != "<=":
+        return None
+    return last.cut if tuple(conditions) == exactly(last.column, last.cut) else None
+
+
+def size_of(conditions: Sequence[Condition]) -> int:
+    """The two that single out a number are read, and counted, as one."""
+    return len(conditions) if exact_value(conditions) is None else 1
 
 
 def inequality(test: Literal[">", "<="], cut: float) -> tuple[Sign, float]:

@@ -7,6 +7,7 @@ from scmlearn.basics.arrays import FloatArray, IntArray
 from scmlearn.basics.record import Record
 from scmlearn.basics.wording import ClassNames
 from scmlearn.data.rows import RawRows
+from scmlearn.forms.legend import Legend
 
 
 class Form(Record, ABC):
@@ -65,3 +66,7 @@ class Form(Record, ABC):
     @abstractmethod
     def describe(self, classes: ClassNames) -> list[str]:
         """Lines in the user's names and units. The first can stand alone."""
+
+    def describe_with(self, classes: ClassNames, legend: Legend) -> list[str]:
+        """The same, in the words that the user has given its columns."""
+        return legend.retitled(self).describe(classes)

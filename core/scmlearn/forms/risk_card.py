@@ -12,6 +12,7 @@ from scmlearn.basics.logistic_curve import logistic_curve
 from scmlearn.basics.record import Record
 from scmlearn.basics.wording import ClassNames, written
 from scmlearn.data.rows import RawRows
+from scmlearn.forms.legend import Legend
 from scmlearn.forms.tally import Tally
 
 MOST_CUTOFFS = 12
@@ -66,8 +67,8 @@ class RiskCard(Tally):
             return self
         return self.model_copy(update={"curve": RiskCurve.fitted(scores, labels)})
 
-    def describe(self, classes: ClassNames) -> list[str]:
-        lines = super().describe(classes)
+    def describe_with(self, classes: ClassNames, legend: Legend) -> list[str]:
+        lines = super().describe_with(classes, legend)
         if (curve := self.curve) is not None:
             lines.append(
                 f"The estimated risk of a total, which is not certified, is 1 / (1 + exp("

@@ -9,11 +9,13 @@ from pydantic import model_validator
 
 from scmlearn.basics.arrays import BoolArray, FloatArray, IntArray
 from scmlearn.basics.record import Record
-from scmlearn.basics.wording import ClassNames, aligned, counted
+from scmlearn.basics.wording import ClassNames, aligned, counted, written
 from scmlearn.data.rows import RawRows
 from scmlearn.forms.bands import all_of, factors
-from scmlearn.forms.conditions import Condition
+from scmlearn.forms.card_lines import about_codes, printed_factors
+from scmlearn.forms.conditions import Condition, exact_value, size_of
 from scmlearn.forms.form import Form
+from scmlearn.forms.legend import NO_LEGEND, Legend
 
 MOST_NAMES_IN_A_LINE = 4
 
@@ -37,13 +39,19 @@ class _Items(Form, ABC):
 
     @property
     def size(self) -> int:
-        return sum(len(item.conditions) for item in self.items)
+        return sum(size_of(item.conditions) for item in self.items)
 
     @abstractmethod
     def totals(self, rows: RawRows) -> IntArray: ...
 
     def score(self, rows: RawRows) -> FloatArray:
         return self.totals(rows).astype(np.float64)
+
+    def describe(self, classes: ClassNames) -> list[str]:
+        return self.describe_with(classes, NO_LEGEND)
+
+    @abstractmethod
+    def describe_with(self, classes: ClassNames, legend: Legend) -> list[str]: ...
 
     def _require_width(self, width: int) -> Self:
         if any(len(item.points) != width or not item.conditions for item in self.items):
@@ -52,26 +60,27 @@ class _Items(Form, ABC):
             )
         return self
 
-    def _subjects(self) -> str:
-        *others, last = sorted(self.columns)
+    def _subjects(self, legend: Legend) -> str:
+        *others, last = sorted(map(legend.heading, self.columns))
         if len(others) >= MOST_NAMES_IN_A_LINE:
             return counted(len(self.columns), "column")
         return f"{', '.join(others)} and {last}" if others else last
 
-    def _table(self) -> list[tuple[str, ...]]:
+    def _table(self, legend: Legend, *head: tuple[str, ...]) -> list[str]:
         """A column's name stands beside its first band. A joined item has a line a condition."""
-        lines: list[tuple[str, ...]] = []
-        for factor in factors(self.items):
+        lines, printed = list(head), printed_factors(self.items, legend)
+        for factor in printed:
             if factor.is_joined:
                 (band,) = factor.bands
-                parts = [("and" if i else "if", f"({c})") for i, c in enumerate(band.conditions)]
+                conditions = map(legend.retitled, band.conditions)
+                parts = [("and" if i else "if", f"({c})") for i, c in enumerate(conditions)]
                 lines += [(*part, *[""] * len(band.points), "") for part in parts[:-1]]
                 lines.append((*parts[-1], *map(_signed, band.points), "otherwise 0"))
             else:
-                titles = chain([factor.title], repeat(""))
+                titles = chain([legend.heading(factor.title)], repeat(""))
                 bands = [factor.line] if factor.line else factor.bands
                 lines += [(next(titles), b.words, *map(_signed, b.points), "") for b in bands]
-        return lines
+        return [*aligned(lines), *about_codes(printed)]
 
 
 class Tally(_Items):
@@ -114,23 +123,26 @@ class Tally(_Items):
     def score_cutoff(self) -> float:
         return float(self.cutoff)
 
-    def describe(self, classes: ClassNames) -> list[str]:
+    def describe_with(self, classes: ClassNames, legend: Legend) -> list[str]:
         if not self.items:
             return [f"always {classes.of(self.cutoff < 0)}: no table does enough better"]
         enough = f"{self.cutoff + 1} or more"
+        clause = self._clause(legend) or f"the points for {self._subjects(legend)} come to {enough}"
         return [
-            classes.rule(self._clause() or f"the points for {self._subjects()} come to {enough}"),
+            classes.rule(clause),
             f"Add the points of each line that applies. A total of {enough} means "
             f"{classes.positive}.",
-            *aligned(self._table()),
+            *self._table(legend),
             *self.never_changes(classes),
         ]
 
-    def _clause(self) -> str | None:
+    def _clause(self, legend: Legend) -> str | None:
         """The whole table as one clause, if a single item decides."""
-        (points,), conditions = self.items[0].points, self.items[0].conditions
+        (points,), conditions = self.items[0].points, legend.retitled(self.items[0]).conditions
         if len(self.items) > 1 or (points > self.cutoff) == (self.cutoff < 0):
             return None
+        if (code := exact_value(conditions)) is not None:
+            return f"{conditions[0].column} is {'' if points > 0 else 'not '}{written(code)}"
         if points > 0:
             return all_of(conditions)
         return ", or ".join(str(condition.negated()) for condition in conditions)
@@ -154,7 +166,7 @@ class ClassTallies(_Items):
     def predict(self, rows: RawRows) -> IntArray:
         return np.asarray(self.totals(rows).argmax(axis=1))
 
-    def describe(self, classes: ClassNames) -> list[str]:
+    def describe_with(self, classes: ClassNames, legend: Legend) -> list[str]:
         if not self.items:
             return [f"always {classes.of(int(np.argmax(self.start)))}: no table does enough better"]
         head = [
@@ -162,10 +174,10 @@ class ClassTallies(_Items):
             ("start with", "", *map(_signed, self.start), ""),
         ]
         return [
-            f"the class with the most points for {self._subjects()}",
+            f"the class with the most points for {self._subjects(legend)}",
             "For each class, add the points of each line that applies. The highest total wins, "
             "and of equal ones the first.",
-            *aligned(head + self._table()),
+            *self._table(legend, *head),
         ]
 
 

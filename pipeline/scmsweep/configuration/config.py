@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Literal, Self, cast
+from typing import Annotated, Any, Literal, Self, cast
 
-from pydantic import BaseModel, ConfigDict, Field, StrictBool, model_validator
+from pydantic import BaseModel, ConfigDict, Field, StrictBool, StringConstraints, model_validator
 
 from scmlearn.basics.field_types import Axis, Count, Number
 from scmlearn.basics.record import Record
@@ -30,6 +30,8 @@ QUICK_LEARNERS = ("scorecard", "points", "tree")
 QUICK_HALVES = {10_000: 2, 5000: 4, 0: DEFAULT_HALVES}
 PATH_KEYS = {"path", "test", "labels"}
 Kinds = Mapping[str, type[AnyLearner]]  # the classes of learners, by name
+Title = Annotated[str, StringConstraints(strip_whitespace=True, max_length=300)]
+Unit = Annotated[str, StringConstraints(strip_whitespace=True, max_length=30)]
 
 
 class DataConfig(ReadOptions):
@@ -56,6 +58,10 @@ class DataConfig(ReadOptions):
     ordered: Orders = Field(
         default_factory=dict, description="a column's categories, from the lowest to the highest"
     )
+    titles: dict[str, Title] = Field(
+        default_factory=dict, description="a column's name for people, in the printed model"
+    )
+    units: dict[str, Unit] = Field(default_factory=dict, description="a column's unit, as mg/dL")
     reference_rows: Count | None = Field(
         None, ge=1, description="rows set aside to fit the preprocessing; about 5% by default"
     )
@@ -115,6 +121,7 @@ class Config:
     versions: Versions
     halves_by_default: bool
     kinds: Kinds  # ours, and those from outside the package
+    unheeded: tuple[str, ...] = ()  # what is asked of points, if that is not among the learners
 
     @classmethod
     def from_settings(cls, settings: Mapping[str, Any]) -> Self:
@@ -142,15 +149,16 @@ class Config:
             raise InputError(f"sweep.learners: {unknown('learner', strangers[0], kinds)}")
         sections = {n: checked(t, settings.get(n, {}), n) for n, t in types.items()}
         points = cast(PointsSettings, sections[Points.section])
-        sections[Points.section] = points.model_copy(
-            update={"ordered": points.ordered | data.ordered}
-        )
+        points = points.model_copy(update={"ordered": points.ordered | data.ordered})
+        sections[Points.section] = points
         used = [kinds[name].section for name in sweep.learners]
         goal = checked(Goal, settings.get("goal", {}), "goal")
         own = {name: sections[name] for name in used}
         versions = checked(Versions, settings.get("versions", {}), "versions")
         data = data.as_of(versions.reader)
-        return cls(data, sweep, own, goal, versions, sweep.halves is None, kinds).with_data()
+        unheeded = () if Points.section in own else points.given
+        config = cls(data, sweep, own, goal, versions, sweep.halves is None, kinds, unheeded)
+        return config.with_data()
 
     def with_data(self, **found: bool) -> Self:
         """The same settings, with keys of [data] that the table has decided."""
@@ -211,6 +219,11 @@ class Config:
     @property
     def learners(self) -> list[AnyLearner]:
         return [self.learner(name) for name in self.sweep.learners]
+
+    @property
+    def points(self) -> PointsSettings:
+        """The defaults, if that learner is not among the run's."""
+        return cast(PointsSettings, self.sections.get(Points.section) or PointsSettings())
 
     @property
     def outside(self) -> dict[str, OutsideLearner]:

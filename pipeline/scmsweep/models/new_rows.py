@@ -1,4 +1,4 @@
-"""Notice where new rows differ from training's: unseen categories, many gaps, and shifts."""
+"""Notice where new rows differ from training's: unseen categories, gaps, shifts and ranges."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -9,6 +9,8 @@ from scmlearn.basics.arrays import IntArray
 from scmlearn.basics.wording import counted
 from scmlearn.data.preprocessing import CategoricalFeature, Feature
 from scmlearn.data.rows import RawRows, category_code
+from scmlearn.forms.legend import Legend
+from scmlearn.forms.ranges import RangeCheck
 from scmlearn.measures.intervals import lowest_rate
 from scmsweep.models.seen import Seen, is_missing, short_codes
 from scmsweep.models.shares import Shift
@@ -35,17 +37,19 @@ class Differences:
     """Counts over the batches of one table. A model file of format version 1 has no `Seen`."""
 
     def __init__(
-        self, features: Sequence[Feature], seen: Seen | None, note_shifts: bool = True
+        self, features: Sequence[Feature], seen: Seen | None, legend: Legend, note_shifts: bool = True
     ) -> None:
         self._features, self._seen, self._rows = features, seen, 0
         self._known = {f.name: self._known_in(f) for f in features if f.type == "categorical"}
         self._missing, self._unseen = Counter[str](), Counter[str]()
         self._examples: dict[str, str] = {}
+        self._ranges = RangeCheck(legend)
         self._bands = seen.shares.columns if note_shifts and seen and seen.shares else {}
         self._banded = {name: np.zeros(len(b.rows), np.int64) for name, b in self._bands.items()}
 
     def add(self, rows: RawRows) -> None:
         self._rows += len(rows)
+        self._ranges.add(rows)
         for name in (feature.name for feature in self._features):
             values = np.ascontiguousarray(rows.column(name))
             if bands := self._bands.get(name):
@@ -59,7 +63,7 @@ class Differences:
                     self._examples.setdefault(name, rows.texts[unseen[0]])
 
     def notices(self) -> list[str]:
-        found = [
+        found = self._ranges.notices(quoted) + [
             line
             for f in self._features
             for line in [*self._unseen_in(f), *self._gaps_in(f)] or self._shift_in(f.name)

@@ -15,10 +15,13 @@ from scmlearn.data.preprocessing import Feature
 from scmlearn.data.rows import RawRows
 from scmlearn.fitted import Fitted
 from scmlearn.forms import Form, RiskCard, Tally
+from scmlearn.forms.legend import Legend
+from scmlearn.forms.missing_points import missing_warnings
 from scmlearn.forms.reasons import reasons
 from scmsweep.configuration.checking import checked
 from scmsweep.configuration.config import DataConfig
 from scmsweep.errors import InputError
+from scmsweep.models.legend import legend_of
 from scmsweep.models.model_file import ModelFile, StoredModel, columns_used, damaged
 from scmsweep.models.new_rows import Differences, ignored_settings
 from scmsweep.reading import Batch, Data, ReadOptions, as_raw_rows, read_batches
@@ -77,15 +80,21 @@ class Predictor:
         used = set(self.columns)
         return [feature for feature in self.training.preprocessing.features if feature.name in used]
 
+    @cached_property
+    def legend(self) -> Legend:
+        return legend_of(self.training, self.columns)
+
     def lines(self) -> list[str]:
         alike = (str(each) for each in self.file.equivalent if each.count)
-        return [*self.fitted.describe(self.training.class_names), *self.missing_codes(), *alike]
+        described = self.fitted.describe(self.training.class_names, self.legend)
+        return [*described, *self.missing_codes(), *alike]
 
     def missing_codes(self) -> list[str]:
         """A sentence for each list of values that the user or the file declared to mean missing."""
         schema = self.training.input
         declared = {"In any column": schema.missing if self.columns else ()} | {
-            f"In {name}": schema.missing_in(name)[len(schema.missing) :] for name in self.columns
+            f"In {self.legend.heading(name)}": schema.missing_in(name)[len(schema.missing) :]
+            for name in self.columns
         }
         listed = [(place, written_set(codes)) for place, codes in declared.items() if codes]
         for name in filter(schema.missing_ranges.__contains__, self.columns):
@@ -95,8 +104,9 @@ class Predictor:
         return [f"{place}, take {values} as missing." for place, values in listed]
 
     def cautions(self) -> list[str]:
-        """What training found in its table that may make the promise mislead."""
-        return [f"Warning: {warning}" for warning in self.training.warnings]
+        """What may make the promise mislead, in training's table or in the model itself."""
+        in_table = (f"Warning: {warning}" for warning in self.training.warnings)
+        return [*in_table, *missing_warnings(self.form, self.legend)]
 
     def read(
         self,
@@ -120,7 +130,7 @@ class Predictor:
             labelled=labelled,
             needed=needed,
         )
-        differences = Differences(self.features, self.file.seen, note_shifts)
+        differences = Differences(self.features, self.file.seen, self.legend, note_shifts)
         for batch, following in pairwise(chain(batches, [None])):
             assert batch is not None
             raw = as_raw_rows(batch.features)

@@ -28,7 +28,10 @@ def run_page(run: Run, by: str | None, learner: str | None) -> Page:
     promise, findings = with_short_classes(shown._promise), Findings(shown)
     classes = answers(promise.words.classes.names)
     drawn = diagram(
-        model.form, [classes[code] for code in model.fitted.codes], manifest.input.label
+        model.form,
+        [classes[code] for code in model.fitted.codes],
+        manifest.input.label,
+        model.legend,
     )
     by_bound = next((each for each in selections if each.by == "bound"), None)
     figures = {} if by_bound is None else run_figures(run, by_bound)
@@ -48,7 +51,7 @@ def run_page(run: Run, by: str | None, learner: str | None) -> Page:
         data_rows=data_rows,
         diagram=drawn,
         words=words_of(model.lines()),
-        missing_codes=model.missing_codes() if drawn else [],
+        notes=[*model.missing_codes(), *model.legend.long_titles()] if drawn else [],
         case=case_form(model, classes, drawn.lines if drawn else [], risks),
         risks=risks,
         confidence=confidence(manifest.terms.delta),

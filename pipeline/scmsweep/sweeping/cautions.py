@@ -1,7 +1,6 @@
 """What to beware of in a run's rows, which only its settings make a problem."""
 
 from collections.abc import Iterator
-from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -128,20 +127,6 @@ def repeated_test_rows(training: RawRows, test: RawRows) -> list[str]:
         f"{shared.sum():,} of its {len(test):,} rows are also in the training table, so the test "
         "errors look too few. The certificates do not rest on them."
     ]
-
-
-def outside_orders(problem: Problem, config: Config) -> list[str]:
-    """A misspelt category would otherwise lose its place, and its direction, in silence."""
-    rows, warnings = problem.raw, []
-    for name in compress(rows.names, rows.categorical):
-        if order := config.data.ordered.get(name):
-            seen = {rows.texts[code] for code in np.unique(rows.column(name)).tolist()}
-            if others := sorted(seen - {*order, ""}):
-                warnings.append(
-                    f"data.ordered does not list {listed(list(map(quoted, others)))} of "
-                    f"{quoted(name)}. What it does not list is scored outside the order."
-                )
-    return warnings
 
 
 def about_settings(config: Config) -> Iterator[str]:

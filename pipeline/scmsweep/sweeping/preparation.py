@@ -40,12 +40,12 @@ from scmsweep.sweeping.cautions import (
     about_settings,
     chosen_columns,
     numbered_columns,
-    outside_orders,
     poorly_scaled,
     repeated_test_rows,
     unequal_groups,
 )
 from scmsweep.sweeping.drawing_rows import draw_rows
+from scmsweep.sweeping.knowledge import about_knowledge, require_columns
 from scmsweep.sweeping.labelling import (
     able_learners,
     label_values,
@@ -86,6 +86,7 @@ def prepare_rows(
     )
     dataset = replace(dataset, notices=(*dataset.notices, *left_out), warnings=warnings)
     raw, labels = _raw_rows(dataset), classes.codes(dataset.labels)
+    require_columns(config, dataset.schema, raw)
     inferred = isinstance(classes, Classes) and classes.reason == "rarer"
     examples = Examples(
         raw.take(used),
@@ -202,5 +203,5 @@ def _remarks(dataset: Dataset, problem: Problem, origin: Provenance, config: Con
             f"note: {counted(unseen, 'test row')} with a label that training never saw. Each "
             "counts as an error."
         )
-    warnings = [*poorly_scaled(problem, config), *outside_orders(problem, config)]
+    warnings = [*poorly_scaled(problem, config), *about_knowledge(config, problem.raw)]
     return [*lines, *(f"warning: {warning}" for warning in warnings)]

@@ -46,6 +46,6 @@ def test_a_category_that_the_order_lacks_is_named(swept):
 def test_each_winner_uses_the_declared_cuts_and_verifies(swept, by):
     folder, model = swept[0], swept[0] / f"{by}.json"
     printed = cli("select", folder / "run", "--by", by, "--model", model).stdout
-    assert "-8 or less" in printed
+    assert "code -8" in printed
     assert "over 37" in printed
     assert cli("verify", model, folder / "loans.csv").exit_code == 0

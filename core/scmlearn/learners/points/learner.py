@@ -58,7 +58,7 @@ class Points(Learner[PointsSettings, TableOfPoints]):
 
     def needs(self) -> Needs:
         settings, directed = self.settings, bool(self.settings.directions)
-        constrained = directed or bool(settings.include) or settings.shapes_bands
+        constrained = bool(settings.given)
         return Needs(reference_rows=True, named_positive=directed, constraints=constrained)
 
     def check(self, columns: RawRows, scaling: Scaling, classes: int) -> None:

@@ -1,15 +1,41 @@
 """The settings of tables of points, with what the user may know beforehand."""
 
-from typing import Annotated, Self
+import math
+from collections.abc import Mapping
+from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    StrictBool,
+    TypeAdapter,
+    WrapValidator,
+    model_validator,
+)
 
 from scmlearn.basics.field_types import Axis, Count, Number
 from scmlearn.basics.record import Record
+from scmlearn.basics.wording import nearest_name
 from scmlearn.data.rows import RawRows
+from scmlearn.forms.legend import About
 
 Names = Annotated[tuple[str, ...], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
 MOST_LISTED = 100  # cuts, codes or ordered categories of one column
+_KNOWLEDGE = (
+    "increasing",
+    "decreasing",
+    "include",
+    "monotone",
+    "least_share",
+    "cuts",
+    "codes",
+    "ordered",
+)
+
+
+def _setting(key: str) -> str:
+    return f"{'data' if key == 'ordered' else 'points'}.{key}"
 
 
 def _few(values: tuple[object, ...]) -> tuple[object, ...]:
@@ -18,8 +44,36 @@ def _few(values: tuple[object, ...]) -> tuple[object, ...]:
     return values
 
 
-NumbersByColumn = dict[str, Annotated[Axis[Number], AfterValidator(_few)]]
-Orders = dict[str, Annotated[Axis[str], AfterValidator(_few)]]
+Numbers = Annotated[Axis[Annotated[Number, Field(allow_inf_nan=False)]], AfterValidator(_few)]
+
+
+def _as_cuts(value: object) -> object:
+    """Being at least a number is being over the double below it."""
+    if not isinstance(value, Mapping):
+        return value
+    if set(value) - {"at_least", "over"}:
+        raise ValueError("it must be a list, or a table with at_least = [...] or over = [...]")
+    cuts = TypeAdapter(dict[str, Numbers]).validate_python(value)
+    below = (math.nextafter(cut, -math.inf) for cut in cuts.get("at_least", ()))
+    return sorted([*cuts.get("over", ()), *below])
+
+
+def _list_or_names(value: object, _: object) -> object:
+    """Try just the form that was given, so that an error does not list both."""
+    if not isinstance(value, Mapping):
+        return TypeAdapter(Numbers).validate_python(value)
+    names = TypeAdapter(list[str]).validate_python(list(value.values()))
+    return dict(zip(TypeAdapter(Numbers).validate_python(list(value)), names, strict=True))
+
+
+def _as_category(value: object) -> object:
+    return str(value) if isinstance(value, int | float) else value
+
+
+Cuts = dict[str, Annotated[Numbers, BeforeValidator(_as_cuts)]]
+Codes = dict[str, Annotated[tuple[float, ...] | dict[float, str], WrapValidator(_list_or_names)]]
+Order = Annotated[Axis[Annotated[str, BeforeValidator(_as_category)]], AfterValidator(_few)]
+Orders = dict[str, Order]
 
 
 class PointsSettings(Record):
@@ -32,8 +86,8 @@ class PointsSettings(Record):
     least_share: Number = Field(
         0.0, ge=0, le=0.5, description="the least share of the training rows in a band"
     )
-    cuts: NumbersByColumn = Field(default_factory=dict, description="a column's only allowed cuts")
-    codes: NumbersByColumn = Field(
+    cuts: Cuts = Field(default_factory=dict, description="a column's only allowed cuts")
+    codes: Codes = Field(
         default_factory=dict, description="a column's numbers that are no measurements, such as -8"
     )
     ordered: Orders = Field(default_factory=dict, description="as data.ordered, which is added")
@@ -55,23 +109,34 @@ class PointsSettings(Record):
         """Whether a setting is in use that only the search in `learners.ranking` obeys."""
         return bool(self.monotone or self.least_share or self.cuts or self.codes or self.ordered)
 
+    @property
+    def given(self) -> tuple[str, ...]:
+        """The settings in use that state what the user knows."""
+        return tuple(_setting(key) for key in _KNOWLEDGE if getattr(self, key))
+
+    def about(self, column: str, **more: Any) -> About:
+        """What they say of a column, for the printed card."""
+        codes = self.codes.get(column, ())
+        named = codes if isinstance(codes, dict) else dict.fromkeys(codes, "")
+        return About(**{"order": self.ordered.get(column, ()), "codes": named} | more)
+
     def check(self, columns: RawRows, classes: int) -> None:
         """Raise ValueError if they do not suit these columns and this many classes."""
         is_text = dict(zip(columns.names, columns.categorical, strict=True))
         for key in ("ordered", "increasing", "decreasing", "include", "cuts", "codes"):
             for name in getattr(self, key):
                 if fault := self._fault(key, name, is_text.get(name)):
-                    table = "data" if key == "ordered" else "points"
-                    raise ValueError(f'{table}.{key} names "{name}", {fault}')
-        for key in ("increasing", "decreasing", "monotone", "least_share", "cuts", "codes"):
-            if classes > 2 and getattr(self, key):
-                raise ValueError(f"points.{key} needs two classes, and there are {classes}")
+                    like = "" if name in is_text else nearest_name(name, is_text)
+                    raise ValueError(f'{_setting(key)} names "{name}", {fault}{like}')
+        for key in _KNOWLEDGE:
+            if classes > 2 and key != "include" and getattr(self, key):
+                raise ValueError(f"{_setting(key)} needs two classes, and there are {classes}")
 
     def _fault(self, key: str, name: str, is_text: bool | None) -> str | None:
         if is_text is None:
             return "which is not a feature"
         if key == "ordered" and not is_text:
-            return "which holds numbers, and those have their own order"
+            return "which holds numbers. If they stand for categories, name it in data.categorical"
         if key in ("cuts", "codes") and is_text:
             return "which holds categories, not numbers"
         if key in ("increasing", "decreasing") and is_text and name not in self.ordered:

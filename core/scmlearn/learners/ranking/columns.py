@@ -10,8 +10,7 @@ import numpy as np
 
 from scmlearn.basics.arrays import BoolArray, FloatArray, IntArray
 from scmlearn.data.rows import RawRows
-from scmlearn.forms.conditions import Condition
-from scmlearn.learners.ranking.cuts import cuts_below
+from scmlearn.forms.conditions import Condition, exactly
 
 
 class Term(NamedTuple):
@@ -60,17 +59,15 @@ class Numbers(Column):
 
     cuts: FloatArray
     codes: FloatArray
-    lines: tuple[tuple[Condition, ...], ...]  # [code]: what sets it apart from the measured values
 
     @classmethod
     def of(cls, name: str, values: FloatArray, cuts: FloatArray, declared: Sequence[float]) -> Self:
-        codes, measured = np.intersect1d(declared, values), measured_values(values, declared)
+        codes = np.intersect1d(declared, values)
         bins = np.where(np.isnan(values), len(cuts) + 1, np.searchsorted(cuts, values))
         for place, code in enumerate(codes, len(cuts) + 2):
             bins[values == code] = place
-        lines = tuple(_line(name, code, measured, codes) for code in codes.tolist())
         count = len(cuts) + 2 + len(codes)
-        return cls(name, bins.astype(np.uint16), count, len(cuts) + 1, cuts, codes, lines)
+        return cls(name, bins.astype(np.uint16), count, len(cuts) + 1, cuts, codes)
 
     def terms(self, effects: FloatArray, least: int) -> Iterator[Term]:
         missing, tops = self.sizes[self.ranked], np.concatenate([self.cuts, [np.inf, np.nan]])
@@ -84,28 +81,14 @@ class Numbers(Column):
                 yield Term((above,), inside, (1,), below)
         if min(missing, self.sizes[: self.ranked].sum()) >= least:
             yield Term((Condition(column=self.name, test="missing"),), np.isnan(tops), (0,))
-        codes = RawRows((self.name,), (False,), self.codes[:, None], {})
-        for line in self.lines:
-            holds = np.all([condition.holds(codes) for condition in line], axis=0)
-            inside = np.append(np.zeros(self.ranked + 1, np.bool_), holds)
-            if self.sizes[~inside].any():
-                yield Term(line, inside, (0,) * len(line))
+        for place, code in enumerate(self.codes.tolist(), self.ranked + 1):
+            if self.sizes[place] < len(self.bins):
+                yield Term(exactly(self.name, code), np.arange(self.count) == place, (0, 0))
 
 
 def measured_values(values: FloatArray, codes: Sequence[float]) -> FloatArray:
     """In rising order, those that are neither missing nor a code."""
     return np.sort(values[~np.isnan(values) & ~np.isin(values, codes)])
-
-
-def _line(name: str, code: float, measured: FloatArray, codes: FloatArray) -> tuple[Condition, ...]:
-    """Beyond the measured values one cut sets a code apart. Among them it takes two."""
-    up_to = Condition(column=name, test="<=", cut=code)
-    if not (measured < code).any():
-        return (up_to,)
-    neighbour = max(measured[measured < code][-1], codes[codes < code].max(initial=-np.inf))
-    *cuts, finest = cuts_below(code)
-    above = Condition(column=name, test=">", cut=next((c for c in cuts if c >= neighbour), finest))
-    return (above, up_to) if measured[-1] > code else (above,)
 
 
 @dataclass(frozen=True)

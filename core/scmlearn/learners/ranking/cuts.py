@@ -1,7 +1,6 @@
 """The cuts that a numeric column is offered."""
 
 from collections.abc import Callable
-from decimal import Context, Decimal
 
 import numpy as np
 
@@ -10,7 +9,6 @@ from scmlearn.learners.conditions import Gap
 
 TAIL = 0.02  # the share of the values beyond the outermost cuts
 LEEWAY = 0.3  # how far a cut may move to be rounder, as a share of the way to the next quantile
-FINER_PLACES = 9  # decimal places, beyond its own, at which a code may be set apart
 
 
 def quantile_cuts(
@@ -40,12 +38,3 @@ def quantile_cuts(
     cuts = np.unique([choose(Gap(*gap)) for gap in gaps])
     below = np.searchsorted(ordered, cuts, "right")
     return np.asarray(cuts[np.unique(below, return_index=True)[1]])
-
-
-def cuts_below(code: float) -> list[float]:
-    """Ever nearer to the code, from one unit of its last place: 998, 998.9, 998.99 and so on."""
-    exact, written = Context(prec=60), Decimal(repr(code))
-    last = min(int(written.normalize(exact).as_tuple().exponent), 0)
-    units = (Decimal(f"1e{last - finer}") for finer in range(FINER_PLACES + 1))
-    nearest = float(np.nextafter(code, -np.inf))
-    return [min(float(exact.subtract(written, unit)), nearest) for unit in units]

@@ -11,6 +11,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from scmlearn.basics.arrays import BoolArray, FloatArray, IntArray, sum_down
+from scmlearn.forms.conditions import size_of
 from scmlearn.learners.ranking.algebra import product, sandwich, solve, total
 from scmlearn.learners.ranking.columns import Term
 from scmlearn.learners.ranking.teacher import Teacher, layout_of
@@ -65,7 +66,7 @@ class Imitation:
         return cls(
             terms,
             columns,
-            sizes=np.array([len(term.conditions) for term in terms], np.int64),
+            sizes=np.array([size_of(term.conditions) for term in terms], np.int64),
             charges=np.array([_charge(term) for term in terms]),
             signs=np.array([sum(_signs(term, directions)) for term in terms], np.int64),
             required=np.array([name in include for name in names], np.bool_),
@@ -172,4 +173,4 @@ def _signs(term: Term, directions: Mapping[str, int]) -> set[int]:
 
 def _charge(term: Term) -> float:
     names = sum(len(condition.categories) for condition in term.conditions)
-    return CHARGE * len(term.conditions) + NAME_CHARGE * names
+    return CHARGE * size_of(term.conditions) + NAME_CHARGE * names

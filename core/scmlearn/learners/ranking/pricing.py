@@ -8,13 +8,12 @@ from functools import cache
 from scmlearn import bounds
 from scmlearn.certificates.priors import LOG_2
 from scmlearn.data.sample import Sample
-from scmlearn.forms.conditions import Condition
+from scmlearn.forms.conditions import Condition, exactly
 from scmlearn.learners.conditions import ConditionPrior
 from scmlearn.learners.points.finishing import COARSE_TOPS, Priced
 from scmlearn.learners.points.prior import UNNEGATED, ConditionNats, table_nats
 from scmlearn.learners.points.settings import PointsSettings
 from scmlearn.learners.proposing import CHARGED_NATS_SHARE
-from scmlearn.learners.ranking.cuts import cuts_below
 from scmlearn.learners.ranking.rounding import whole_items
 from scmlearn.learners.ranking.search import with_fewest_errors
 from scmlearn.learners.ranking.teaching import taught
@@ -60,7 +59,7 @@ def informed_nats(prior: ConditionPrior, settings: PointsSettings) -> ConditionN
 def _named_conditions(settings: PointsSettings) -> Iterator[Condition]:
     cuts = [(name, cut) for name, listed in settings.cuts.items() for cut in listed]
     for name, codes in settings.codes.items():
-        cuts += [(name, cut) for code in codes for cut in (code, *cuts_below(code))]
+        cuts += [(name, end.cut) for code in codes for end in exactly(name, code)]
     for name, cut in cuts:
         for side in (False, True):
             yield Condition(column=name, test=">", cut=cut, if_missing=side)

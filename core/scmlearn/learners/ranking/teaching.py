@@ -45,8 +45,9 @@ def taught(sample: Sample, settings: PointsSettings, choose_cut: ChooseCut) -> I
     )
     teacher.learn(STEPS, range(1, STEPS - 1))
     directions = (_trends(teacher) if settings.monotone else {}) | settings.directions
+    unjoined = {*settings.directions, *settings.codes}
     for _ in range(JOINING_ROUNDS):
-        if not (joins := find_joins(teacher, settings.joined, settings.directions, least)):
+        if not (joins := find_joins(teacher, settings.joined, unjoined, least)):
             break
         teacher.add(joins)
         teacher.learn(JOINING_STEPS, range(JOINING_STEPS - 1))
@@ -71,7 +72,7 @@ def _columns(
                 name, rows, settings.ordered.get(name, ()), feature.categories, most
             )
             continue
-        values, codes = rows.column(name), settings.codes.get(name, ())
+        values, codes = rows.column(name), tuple(settings.codes.get(name, ()))
         if name in settings.cuts:
             cuts = np.sort(settings.cuts[name])
         else:

@@ -54,6 +54,10 @@ class BitPoints(Points):
 
     def check(self, columns: RawRows, scaling: Scaling, classes: int) -> None:
         settings, bits = self.settings, packed(columns)
+        if settings.cuts or settings.codes or settings.ordered:
+            raise ValueError(
+                "columns that are packed as bits have no cuts, codes or order to declare"
+            )
         named = {*settings.increasing, *settings.decreasing, *settings.include}
         super().check(bits.only([n for n in sorted(named) if n in bits.columns]), scaling, classes)
 

@@ -10,6 +10,7 @@ from scmlearn.export import Input
 from scmlearn.export.javascript import JavaScript
 from scmlearn.export.writer import WRITTEN_FORMS, Writer
 from scmlearn.forms import BallRules, ClassTallies
+from scmlearn.forms.legend import About
 from scmsweep.models.export import input_of
 from scmsweep.models.predictor import Predictor
 from scmsweep.report.model.diagram import Answer, Path
@@ -24,7 +25,8 @@ MOST_FIELDS = 200
 class Field:
     column: Input
     categories: list[str] | None  # None for a number
-    unit: str
+    heading: str
+    about: About
 
     @property
     def choices(self) -> list[str | None] | None:
@@ -37,7 +39,10 @@ class Field:
         return {
             "column": self.column.name,
             "choices": self.choices,
-            "unit": self.column.unit,
+            "units": [unit for unit in (self.about.unit, self.column.unit) if unit],
+            "range": self.about.range,
+            "range_words": for_terminal(self.about.range_words),
+            "codes": list(self.about.codes),
             "missing": self.column.missing_numbers,
             "missing_range": self.column.missing_range,
             "unwidened": self.column.unwidened,
@@ -81,12 +86,17 @@ def _field(model: Predictor, name: str) -> Field:
     """A menu names no category that the model file does not."""
     schema, form = model.training.input, model.form
     feature = next(feature for feature in model.features if feature.name == name)
+    heading, about = model.legend.heading(name), model.legend[name]
     if feature.type == "numeric":
-        return Field(input_of(schema, name), None, schema.units.get(name, ""))
+        sign = "" if about.unit else schema.units.get(name)
+        return Field(
+            input_of(schema, name), None, f"{heading} ({sign})" if sign else heading, about
+        )
     known = set(feature.categories)
     if isinstance(form, BallRules):
         known |= {str(ball.center[form.scaling.names.index(name)] or "") for ball in form.balls}
-    return Field(input_of(schema, name), sorted(known - {""}), "")
+    menu = [each for each in dict.fromkeys([*about.order, *sorted(known)]) if each]
+    return Field(input_of(schema, name), menu, heading, about)
 
 
 def _inert(code: str) -> Markup:

@@ -10,8 +10,9 @@ from markupsafe import Markup, escape
 from scmlearn.basics.wording import ClassNames, written
 from scmlearn.forms import Form, RiskCard
 from scmlearn.forms.balls import BallRules
-from scmlearn.forms.bands import factors
+from scmlearn.forms.card_lines import about_codes, printed_factors
 from scmlearn.forms.conditions import Condition
+from scmlearn.forms.legend import NO_LEGEND, Legend
 from scmlearn.forms.rules import Rules
 from scmlearn.forms.tally import ClassTallies, Tally
 from scmlearn.forms.tied_sum import TiedSum
@@ -60,7 +61,9 @@ class Diagram:
         return str(escape(written("missing"))) in self.html.lower()
 
 
-def diagram(form: Form, classes: Sequence[Answer], label: str) -> Diagram | None:
+def diagram(
+    form: Form, classes: Sequence[Answer], label: str, legend: Legend = NO_LEGEND
+) -> Diagram | None:
     """`classes` go by the form's own codes. None for a classifier that is better put in words."""
     if type(form) not in _TEMPLATES or not 0 < len(form.columns) <= MOST_COLUMNS:
         return None
@@ -71,6 +74,7 @@ def diagram(form: Form, classes: Sequence[Answer], label: str) -> Diagram | None
         return len(lines) - 1
 
     paths = leaves(form.root) if isinstance(form, Tree) else ()
+    factors = printed_factors(form.items, legend) if isinstance(form, Tally | ClassTallies) else []
     html = render(
         f"forms/{_TEMPLATES[type(form)]}.html",
         form=form,
@@ -78,7 +82,9 @@ def diagram(form: Form, classes: Sequence[Answer], label: str) -> Diagram | None
         names=ClassNames(tuple(each.name for each in classes)),
         label=label,
         line=line,
+        legend=legend,
         factors=factors,
+        about_codes=about_codes(factors),
         leaf_numbers={path: number for number, path in enumerate(paths, 1)},
     )
     return Diagram(Markup(html), lines)

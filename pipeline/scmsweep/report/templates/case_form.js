@@ -16,11 +16,18 @@ const part = id => document.getElementById(id);
 const written = number => String(Number(number.toPrecision(12))).replace("-", "−");
 const ownMark = new Intl.NumberFormat(navigator.language).format(0.5).includes(",") ? "," : ".";
 
+// Only at an end, and apart from the number if it has digits of its own, as 10^9/L does.
+function withoutUnit(text, declared) {
+  const unit = declared.normalize("NFKC");
+  if (text.endsWith(/^[\d.,]/.test(unit) ? ` ${unit}` : unit)) return text.slice(0, -unit.length).trim();
+  return /^\p{Sc}$/u.test(unit) || unit === "%" ? text.replace(unit, "").trim() : text;
+}
+
 // The fields take any text, since a field of the type "number" drops keys in silence: 45,5 is 455.
 // A reading has the value, which is null if it is missing, or else the fault.
 function readNumber(field, typed) {
   if (!typed.trim()) return {value: null};
-  const text = typed.normalize("NFKC").replace(field.unit, "").replace("−", "-").trim();
+  const text = field.units.reduce(withoutUnit, typed.normalize("NFKC").trim()).replace("−", "-");
   if (!/^[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?$/i.test(text)) {
     return {fault: "Type one number, with no thousands mark, or leave it empty."};
   }
@@ -35,6 +42,10 @@ function readNumber(field, typed) {
   const short = Number(value.toPrecision({{ single_digits }}));
   const widened = Math.fround(short) === value && value % 1 && Math.abs(value) >= {{ smallest_single }};
   return {value: field.unwidened && widened ? short : value};
+}
+
+function isOutside({range, codes}, value) {
+  return Boolean(range) && value != null && !codes.includes(value) && (value < range[0] || value > range[1]);
 }
 
 function read(field, input) {
@@ -61,10 +72,12 @@ function showRisk(total, lit) {
 
 function update() {
   const readings = fields.map((field, i) => read(field, inputs[i]));
+  const outside = fields.map((field, i) => isOutside(field, readings[i].value));
   readings.forEach(({fault}, i) => {
     inputs[i].setCustomValidity(fault ?? "");
     inputs[i].setAttribute("aria-invalid", Boolean(fault));
-    inputs[i].nextElementSibling.textContent = fault ?? "";
+    inputs[i].classList.toggle("outside", outside[i]);
+    inputs[i].nextElementSibling.textContent = fault ?? (outside[i] ? `Outside ${fields[i].range_words}. Check the unit.` : "");
   });
   const unreadable = readings.some(({fault}) => fault);
   const row = new Map(fields.map((field, i) => [field.column, readings[i].value ?? null]));
@@ -76,11 +89,15 @@ function update() {
   showTotals(unreadable ? null : total);
   if (risks) showRisk(unreadable ? null : total, !blank);
   part("case-note").textContent = unreadable ? "There is no answer until each marked value is a number."
+    : outside.includes(true) ? "A marked value is outside its range, so do not rely on this answer."
     : blank ? "Nothing is filled in, so this is the answer when every value is missing."
     : missing ? `${missing} of ${row.size} values ${missing > 1 ? "count" : "counts"} as missing.` : "";
   form.classList.toggle("blank", blank);
   for (const element of document.querySelectorAll("[data-line]")) {
-    element.classList.toggle("holds", !blank && !unreadable && lines[element.dataset.line](row));
+    const holds = !blank && !unreadable && lines[element.dataset.line](row);
+    // A code's line follows the bands of its column, and takes their place.
+    if (holds) for (const band of element.closest("tbody")?.rows ?? []) band.classList.remove("holds");
+    element.classList.toggle("holds", holds);
   }
 }
 

@@ -9,12 +9,12 @@ import pytest
 
 from scmlearn.basics.arrays import Words
 from scmlearn.data.rows import RawRows
-from scmlearn.forms.bands import factors
+from scmlearn.forms.card_lines import printed_factors
 from scmlearn.forms.conditions import Condition
+from scmlearn.forms.legend import NO_LEGEND
 from scmlearn.forms.tally import Tally
 from scmlearn.learners.conditions import ConditionPrior
 from scmlearn.learners.ranking import ranking_table
-from scmlearn.learners.ranking.cuts import cuts_below
 from scmlearn.learners.ranking.pricing import informed_nats
 from tests.core.learners.ranking.test_ranking import sample_of, searched
 from tests.core.problems import learner, problem
@@ -66,7 +66,7 @@ def rows_of(records):
 
 def assert_obeys(tally, settings, rows):
     along = {"grade": GRADES, "debt": np.arange(0, 20, 0.1), "age": range(99), "months": range(70)}
-    joined = [item for item in tally.items if len(item.conditions) > 1]
+    joined = [item for item in tally.items if len({c.column for c in item.conditions}) > 1]
     for name, values in along.items():
         steps = np.diff(totals_along(tally, name, values, rows))
         ways = {1: (steps >= 0).all(), -1: (steps <= 0).all()}
@@ -77,10 +77,12 @@ def assert_obeys(tally, settings, rows):
     for condition in (c for item in tally.items for c in item.conditions):
         if condition.column == "age" and settings.cuts:
             assert condition.cut in settings.cuts["age"]
-    for factor in factors(tally.items):
+    for factor in printed_factors(tally.items, NO_LEGEND):
         for band in factor.bands:
             inside = np.all([condition.holds(rows) for condition in band.conditions], axis=0)
-            is_code = factor.title == "months" and band.conditions[-1].cut == -8
+            is_code = band.words == "code -8"
+            if factor.title == "months":
+                inside &= rows.column("months") != -8
             follows = band.words == "missing" and band.points in [
                 b.points for b in factor.bands[:-1]
             ]
@@ -157,7 +159,7 @@ def test_the_prior_on_conditions_sums_to_at_most_one():
     known = {"cuts": {"x": [2, 3.14]}, "codes": {"x": [-8]}, "ordered": {"grade": GRADES}}
     prior = ConditionPrior.on(sample_of(columns, rng.random(200) < 0.5))
     nats = informed_nats(prior, learner("points", **known).settings)
-    cuts = {*np.arange(-20, 30, 0.25).tolist(), 3.14, *cuts_below(-8.0)}
+    cuts = {*np.arange(-20, 30, 0.25).tolist(), 3.14, math.nextafter(-8, -9)}
     sets = [each for size in range(1, 6) for each in combinations(GRADES, size)]
     conditions = [
         Condition(column="x", test="missing"),
