@@ -37,7 +37,11 @@ class Differences:
     """Counts over the batches of one table. A model file of format version 1 has no `Seen`."""
 
     def __init__(
-        self, features: Sequence[Feature], seen: Seen | None, legend: Legend, note_shifts: bool = True
+        self,
+        features: Sequence[Feature],
+        seen: Seen | None,
+        legend: Legend,
+        note_shifts: bool = True,
     ) -> None:
         self._features, self._seen, self._rows = features, seen, 0
         self._known = {f.name: self._known_in(f) for f in features if f.type == "categorical"}
