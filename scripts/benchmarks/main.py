@@ -34,10 +34,14 @@ LISTING = "\b\nSections:\n" + "\n".join(
 )
 @click.option("--pyscm", metavar="PYTHON", help="Of a separate environment that has pyscm-ml.")
 @click.option("--fasterrisk", metavar="PYTHON", help="Of one that has fasterrisk.")
+@click.option("--lightgbm", type=EXISTING, help="A folder that LightGBM is installed in.")
 @click.option("--release", type=EXISTING, help="A checkout of an earlier version, to compare with.")
-@click.option("--data", type=EXISTING, multiple=True, help="A table, for a section that takes any.")
+@click.option(
+    "--data", type=EXISTING, multiple=True, help="A table or folder, if a section needs one."
+)
 @click.option("--size", type=click.IntRange(1), help="For a section whose help names it.")
 def main(sections: tuple[str, ...], **options: Any) -> None:
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
     for section in sections or USUAL:
         with tempfile.TemporaryDirectory() as folder:

@@ -17,7 +17,6 @@ import pyarrow as pa
 import pyarrow.csv
 import pyarrow.parquet
 
-from benchmarks.measuring import SCMSWEEP, cost, median_seconds
 from benchmarks.sections import Bench, Figure, section
 from scmsweep.reading import ReadOptions, read_batches, read_dataset
 
@@ -64,40 +63,6 @@ def reading(bench: Bench) -> Iterator[Figure]:
 def reading_parquet(bench: Bench) -> Iterator[Figure]:
     """The same for Parquet."""
     yield from _growth(bench, "parquet")
-
-
-@section("reading-commands")
-def reading_commands(bench: Bench) -> Iterator[Figure]:
-    """`predict` and `inspect` on --size rows, by default a million, against `pandas.read_csv`."""
-    folder, model = bench.folder, bench.folder / "model.json"
-    small, large = folder / "small.csv", folder / "large.csv"
-    write_learnable_table(small, 2000)
-    write_learnable_table(large, bench.size or 1_000_000)
-    training = ["--data", small, "--label", "label", "--learners", "points", "--cpus", 1]
-    cost([*SCMSWEEP, "run", *training, "--out", folder / "run"])
-    cost([*SCMSWEEP, "select", folder / "run", "--by", "certificate", "--model", model])
-    pandas, predict, inspect = median_seconds(
-        [sys.executable, "-c", "import pandas, sys; pandas.read_csv(sys.argv[1])", large],
-        [*SCMSWEEP, "predict", model, large],
-        [*SCMSWEEP, "inspect", large, "--label", "label"],
-        repeats=5,
-    )
-    yield "A script that calls `pandas.read_csv`", f"{pandas:.2f} s"
-    yield "… `predict` against that", f"{predict / pandas:.2f}×"
-    yield "… `inspect` against that", f"{inspect / pandas:.2f}×"
-
-
-def write_learnable_table(path: Path, rows: int) -> None:
-    """16 numbers, one with gaps, 4 categories, and a noisy label."""
-    random = np.random.default_rng(0)
-    numbers = random.normal(size=(16, rows)).round(4)
-    columns = {f"x{i}": pa.array(values) for i, values in enumerate(numbers)}
-    columns["x15"] = pa.array(numbers[15], mask=random.random(rows) < 0.05)
-    colours = pa.array(["red", "green", "light blue", "grey"])
-    columns |= {f"colour{i}": colours.take(random.integers(0, 4, rows)) for i in range(4)}
-    positive = numbers[:8].sum(axis=0) + 2 * random.normal(size=rows) > 0
-    table = pa.table(columns | {"label": np.where(positive, "yes", "no")})
-    pyarrow.csv.write_csv(table, path, pyarrow.csv.WriteOptions(quoting_style="none"))
 
 
 def _growth(bench: Bench, suffix: str) -> Iterator[Figure]:

@@ -19,6 +19,7 @@ class Bench:
     yardstick: Path | None
     pyscm: str | None
     fasterrisk: str | None
+    lightgbm: Path | None
     release: Path | None
     data: tuple[Path, ...]
     size: int | None

@@ -67,6 +67,12 @@ def sum_down(terms: FloatArray) -> FloatArray:
     return np.asarray(np.add.reduce(terms, axis=0))
 
 
+def sorted_numbers(values: FloatArray) -> FloatArray:
+    """In rising order, and without the missing ones."""
+    ordered = np.sort(values)
+    return ordered[: np.searchsorted(ordered, np.nan)]
+
+
 def spans(total: int, length: int) -> Iterator[slice]:
     """Cut range(total) into slices of the given length."""
     length = max(1, length)

@@ -8,7 +8,7 @@ from typing import Annotated, Literal, Self
 import numpy as np
 from pydantic import Field
 
-from scmlearn.basics.arrays import BoolArray, FloatArray
+from scmlearn.basics.arrays import BoolArray, FloatArray, IntArray, sorted_numbers
 from scmlearn.basics.record import Record
 from scmlearn.data.rows import RawRows, category_code
 
@@ -70,7 +70,8 @@ class Preprocessing(Record):
             (f.low, f.span, f.fill) if f.type == "numeric" else (0, 1, 0) for f in self.features
         ]
         low, span, fill = np.reshape(fits, (-1, 3)).T
-        scaled = np.where(np.isnan(values), fill, values)
+        scaled = np.array(values, np.float64, order="C")  # distances read a row at a time
+        np.copyto(scaled, fill, where=np.isnan(scaled))
         with np.errstate(over="ignore"):
             scaled -= low
             scaled /= span
@@ -137,7 +138,7 @@ class Declarations:
             features=tuple(
                 self._categorical(name, values, reference.texts)
                 if is_text
-                else self._numeric(name, values[~np.isnan(values)])
+                else self._numeric(name, sorted_numbers(values))
                 for name, is_text, values in columns
             )
         )
@@ -149,14 +150,16 @@ class Declarations:
         return CategoricalFeature(name=name, categories=tuple(sorted(set(known))))
 
     def _numeric(self, name: str, seen: FloatArray) -> NumericFeature:
-        fill = float(np.median(seen)) if len(seen) else 0.0
+        """`seen` is sorted."""
+        middle = seen[(len(seen) - 1) // 2 : len(seen) // 2 + 1]
+        fill = float(middle.mean()) if len(seen) else 0.0
         if name in self.ranges:
             low, high = self.ranges[name]
             fill = (low + high) / 2
         elif self.scaling == "none" or not len(seen):
             low, high = 0.0, 1.0
         else:
-            low, high = float(seen.min()), float(seen.max())
+            low, high = float(seen[0]), float(seen[-1])
         return NumericFeature(name=name, low=low, span=high - low or 1.0, fill=fill)
 
 
@@ -164,11 +167,13 @@ def _categorical_names(rows: RawRows) -> set[str]:
     return set(itertools.compress(rows.names, rows.categorical))
 
 
-def flat_in_reference(reference: RawRows, training: RawRows) -> list[str]:
+def flat_in_reference(rows: RawRows, reference: IntArray, training: IntArray) -> list[str]:
     """The columns that vary in the training rows but are constant or empty in the reference."""
 
-    def varies(rows: RawRows) -> BoolArray:
-        highest = np.fmax.reduce(rows.values, axis=0, initial=-np.inf)
-        return np.asarray(highest > np.fmin.reduce(rows.values, axis=0, initial=np.inf))
+    def varies(values: FloatArray) -> bool:
+        return bool(
+            np.fmax.reduce(values, initial=-np.inf) > np.fmin.reduce(values, initial=np.inf)
+        )
 
-    return [reference.names[i] for i in np.flatnonzero(varies(training) & ~varies(reference))]
+    columns = zip(rows.names, rows.values.T, strict=True)
+    return [name for name, x in columns if not varies(x[reference]) and varies(x[training])]

@@ -2,6 +2,7 @@
 
 A category is coded by a hash of its text. That is a fixed function of the text alone, so codes need
 no fitted vocabulary and agree between files. A missing number is NaN; a missing category is "".
+Nearly all work reads a column at a time, so each column lies in one piece of memory.
 """
 
 import hashlib
@@ -12,9 +13,10 @@ from typing import Self
 
 import numpy as np
 
-from scmlearn.basics.arrays import Column, FloatArray, IntArray, Value, Words
+from scmlearn.basics.arrays import BoolArray, Column, FloatArray, IntArray, Value, Words
 
 FNV_START, FNV_PRIME = 0xCBF29CE484222325, 0x100000001B3
+_GLANCE = 100  # rows, in which most columns are seen to vary
 
 
 def category_code(text: str) -> float:
@@ -35,8 +37,11 @@ def name_hash(name: str) -> int:
 class RawRows:
     names: tuple[str, ...]
     categorical: tuple[bool, ...]
-    values: FloatArray  # [row, column]
+    values: FloatArray  # [row, column]. It may be shared, so it is never changed.
     texts: Mapping[float, str]  # each category code's text
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "values", np.asfortranarray(self.values))
 
     @classmethod
     def from_columns(cls, columns: Mapping[str, Column]) -> Self:
@@ -51,8 +56,9 @@ class RawRows:
             else:
                 numbers.append(np.asarray(column, np.float64))
         categorical = tuple(isinstance(column, Words) for column in columns.values())
-        # Adding zero turns −0.0 into 0.0, so that equal rows have equal bytes.
-        return cls(tuple(columns), categorical, np.column_stack(numbers) + 0.0, texts)
+        values = np.stack(numbers).T
+        values += 0.0  # which turns −0.0 into 0.0, so that equal rows have equal bytes
+        return cls(tuple(columns), categorical, values, texts)
 
     def __len__(self) -> int:
         return len(self.values)
@@ -71,13 +77,13 @@ class RawRows:
         position = {name: i for i, name in enumerate(self.names)}
         chosen = [position[name] for name in names]
         categorical = tuple(self.categorical[i] for i in chosen)
-        return RawRows(tuple(names), categorical, self.values[:, chosen], self.texts)
+        return RawRows(tuple(names), categorical, self.values.T[chosen].T, self.texts)
 
     def varying(self) -> "RawRows":
         """Without the columns that are constant here, and the texts of categories that are not."""
-        first = self.values[:1]
-        differs = (self.values != first) & ~(np.isnan(self.values) & np.isnan(first))
-        kept = self.only([self.names[i] for i in np.flatnonzero(differs.any(axis=0))])
+        varies = _varies(self.values[:_GLANCE])
+        varies[~varies] = _varies(self.values[:, ~varies])
+        kept = self.only([self.names[i] for i in np.flatnonzero(varies)])
         codes = np.unique(kept.values[:, np.flatnonzero(kept.categorical)]).tolist()
         return replace(kept, texts={code: self.texts[code] for code in codes})
 
@@ -86,7 +92,9 @@ class RawRows:
         return self.only(sorted(self.names, key=lambda name: (name_hash(name), name)))
 
     def take(self, rows: IntArray) -> "RawRows":
-        return RawRows(self.names, self.categorical, self.values[rows], self.texts)
+        if len(rows) == len(self) and np.array_equal(rows, np.arange(len(self))):
+            return self
+        return RawRows(self.names, self.categorical, self.values.T.take(rows, 1).T, self.texts)
 
     def followed_by(self, *others: "RawRows") -> "RawRows":
         values = np.concatenate([part.values for part in (self, *others)])
@@ -100,6 +108,11 @@ class RawRows:
             name: self.texts[value] if is_text else None if math.isnan(value) else value
             for name, is_text, value in cells
         }
+
+
+def _varies(values: FloatArray) -> BoolArray:
+    first = values[:1]
+    return np.asarray(((values != first) & ~(np.isnan(values) & np.isnan(first))).any(axis=0))
 
 
 def coded(values: Sequence[Value]) -> list[float]:

@@ -40,7 +40,9 @@ class Draw(IntEnum):
 
 
 def shuffled(count: int, seed: int, draw: Draw, *repeat: int) -> IntArray:
-    return np.argsort(_keys(count, seed, draw, *repeat), kind="stable")
+    keys = _keys(count, seed, draw, *repeat)
+    order = np.argsort(keys)  # several times as fast as a stable sort, and the same but for ties
+    return order if np.diff(keys[order]).all() else np.argsort(keys, kind="stable")
 
 
 def chosen(count: int, wanted: int, seed: int, draw: Draw, *repeat: int) -> BoolArray:

@@ -1,5 +1,6 @@
 """The command line. A command imports what it needs only when it runs, so --help is quick."""
 
+import atexit
 import gc
 import sys
 from contextlib import suppress
@@ -51,6 +52,9 @@ class _Commands(click.Group):
     def main(self, *args: Any, **kwargs: Any) -> Any:
         spell_out_what_the_encoding_lacks()
         gc.set_threshold(50_000)  # at the usual 700, collecting slows the imports by an eighth
+        atexit.register(
+            gc.freeze
+        )  # to collect what the system is about to free only delays the end
         try:
             return super().main(*args, **kwargs)
         except OSError as error:  # such as a full disk under --help

@@ -6,8 +6,10 @@ import json
 import numpy as np
 import pandas as pd
 
-from scmlearn.basics.arrays import Column, IntArray, Words
+from scmlearn.basics.arrays import Column, IntArray, Words, spans
 from scmlearn.data.rows import RawRows
+
+_CELLS_AT_ONCE = 50_000  # which stay in the processor's cache
 
 
 def as_raw_rows(features: pd.DataFrame) -> RawRows:
@@ -29,9 +31,12 @@ class RowHash:
         self._hash = hashlib.sha256(json.dumps(names).encode())
 
     def add(self, raw: RawRows, labels: IntArray) -> "RowHash":
-        # NaN has many bit patterns, and no value is infinite.
-        cells = np.nan_to_num(np.column_stack([raw.values, labels]), nan=np.inf, copy=False)
-        self._hash.update(np.ascontiguousarray(cells, "<f8").data)
+        width = raw.values.shape[1] + 1
+        for span in spans(len(raw), _CELLS_AT_ONCE // width):
+            cells = np.empty((span.stop - span.start, width), "<f8")
+            cells[:, :-1], cells[:, -1] = raw.values[span], labels[span]
+            cells[np.isnan(cells)] = np.inf  # NaN has many bit patterns, and no value is infinite
+            self._hash.update(cells.data)
         return self
 
     def hexdigest(self) -> str:

@@ -21,6 +21,7 @@ from scmsweep.storage.tasks import Task
 
 MANIFEST, SHARDS, HALVES, FAILURES = "run.json", "classifiers", "halves", "failures"
 _READERS = 4  # an object store answers each read slowly, but many at once
+_DICTIONARY_BYTES = 2**15  # a column with more distinct values is much quicker to write plainly
 
 
 @dataclass(frozen=True)
@@ -55,12 +56,12 @@ class RunStore:
         store.require_same_run(wanted)
         for name, table in stored_rows.role_tables(problem).items():
             if (stored := store._read_sealed(name)) is None:
-                folder.write(name, sealing.seal(table, store.seal_name(name)))
+                store._write_rows(name, table)
             elif not stored_rows.same_rows(stored, table):
                 raise store._another_run(["this installation splits the rows differently"])
         for name, table in stored_rows.value_tables(problem.raw):
             if store._read_sealed(name) is None:
-                folder.write(name, sealing.seal(table, store.seal_name(name)))
+                store._write_rows(name, table)
         store.problem = problem  # reading the rows back would hold them twice
         if wanted.input.packed_columns:
             folder.remove_abandoned(stored_bits.FOLDER)
@@ -132,6 +133,10 @@ class RunStore:
             "charged for its own grid and data, so it cannot be changed or widened. Use a new "
             "folder with --out."
         )
+
+    def _write_rows(self, name: str, table: pa.Table) -> None:
+        limit = {"dictionary_pagesize_limit": _DICTIONARY_BYTES}
+        self.folder.write(name, sealing.seal(table, self.seal_name(name), None, **limit))
 
     def _read_sealed(self, name: str) -> bytes | None:
         content = self.folder.read(name)

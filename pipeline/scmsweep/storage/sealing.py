@@ -5,6 +5,7 @@ zeros in the seal's place. A file that is cut, changed or put under another name
 """
 
 import hashlib
+import io
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -18,14 +19,16 @@ _BLANK = b"0" * 64
 def seal(
     table: pa.Table, name: str, notes: Mapping[str, str] | None = None, **options: Any
 ) -> bytes:
-    sink = pa.BufferOutputStream()
+    sink = io.BytesIO()
     # Without Arrow's own schema, dictionary columns are read back as plain text.
     with pq.ParquetWriter(sink, table.schema, store_schema=False, **options) as writer:
         writer.write_table(table)
         writer.add_key_value_metadata({**(notes or {}), "scmsweep.seal": (_MARK + _BLANK).decode()})
-    content = sink.getvalue().to_pybytes()
-    start = content.rindex(_MARK) + len(_MARK)
-    return bytes(content[:start] + _checksum(content, start, name) + content[start + len(_BLANK) :])
+    with sink.getbuffer() as content:  # which is sealed in place, since it can be large
+        footer = len(content) - 8 - int.from_bytes(content[-8:-4], "little")
+        start = footer + bytes(content[footer:]).rindex(_MARK) + len(_MARK)
+        content[start : start + len(_BLANK)] = _checksum(content, start, name)
+    return sink.getvalue()
 
 
 def is_sealed(content: bytes, name: str) -> bool:
@@ -33,7 +36,7 @@ def is_sealed(content: bytes, name: str) -> bool:
     return content[start : start + len(_BLANK)] == _checksum(content, start, name)
 
 
-def _checksum(content: bytes, start: int, name: str) -> bytes:
+def _checksum(content: bytes | memoryview, start: int, name: str) -> bytes:
     digest, view = hashlib.sha256(name.encode()), memoryview(content)
     for part in (view[:start], _BLANK, view[start + len(_BLANK) :]):
         digest.update(part)

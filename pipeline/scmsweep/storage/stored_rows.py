@@ -39,9 +39,9 @@ def value_tables(raw: RawRows) -> Iterable[tuple[str, pa.Table]]:
     values = {}
     for name, is_text, column in zip(raw.names, raw.categorical, raw.values.T, strict=True):
         if is_text:
-            codes, positions = np.unique(column, return_inverse=True)
-            words = [raw.texts[code] for code in codes.tolist()]
-            values[name] = pa.DictionaryArray.from_arrays(positions, words)
+            encoded = pa.array(column).dictionary_encode()
+            words = [raw.texts[code] for code in encoded.dictionary.to_pylist()]
+            values[name] = pa.DictionaryArray.from_arrays(encoded.indices, words)
         else:
             values[name] = pa.array(column)
     return [(VALUES, pa.table(values))]

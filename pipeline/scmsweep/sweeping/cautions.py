@@ -68,11 +68,10 @@ def numbered_columns(data: Data, config: Config) -> list[str]:
 
 def poorly_scaled(problem: Problem, config: Config) -> list[str]:
     """Warnings about columns that the scaling serves badly."""
-    reference, train = (
-        problem.raw.take(problem.split.rows(r)) for r in (Role.REFERENCE, Role.TRAIN)
-    )
+    raw = problem.raw
+    reference, train = problem.split.rows(Role.REFERENCE), problem.split.rows(Role.TRAIN)
     declared, warnings = {*config.data.ranges, *config.data.categories}, []
-    flat = [name for name in flat_in_reference(reference, train) if name not in declared]
+    flat = [name for name in flat_in_reference(raw, reference, train) if name not in declared]
     if flat and len(reference) and not config.sweep.quick:
         warnings.append(
             f"the {len(reference):,} rows drawn to fit the scaling have one value at most "
@@ -82,12 +81,10 @@ def poorly_scaled(problem: Problem, config: Config) -> list[str]:
     blinded = [learner.name for learner in config.learners if learner.traits.uses_scaling]
     squeezed = [
         name
-        for name, is_text, values in zip(
-            train.names, train.categorical, train.values.T, strict=True
-        )
-        if not is_text and name not in declared and _is_squeezed(values)
+        for name, is_text, values in zip(raw.names, raw.categorical, raw.values.T, strict=True)
+        if blinded and not is_text and name not in declared and _is_squeezed(values[train])
     ]
-    if blinded and squeezed and config.data.scaling != "none":
+    if squeezed and config.data.scaling != "none":
         others = " and ".join(
             name for name, each in LEARNERS.items() if not each.traits.uses_scaling
         )

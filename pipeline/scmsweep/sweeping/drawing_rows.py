@@ -36,6 +36,8 @@ def draw_rows(rows: IntArray, config: Config) -> tuple[IntArray, BoolArray]:
         m = count - wanted if wanted else min(int(count * suite.train_share), suite.most_train_rows)
         train, test = np.split(np.random.default_rng(seed).permutation(count), [m])
         test = test[: suite.most_test_rows]
+    elif not wanted and data.train_rows is None:
+        return rows, np.zeros(count, np.bool_)
     else:
         draw = Draw.FIRST_TEST if config.versions.test_rows == 1 else Draw.TEST
         test, train = np.split(shuffled(count, seed, draw), [wanted])

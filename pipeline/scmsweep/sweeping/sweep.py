@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -11,7 +11,6 @@ from typing import Any, Self
 
 from scmlearn.basics.wording import counted
 from scmlearn.data.bits import BitRows
-from scmlearn.search.compiling import rehearsals
 from scmlearn.search.halves import candidate_columns
 from scmlearn.search.table import table_columns
 from scmsweep.configuration.config import Config
@@ -34,7 +33,7 @@ from scmsweep.storage.tasks import Task
 from scmsweep.sweeping.best_so_far import BestSoFar
 from scmsweep.sweeping.planning import in_sending_order, plan
 from scmsweep.sweeping.preparation import Prepared, prepare_rows
-from scmsweep.sweeping.worker import TrainShard
+from scmsweep.sweeping.worker import TrainShard, new_rehearsals
 from scmsweep.text.console import Console, duration
 
 
@@ -178,12 +177,15 @@ class Sweep:
         """Fill the kernels' cache for these tasks, or for all, before local workers start."""
         if placement.address is not None:
             return
-        kinds = dict.fromkeys((t.learner, t.half is not None) for t in tasks or self.manifest.tasks)
-        needed = []
-        for name, on_half in kinds:
-            with suppress(Exception):  # it is raised again in the learner's tasks, which report it
-                learner = self.config.learner(name)
-                needed += rehearsals(learner, self.prepared.problem, on_half=on_half)
+        run_id, problem = self.manifest.run_id, self.prepared.problem
+        kinds = {(t.learner, t.half is None): t for t in tasks or self.manifest.tasks}
+        needed = [
+            rehearsal
+            for task in kinds.values()
+            for rehearsal in new_rehearsals(
+                run_id, self.config.learner(task.learner), problem, task
+            )
+        ]
         compile_kernels(needed, placement.local_cpus, console)
 
     def require_memory(self, placement: Placement, tasks: Sequence[Task] | None = None) -> None:

@@ -7,14 +7,26 @@ from dataclasses import dataclass
 
 from scmlearn.basics.arrays import Table, table_of
 from scmlearn.learners.protocol import AnyLearner
-from scmlearn.search.compiling import rehearsals
+from scmlearn.search.compiling import Rehearsal, rehearsals
 from scmlearn.search.halves import train_half
 from scmlearn.search.problem import Problem
 from scmlearn.search.table import train_block
 from scmsweep.storage import shards
 from scmsweep.storage.tasks import Task
 
-_loaded: set[tuple[str, str, bool]] = set()
+_rehearsed: set[tuple[str, str, bool]] = set()
+
+
+def new_rehearsals(
+    run_id: str, learner: AnyLearner, problem: Problem, task: Task
+) -> list[Rehearsal]:
+    """Those for this kind of task, unless this process has been given them already."""
+    on_half = task.half is not None
+    if (key := (run_id, learner.name, on_half)) not in _rehearsed:
+        _rehearsed.add(key)
+        with suppress(Exception):  # it is raised again in the learner's tasks, which report it
+            return rehearsals(learner, problem, on_half=on_half)
+    return []
 
 
 @dataclass(frozen=True)
@@ -40,9 +52,6 @@ class TrainShard:
 
     def _load_kernels(self, problem: Problem) -> None:
         """Keep loading, or compiling on a node with another kind of CPU, out of the task's time."""
-        on_half = self.task.half is not None
-        if (key := (self.run_id, self.learner.name, on_half)) not in _loaded:
-            for rehearsal in rehearsals(self.learner, problem, on_half=on_half):
-                with suppress(Exception):  # a learner need not be able to train on so few rows
-                    rehearsal()
-            _loaded.add(key)
+        for rehearsal in new_rehearsals(self.run_id, self.learner, problem, self.task):
+            with suppress(Exception):  # a learner need not be able to train on so few rows
+                rehearsal()

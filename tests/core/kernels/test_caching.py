@@ -78,6 +78,11 @@ def test_it_is_compiled_once_for_each_cpu_and_again_after_damage_or_an_edit(pyth
     assert said(python(CALL)) == ["3 1"]
 
 
+def test_a_cached_kernel_is_loaded_without_the_rest_of_the_compiler(python):
+    asked = "import sys, kernels; kernels.first(1); print('numba.np.arraymath' in sys.modules)"
+    assert said(python(asked)) + said(python(asked)) == ["True", "False"]
+
+
 def test_two_cores_share_the_compiling_and_a_second_run_says_nothing(python, tmp_path):
     (tmp_path / "rehearsals.py").write_text(REHEARSALS)
     assert said(python(SHARING))[0].startswith("Compiling the kernels")

@@ -44,8 +44,8 @@ def test_missing_is_a_category_and_unseen_ones_have_no_indicator():
 
 
 def test_columns_that_only_the_reference_sees_as_flat_are_found():
-    assert flat_in_reference(ROWS.take(np.array([0, 3])), ROWS) == ["town"]
-    assert flat_in_reference(ROWS.take(np.array([2])), ROWS) == ["age", "town"]
+    assert flat_in_reference(ROWS, np.array([0, 3]), np.arange(len(ROWS))) == ["town"]
+    assert flat_in_reference(ROWS, np.array([2]), np.arange(len(ROWS))) == ["age", "town"]
 
 
 @pytest.mark.parametrize(

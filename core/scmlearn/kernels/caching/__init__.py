@@ -19,6 +19,7 @@ from typing import Any
 import llvmlite
 import numba
 from numba.core.compiler_lock import global_compiler_lock
+from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 
 _CHECKSUM_BYTES = 32
@@ -48,12 +49,19 @@ def keep_safely(kernel: Any, folder: Path) -> None:
     with suppress(AttributeError):
         start = Path(kernel._cache.cache_path, kernel._cache._impl.filename_base)
         files, compile_for = _Files(start, _stamp(folder)), kernel.compile
+        load_alone = kernel._cache._load_overload
 
         def compile_in_turn(signature: object) -> Any:
             with global_compiler_lock, files.while_compiling:
                 return compile_for(signature)
 
-        kernel._cache._cache_file, kernel.compile = files, compile_in_turn
+        def load(signature: object, context: Any) -> Any:
+            """numba would first import all that it can compile, which takes a third of a second."""
+            rtsys.initialize(context)
+            return load_alone(signature, context)
+
+        kernel._cache._cache_file, kernel._cache.load_overload = files, load
+        kernel.compile = compile_in_turn
 
 
 @cache

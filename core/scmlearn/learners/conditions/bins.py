@@ -7,13 +7,14 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from scmlearn.basics.arrays import FloatArray, IntArray
+from scmlearn.basics.arrays import FloatArray, IntArray, sorted_numbers, spans
 from scmlearn.data.preprocessing import Preprocessing
 from scmlearn.data.rows import RawRows
 from scmlearn.forms.conditions import Condition
 from scmlearn.forms.round_cuts import Gap
 
 MOST_BINS = 255  # in a column, beside its spare one
+_MOST_COMPARED, _ROWS_AT_ONCE = 100, 8192
 
 
 @dataclass(frozen=True)
@@ -33,18 +34,18 @@ class Bins:
     def of(cls, rows: RawRows, preprocessing: Preprocessing, quantiles: int = 32) -> Self:
         codes, tops = np.empty(rows.values.shape[::-1], np.uint8), []
         for column, feature in enumerate(preprocessing.features):
-            values = np.ascontiguousarray(rows.values[:, column])
+            values = rows.values[:, column]
             if feature.type == "numeric":
                 top = _quantile_tops(values, quantiles)
-                codes[column] = np.searchsorted(top, values)  # NaN sorts last
+                codes[column] = _places(top, values)
             else:
-                seen, places, counts = np.unique(values, return_inverse=True, return_counts=True)
+                seen, counts = np.unique(values, return_counts=True)
                 listed = set(feature.categories)
                 counts *= [rows.texts[code] in listed for code in seen.tolist()]
                 kept = np.argsort(-counts, kind="stable")[: min(MOST_BINS, (counts > 0).sum())]
                 top, bin_of = seen[kept], np.full(len(seen), len(kept))
                 bin_of[kept] = range(len(kept))
-                codes[column] = bin_of[places]
+                codes[column] = bin_of[_places(seen, values)]
             tops.append(top)
         return cls(rows, codes, np.array([len(top) for top in tops], np.int64), tuple(tops))
 
@@ -59,9 +60,19 @@ class Bins:
         return Condition(column=self.rows.names[column], test="in", categories=tuple(names))
 
 
+def _places(tops: FloatArray, values: FloatArray) -> IntArray:
+    """`np.searchsorted`. To compare with each of a few tops is faster, as it has no branches."""
+    if len(tops) > _MOST_COMPARED:
+        return np.searchsorted(tops, values)
+    places = np.full(len(values), len(tops), np.uint8)
+    for span in spans(len(values), _ROWS_AT_ONCE):
+        places[span] -= (values[span] <= tops[:, None]).view(np.uint8).sum(0, np.uint8)
+    return places
+
+
 def _quantile_tops(values: FloatArray, quantiles: int) -> FloatArray:
     """A value that fills a quantile by itself, such as a sentinel, gets a bin to itself."""
-    ordered = np.sort(values[~np.isnan(values)])
+    ordered = sorted_numbers(values)
     distinct = ordered[np.append(ordered[1:] != ordered[:-1], True)[: len(ordered)]]
     if len(distinct) <= quantiles:
         return np.asarray(distinct)

@@ -34,7 +34,7 @@ class Subsample:
         least = np.minimum(counts, max(int(RARE_SHARE * most / classes), 1))
         quotas = np.maximum(counts * most // sample.m, least)
         order = shuffled(sample.m, sample.seed, Draw.CENTERS, STREAM)
-        by_class = order[np.argsort(labels[order], kind="stable")]
+        by_class = order[np.argsort(sample.labels[order], kind="stable")]
         rank = np.arange(sample.m) - np.repeat(np.cumsum(counts) - counts, counts)
         kept = np.sort(by_class[rank < np.repeat(quotas, counts)])
         shifts = np.log(np.maximum(counts, 1) / np.maximum(quotas, 1))

@@ -65,6 +65,15 @@ def test_a_cut_between_bins_splits_the_rows_as_the_codes_do():
     assert np.array_equal(bins.among(7, [0, 2]).holds(ROWS), np.isin(bins.codes[7], [0, 2]))
 
 
+@pytest.mark.parametrize("quantiles", [1, 32, 100, 127])
+def test_a_number_lies_in_the_first_bin_whose_top_reaches_it(quantiles):
+    values = np.random.default_rng(0).normal(size=20_000).round(2)
+    values[::7] = np.nan
+    rows = RawRows.from_columns({"x": values})
+    bins = Bins.of(rows, Declarations().fit(rows), quantiles)
+    assert np.array_equal(bins.codes[0], np.searchsorted(bins.tops[0], values))
+
+
 def test_unlisted_categories_share_the_spare_bin():
     bins = Bins.of(ROWS, Declarations(categories={"colour": ["red", "pink"]}).fit(ROWS))
     assert np.array_equal(bins.codes[7], COLUMNS["colour"].codes != 0)

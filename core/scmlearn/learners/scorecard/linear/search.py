@@ -3,11 +3,12 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from scmlearn.basics.arrays import FloatArray, sum_down
+from scmlearn.basics.arrays import FloatArray, spans, sum_down
 from scmlearn.data.preprocessing import Preprocessing
 from scmlearn.data.sample import Sample, Shape
 from scmlearn.learners.conditions import Bins, Gap
@@ -60,7 +61,7 @@ class _Offer:
         terms = [each[1] for each in kept]
         return cls(
             terms,
-            np.array([np.ones(len(rows)), *(each[2] for each in kept)]).T.copy(),
+            _side_by_side([np.ones(len(rows)), *(each[2] for each in kept)]),
             np.array([0.0, *(each[3] for each in kept)]),
             np.array([1.0, *(each[4] for each in kept)]),
             np.array([0.0, *(CHARGE + PARTIAL_CHARGE * term.is_partial for term in terms)]),
@@ -87,10 +88,14 @@ class _Offer:
         weighted = np.column_stack([design * curvature[:, None], self.counts[:, 1] - fit.chances])
         sums = products(weighted, self.values)
         explained = sum_down(products(inverse.T.copy(), sums[:-1]) ** 2)
-        whole = products(curvature[:, None].copy(), self.values * self.values)[0]
+        whole = products(curvature[:, None].copy(), self._squares)[0]
         gains = sums[-1] ** 2 / (np.maximum(whole - explained, 0) + RIDGE) / 2 - self.charges
         gains[list(fit.chosen)] = -np.inf
         return np.asarray(gains)
+
+    @cached_property
+    def _squares(self) -> FloatArray:
+        return self.values * self.values
 
     def _design(self, chosen: tuple[int, ...]) -> FloatArray:
         return self.values.take(chosen, axis=1)
@@ -166,6 +171,14 @@ def _rounded(fit: _Fit, offer: _Offer, shift: float) -> LinearCard:
     )
     gap = Gap(threshold - 0.5, math.nextafter(threshold + 0.5, math.inf))
     return LinearCard(terms=tuple(summands), threshold=gap.roundest())
+
+
+def _side_by_side(columns: Sequence[FloatArray]) -> FloatArray:
+    """`np.column_stack`, a few columns at a time, which the processor's cache can hold."""
+    table = np.empty((len(columns[0]), len(columns)))
+    for span in spans(len(columns), 16):
+        table[:, span] = np.transpose(columns[span])
+    return table
 
 
 def _standard(values: FloatArray) -> tuple[FloatArray, float, float]:
