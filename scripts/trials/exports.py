@@ -1,9 +1,9 @@
-"""Run exports in MariaDB, Spark and LibreOffice, and compare their answers with `predict`'s.
+"""Run exports in MySQL, MariaDB, Spark and LibreOffice, and compare with `predict`'s answers.
 
 The forms and rows are those that the tests give to the other engines: every kind of form, with
 awkward names, missing values, unseen categories and values on the cuts, under every type. They need
-`mariadbd` (Debian's mariadb-server-core), `spark-submit` (PyPI's pyspark, and Java) and `soffice`
-(Debian's libreoffice-calc).
+`mysqld` (conda-forge's mysql-server), `mariadbd` (Debian's mariadb-server-core), `spark-submit`
+(PyPI's pyspark, and Java) and `soffice` (Debian's libreoffice-calc).
 """
 
 import getpass
@@ -69,11 +69,31 @@ def compare(
 
 @trial("mariadbd", namespaces=False)
 def mariadb(folder: Path) -> None:
+    _compare_on_server(folder, "mariadbd")
+
+
+@trial("mysqld", namespaces=False)
+def mysql(folder: Path) -> None:
+    if "MariaDB" in subprocess.check_output(["mysqld", "--version"], text=True):
+        raise TrialError("the mysqld on the PATH is MariaDB's")
+    initialise = [*_server_command(folder, "mysqld"), "--initialize-insecure"]
+    subprocess.run(initialise, check=True, capture_output=True)
+    _compare_on_server(folder, "mysqld", "--mysqlx=OFF")
+
+
+def _server_command(folder: Path, program: str) -> list[str]:
+    return [program, "--no-defaults", f"--datadir={folder}", f"--user={getpass.getuser()}"]
+
+
+def _compare_on_server(folder: Path, program: str, *options: str) -> None:
+    """The server listens only on a socket in its own folder."""
+
     def engine(table: pa.Table, texts: Sequence[str]) -> list[list[Any]]:
         table = engines.numbered(table)
         with pymysql.connect(unix_socket=str(socket), autocommit=True) as database:
             cursor = database.cursor()
-            cursor.execute("CREATE OR REPLACE DATABASE trial CHARACTER SET utf8mb4")
+            cursor.execute("DROP DATABASE IF EXISTS trial")
+            cursor.execute("CREATE DATABASE trial CHARACTER SET utf8mb4")
             cursor.execute("USE trial")
             cursor.execute(f"CREATE TABLE cases ({engines.declared(table, _MYSQL_TYPES, '`')})")
             places = ", ".join(["%s"] * table.num_columns)
@@ -85,9 +105,9 @@ def mariadb(folder: Path) -> None:
             return found
 
     socket = folder / "socket"
-    options = [f"--datadir={folder}", f"--socket={socket}", f"--user={getpass.getuser()}"]
-    private = ["--no-defaults", "--skip-networking", "--skip-grant-tables"]
-    with subprocess.Popen(["mariadbd", *private, *options], stderr=subprocess.DEVNULL) as server:
+    private = [f"--socket={socket}", "--skip-networking", "--skip-grant-tables"]
+    command = [*_server_command(folder, program), *private, *options]
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as server:
         try:
             while not socket.exists():
                 if server.poll() is not None:
@@ -104,7 +124,9 @@ def spark(folder: Path) -> None:
     def engine(table: pa.Table, texts: Sequence[str]) -> list[list[Any]]:
         pq.write_table(engines.numbered(table), folder / "cases.parquet")
         (folder / "queries.json").write_text(json.dumps(list(map(engines.query, texts))))
-        settings = ["--master=local[1]", "--conf=spark.ui.enabled=false"]
+        # Each query runs once, so Java's optimising compiler would cost more than it saves.
+        java = "--driver-java-options=-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
+        settings = ["--master=local[1]", "--conf=spark.ui.enabled=false", java]
         host.require("spark-submit", *settings, folder / "job.py", folder)
         return list(map(engines.answers, json.loads((folder / "found.json").read_text())))
 

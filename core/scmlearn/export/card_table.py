@@ -31,6 +31,8 @@ def card_table(model: Deployed) -> tuple[str, list[str]]:
         lines.append(["", "every case", *form.start, *[""] * len(counted)])
         rule = "The class with the highest total wins, and of equal ones the first."
     bands = [(factor.title, band) for factor in factors(form.items) for band in factor.bands]
+    if model.band_counts and list(map(len, model.band_counts)) != [len(model.classes)] * len(bands):
+        raise ExportError("this model's band_counts do not fit its bands. Save it again.")
     for (title, band), rows in zip(bands, model.band_counts or [()] * len(bands), strict=True):
         counts = [sum(rows), *rows[1 if two else 0 :]] if rows else [""] * len(counted)
         lines.append([for_csv(title), for_csv(band.words), *band.points, *counts])

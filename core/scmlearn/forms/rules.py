@@ -51,7 +51,7 @@ class RuleList(Form, ABC):
     def _lines(self, rules: Sequence[Clause], classes: ClassNames) -> list[str]:
         covered, other = classes.of(self.label), classes.of(1 - self.label)
         if not rules:
-            return [f"always {other}: no rule helps"]
+            return [f"always {other}: no rule does enough better"]
         if self.label:
             headline = classes.rule(" or ".join(map(self._words, rules)))
         else:

@@ -94,7 +94,7 @@ class Tree(Form):
 
     def describe(self, classes: ClassNames) -> list[str]:
         if isinstance(self.root, Leaf):
-            return [f"always {classes.of(self.root.label)}: no question helps enough"]
+            return [f"always {classes.of(self.root.label)}: no tree does enough better"]
         lines = [self._headline(self.root, classes), *_indented(self.root, "  ", "", classes)]
         if all(isinstance(question.condition, Presence) for question in self.questions):
             return [*lines, MISSING_IS_ABSENT]

@@ -68,7 +68,7 @@ class WeightedSum(Form):
 
     def describe(self, classes: ClassNames) -> list[str]:
         if not self.summands:
-            return [f"always {classes.of(self.threshold < 0)}: no column helps enough"]
+            return [f"always {classes.of(self.threshold < 0)}: no card does enough better"]
         table = [
             (f"{'+' * (each.points > 0)}{written(each.points)}", str(each), *self._range(each))
             for each in self.summands

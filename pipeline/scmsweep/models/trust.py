@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator, Mapping
 
 from scmlearn.basics.wording import counted
+from scmlearn.forms import ClassTallies, Tally
 from scmlearn.search.winners import FromCell, FromHalf
 from scmsweep.configuration.config import Config
 from scmsweep.models.model_file import ModelFile
@@ -44,6 +45,8 @@ def taken_on_trust(
     trusted.append(f"that scmsweep {file.package_version} wrote it (package_version)")
     if file.seen is None:
         trusted.append("that its format kept no record of the rows that training saw (seen)")
+    if isinstance(file.form, Tally | ClassTallies) and file.form.items and not file.band_counts:
+        trusted.append("that its format kept no count of the rows in each band (band_counts)")
     if isinstance(file.origin, FromHalf) and recount_only:
         trusted.insert(0, NOT_RETRAINED)
     if isinstance(file.origin, FromCell):

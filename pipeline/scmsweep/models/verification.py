@@ -240,7 +240,7 @@ def _comparable(file: ModelFile, claimed: ModelFile) -> dict[str, Any]:
         del fields["seen"]
     if claimed.seen and claimed.seen.shares is None and claimed.training.input.edition == 2:
         del fields["seen"]["shares"]
-    if not claimed.band_counts:
+    if not claimed.band_counts and claimed.training.input.edition == 2:
         del fields["band_counts"]
     if claimed.training.fingerprint.test_sha256 is not None:
         fields["errors"] = {n: v for n, v in file.errors.items() if not n.startswith("test_")}

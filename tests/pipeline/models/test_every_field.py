@@ -89,3 +89,13 @@ def test_each_edit_fails_verify_or_is_listed_whole_and_gives_no_traceback(kind, 
             if result.exit_code != 2:
                 command = rng.choice([["predict", file, data], ["evaluate", file, data], None])
                 assert cli(*command or ["export", file, "--to", "sql"]).exit_code in (0, 2), place
+
+
+def test_a_card_without_all_its_bands_counts_fails_verify_and_gives_no_traceback(tmp_path):
+    original, data = trained("risk score", tmp_path)
+    for counts, status_of_export in [([], 0), (original["band_counts"][1:], 2)]:
+        file = edited_file(original | {"band_counts": counts}, tmp_path)
+        result = cli("verify", file, data, "--recount-only")
+        assert result.exit_code == 1
+        assert "band_counts" in result.stdout + result.stderr
+        assert cli("export", file, "--to", "csv").exit_code == status_of_export

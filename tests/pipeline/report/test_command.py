@@ -64,7 +64,7 @@ def test_constant_classifier_on_a_grid_of_one_cell_is_said_plainly():
     one_cell = {"grid.v": 1, "grid.p": ["inf"], "grid.l_star": [0], "grid.kind": ["conjunction"]}
     run_without_ray(data, "run", {"sweep.learners": ["stumps"], **one_cell})
     written, page, notes = report("run")
-    assert "no rule helps" in page
+    assert "no rule does enough better" in page
     assert "no better than the majority class" in page
     assert (written["data_rows"], notes) == (0, "")
 

@@ -184,7 +184,7 @@ def test_where_no_rule_helps_the_classifier_is_constant_and_says_so(name):
     classifier = trainer.decode(path, prepared.sample())
     assert [row["size"] for row in path] == [0, 0]
     assert classifier.form(prepared.preprocessing).describe(ClassNames(("well", "ill"))) == [
-        "always ill: no rule helps"
+        "always ill: no rule does enough better"
     ]
 
 

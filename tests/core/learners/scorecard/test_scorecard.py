@@ -166,7 +166,7 @@ def test_with_no_useful_column_the_winner_is_constant(answer, exceptions):
     prepared = problem(SCORECARD, columns, y, scaling="reference")
     card = fit(SCORECARD, prepared).classifier
     assert card.form(prepared.preprocessing).describe(ClassNames(("well", "ill"))) == [
-        f"always {'ill' if answer else 'well'}: no column helps enough"
+        f"always {'ill' if answer else 'well'}: no card does enough better"
     ]
 
 

@@ -109,7 +109,7 @@ def test_another_cutoff_is_obeyed_and_joins_the_leaves_that_then_agree():
 
 def test_where_no_question_helps_the_tree_says_so():
     X, y = np.tile([[0.0], [0.0], [0.0], [1.0], [1.0], [1.0]], (20, 1)), ["a", "b", "b"] * 40
-    assert str(SmallTree().fit(X, y)).startswith("always b: no question helps enough")
+    assert str(SmallTree().fit(X, y)).startswith("always b: no tree does enough better")
 
 
 def test_the_deepest_tree_can_be_saved_and_loaded():
