@@ -187,7 +187,7 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[
         counts = np.bincount(trained, minlength=len(self.classes_)).tolist()
         words = Wording(protocol.delta, self._names, counts, None, protocol.columns_from_rows)
         promise = Promise(certified.claims, words)
-        self._promise_lines = [*promise.evidence(winner.row["m"]), str(promise)]
+        self._promise_lines = [*promise.lines(), *promise.evidence(winner.row["m"])]
         if protocol.columns_from_rows and promise.claims and not hasattr(self, "feature_names_in_"):
             self._withdraw_certificate(protocol)
         self._by_class = None

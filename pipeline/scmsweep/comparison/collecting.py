@@ -132,7 +132,7 @@ class RunResults:
             "test_positives": test.by_class[1] if manifest.terms.classes == 2 else None,
             "train_rows": train.total + reference.total,
             "unused_rows": listed.unused_rows,
-            "majority_error": manifest.promise.guess.error,
+            "majority_error": manifest.wording.guess.error,
             "majority_test_error": 1 - test.by_class[commonest] / test.total,
             "fixed_test": manifest.fingerprint.test_sha256 is not None,
         }

@@ -67,7 +67,7 @@ def _certificates(run: Run, by_bound: Selection) -> Figure:
     totals = [percent_above(row["certificate"]) for row in winners.values()]
     axes.bar_label(bars, totals, padding=3, size=TEXT_SIZE, color=INK)
     axes.set_yticks(places, list(winners))
-    guess = store.manifest.promise.guess.error
+    guess = store.manifest.wording.guess.error
     axes.axvline(guess, color=INK, linewidth=1, linestyle=":")
     axes.set(xlim=(0, max(1.22 * left.max(), 1.03 * guess)), ylim=(len(winners) - 0.5, -0.5))
     axes.tick_params(axis="y", length=0)

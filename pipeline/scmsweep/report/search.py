@@ -36,7 +36,7 @@ def search_of(store: RunStore, selections: Sequence[Selection], shown: TableRow)
         if name in selection.learners
     ]
     *lines, majority = summary.winners_rows(selections, store)
-    weak = [(row["certificate"] or 0) >= manifest.promise.guess.error for _, row, _ in winners]
+    weak = [(row["certificate"] or 0) >= manifest.wording.guess.error for _, row, _ in winners]
     for line, (by, row, is_best), is_weak in zip(lines, winners, weak, strict=True):
         line.update(by=by, learner=row["learner"] + ("\N{NO-BREAK SPACE}*" if is_best else ""))
         line["certificate"] += " †" if is_weak else ""

@@ -91,7 +91,3 @@ class Provenance(Record):
             self.terms.columns_from_rows,
             self.unlabelled or 0,
         )
-
-    @property
-    def promise(self) -> Wording:
-        return self.wording

@@ -52,7 +52,7 @@ def test_is_the_same_model_as_a_sweep_of_that_learner(name, tmp_path):
     fitted = MACHINES[name]().set_params(**grid).fit(X, frame["outcome"])
     assert fitted.certificate_ == model.certificate
     assert fitted.predict(X).tolist() == model.predict(X).tolist()
-    assert str(model).startswith(str(fitted).rpartition("\n")[0] + "\n")
+    assert str(model) == str(fitted)
 
 
 @pytest.mark.parametrize(

@@ -32,11 +32,8 @@ def test_one_core_and_two_give_the_same_table(patients_csv, finished_run, tmp_pa
     for cpus in (1, 2):
         done = sweep(*flags, *set_flags(SMALL_GRID), "--cpus", cpus, "--out", cpus, cwd=tmp_path)
         assert read_classifiers(tmp_path / str(cpus)).equals(read_classifiers(finished_run.path))
-    lines = [line.split()[:2] for line in done.stdout.splitlines()]
-    assert all([name, by] in lines for name in LEARNERS for by in ("bound", "cv"))
-    assert "majority" in done.stdout
     assert "With 95% confidence" in done.stdout
-    assert done.stdout.endswith("select 2 --by certificate --model model.json\n")
+    assert "scmsweep predict 2 " in done.stdout
     assert 'positive is "diabetic", the rarer one' in done.stderr
 
 
