@@ -29,8 +29,9 @@ def plan_goal(
     labels: IntArray,
     delta: float,
     claims: Mapping[str, int],
+    searches: Mapping[str, int],
 ) -> GoalPlan:
-    """Raise ValueError if the guarded class has too few rows."""
+    """Raise ValueError if the guarded class has too few rows. `searches` are the run's versions."""
     if goal.risk:
         if all(each.name != RISK_LEARNER for each in learners):
             raise ValueError(f"a risk score needs {RISK_LEARNER} among the learners")
@@ -42,7 +43,10 @@ def plan_goal(
         return GoalPlan(**dict(goal), learners=names, splits=COST_SPLITS)
     count = int(np.count_nonzero(labels == goal.guarded))
     fewer = [(names, splits) for splits in range(MOST_SPLITS, 1, -1)]
-    fewer += [(names[:1], splits) for splits in (3, 2, 1)]
+    # One that the user has constrained is kept. Runs from before version 2 of its search did not.
+    kept = [e.name for e in learners if e.needs().constraints and searches.get(e.name) != 1]
+    alone = (*(name for name in names if name in kept), *names)[:1]
+    fewer += [(alone, splits) for splits in (3, 2, 1)]
     for chosen, splits in fewer:
         level = walk_level(delta, splits * len(chosen), claims)
         needed = rows_needed(goal.least_rate, level)

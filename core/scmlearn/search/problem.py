@@ -180,9 +180,8 @@ def _goal_plan(
         raise ValueError(f"a goal needs two classes, and the label has {examples.classes}")
     if examples.positive_inferred and not protocol.goal.risk:
         raise ValueError("a goal needs a positive class that is named or conventional")
-    return plan_goal(
-        protocol.goal, learners, examples.labels[~examples.test], protocol.delta, claims
-    )
+    labels = examples.labels[~examples.test]
+    return plan_goal(protocol.goal, learners, labels, protocol.delta, claims, protocol.searches)
 
 
 def _plain_risk_plan(

@@ -69,6 +69,14 @@ def test_the_held_out_negatives_have_no_say_in_a_cutoff(tmp_path):
     assert (after.goal_bound.to_numpy() > before.goal_bound.to_numpy()).all()
 
 
+@pytest.mark.parametrize(("version", "alone"), [(1, "scorecard"), (2, "points")])
+def test_with_few_positives_constrained_points_stay_except_in_older_runs(version, alone, tmp_path):
+    few = FRAME[(FRAME.outcome == "healthy") | ((FRAME.outcome == "diabetic").cumsum() <= 50)]
+    settings = {"goal.min_sensitivity": 0.9, "versions.searches": {"points": version}}
+    run = run_without_ray(few, tmp_path, SETTINGS | settings | {"points.increasing": ["bmi"]})
+    assert set(pd.read_parquet(f"{run.path}/halves").dropna(subset="goal_bound").learner) == {alone}
+
+
 @pytest.mark.parametrize("cost", [2, 5])
 def test_a_cost_is_bounded_from_label_blind_halves(cost, tmp_path):
     selection = goal_run(tmp_path, false_negative_cost=cost).select("goal")
@@ -114,7 +122,7 @@ def test_run_leads_with_the_goal(tmp_path):
     FRAME.to_csv(data := tmp_path / "data.csv", index=False)
     command = ["run", "--data", data, "--label", "outcome", "--positive", "diabetic", "--cpus", 1]
     command += ["--learners", "points", "--min-sensitivity", 0.8, "--out", tmp_path / "run"]
-    assert "--by goal\n" in cli(*command, "--set", "sweep.folds=0").stdout
+    assert "--by goal " in cli(*command, "--set", "sweep.folds=0").stdout
     assert next(iter(json.loads(cli(*command, "--json").stdout)["selections"])) == "goal"
 
 
