@@ -29,7 +29,7 @@ class RiskCurve(Record):
         """Where the risk would fall with the total, the curve is flat. It is rounded as printed."""
         y, mean, deviation = (labels == 1) * 1.0, totals.mean(), totals.std() or 1.0
         intercept, slope = logistic_curve((totals - mean) / deviation, y)
-        if slope <= 0:
+        if slope < 1e-9:  # with one class it is 0 but for rounding
             intercept, slope = logistic_curve(np.zeros(len(y)), y)[0], 0.0
         slope = float(f"{slope / deviation:.4g}")
         return cls(intercept=round(intercept - slope * mean, 3), slope=slope)

@@ -7,6 +7,7 @@ from sklearn.metrics import roc_auc_score
 from scmlearn.basics.arrays import Words
 from scmlearn.certificates.goals import Aim
 from scmlearn.data.rows import RawRows
+from scmlearn.forms.risk_card import RiskCurve
 from scmlearn.learners.points import PointsSettings
 from scmlearn.learners.ranking import ranking_table
 from scmlearn.learners.ranking.search import balanced_cutoff
@@ -142,3 +143,10 @@ def test_cutoff_makes_sensitivity_and_specificity_most_alike(seed):
         return round(abs((totals[y] >= least).mean() - (totals[~y] < least).mean()), 9)
 
     assert balanced_cutoff(totals, y * 1) + 1 == min(np.unique(totals)[1:], key=difference)
+
+
+@pytest.mark.parametrize("label", [0, 1])
+def test_the_estimate_is_flat_on_rows_of_one_class(label):
+    for seed in range(5):
+        totals = np.random.default_rng(seed).integers(0, 12, 200)
+        assert RiskCurve.fitted(totals, np.full(200, label)).slope == 0
