@@ -43,9 +43,9 @@ def figures(source: Source, seed: int, form: Callable[[BoolArray], Any]) -> list
     x = rng.random((TRAINING + TEST, COLUMNS)) < 0.01 * 50 ** rng.random(COLUMNS)
     y = source(rng, x)
     training, new, truth = (form(x[:TRAINING]), y[:TRAINING]), form(x[TRAINING:]), y[TRAINING:]
-    plain = PointsTable(columns_from_rows=True).fit(*training)
-    guarded = PointsTable(columns_from_rows=True, min_sensitivity=0.85).fit(*training)
-    score = RiskScore(columns_from_rows=True).fit(*training)
+    plain = PointsTable().fit(*training)
+    guarded = PointsTable(min_sensitivity=0.85).fit(*training)
+    score = RiskScore().fit(*training)
     return [
         100 * np.mean(plain.predict(new) != truth),
         100 * np.mean(guarded.predict(new)[~truth]),

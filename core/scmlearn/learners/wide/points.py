@@ -25,7 +25,10 @@ _USUAL_ROUNDS = 4  # of the screen
 
 
 class Screened(HalfSearch["BitPoints"]):
-    """An ordinary search for tables of points, on the columns that the screen lets by."""
+    """An ordinary search for tables of points, on the columns that the screen lets by.
+
+    Goals keep the direct search. On 0s and 1s the one that ranks does no better, with more columns.
+    """
 
     def __init__(self, learner: "BitPoints", ordinary: HalfSearch[Any] | None = None) -> None:
         super().__init__(learner)

@@ -2,7 +2,8 @@
 
 The columns that say most by themselves may all be near copies of one cause. So the screen goes in
 rounds. Each takes the columns that say most within some strata of the training rows, and then parts
-the strata by the best of them, after which its copies have nothing more to say.
+the strata by the best of them, after which its copies have nothing more to say. What a column says
+is its gain: half the Mantel–Haenszel statistic over the strata, with 1 added to the variance.
 """
 
 import math

@@ -1,4 +1,9 @@
-"""The Set Covering Machine on packed columns: each rule asks whether one column is 0 or 1."""
+"""The Set Covering Machine on packed columns: each rule asks whether one column is 0 or 1.
+
+Ties go to the fewest positives covered, then the lowest hash, then `<=`. On all m rows, s rules on
+c columns cost s ln 2c − ln s! − ln ζ(s) nats, and ln 2 for the kind. A half proposes the cell with
+the lowest bound on its training rows, where c counts the distinct columns there.
+"""
 
 import math
 from collections.abc import Sequence

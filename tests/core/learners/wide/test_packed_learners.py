@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import scipy.sparse
 
+from scmlearn.certificates.goals import Goal
 from scmlearn.checking.rebuilding import audit
 from scmlearn.data.preprocessing import Declarations
 from scmlearn.data.rows import RawRows
@@ -110,6 +111,25 @@ def test_held_out_rows_and_the_order_of_columns_reach_no_candidate(trainer, as_r
     order = rng.permutation(400)
     assert "k" in expected[0][0]
     assert candidates(x[:, order], y, names[order].tolist())[1] == expected
+
+
+@pytest.mark.parametrize(
+    "goal", [Goal(min_sensitivity=0.7), Goal(false_negative_cost=3), Goal(risk=True)]
+)
+def test_nor_do_held_out_rows_own_columns_reach_a_goals_candidates(goal):
+    def candidates(x, names):
+        problem = problem_of(trainer, pack(x, names), y, goal=goal, columns_from_rows=True)
+        rows = train_half(trainer, problem, 0)
+        return problem, [(row["classifier"], row["weight"]) for row in rows]
+
+    trainer, (x, y) = packed_learner("points"), literal.tangled(0, 160, 200)
+    rng, names = np.random.default_rng(0), np.array([f"k{j}" for j in range(400)])
+    problem, expected = candidates(x, names[:200].tolist())
+    held_out, x = problem.half(0).held_out, np.hstack([x, np.zeros((160, 200), bool)])
+    x[held_out, 200:] = y[held_out, None] ^ (rng.random((len(held_out), 200)) < 0.1)
+    order = rng.permutation(400)
+    assert '"k' in expected[0][0]
+    assert candidates(x[:, order], names[order].tolist())[1] == expected
 
 
 @pytest.mark.parametrize("name", PACKED_LEARNERS)
