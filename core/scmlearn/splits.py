@@ -82,4 +82,13 @@ class ByClass(Split):
         return False
 
 
-AnySplit = Annotated[AllRows | Half | ByClass, Field(discriminator="kind")]
+class Fresh(Split):
+    """Every row certifies, since the model was fixed before any was seen."""
+
+    kind: Literal["fresh"] = "fresh"
+
+    def parts(self, roles: IntArray, labels: IntArray, seed: int) -> Parts:
+        return Parts(np.empty(0, np.intp), np.flatnonzero(roles != Role.TEST))
+
+
+AnySplit = Annotated[AllRows | Half | ByClass | Fresh, Field(discriminator="kind")]

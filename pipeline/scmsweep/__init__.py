@@ -11,18 +11,21 @@ if TYPE_CHECKING:
     from scmsweep.comparison.study import compare
     from scmsweep.models.model import Model
     from scmsweep.report import figures
+    from scmsweep.results.editing import Draft, certify
     from scmsweep.results.opening import load_model
     from scmsweep.results.run import Run, Selection, open_run
 
 __version__ = "0.3.0"
 __all__ = [
     "Comparison",
+    "Draft",
     "IncompleteRunError",
     "InputError",
     "Model",
     "Run",
     "Selection",
     "SweepError",
+    "certify",
     "compare",
     "figures",
     "load_model",
@@ -34,9 +37,11 @@ __all__ = [
 # Imported on first use, so that the command line starts quickly.
 _MODULES = {
     "Comparison": "comparison.results",
+    "Draft": "results.editing",
     "Model": "models.model",
     "Run": "results.run",
     "Selection": "results.run",
+    "certify": "results.editing",
     "compare": "comparison.study",
     "figures": "report",
     "load_model": "results.opening",

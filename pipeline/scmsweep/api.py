@@ -2,21 +2,45 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, Literal, overload
 
 from numpy.typing import ArrayLike
 
 from scmlearn.learners.protocol import AnyLearner
 from scmsweep.configuration.settings import merged, nested, read_sweep_file
+from scmsweep.errors import InputError
 from scmsweep.execution.jobs import Placement
+from scmsweep.models.drafts.drafting import Drafting
 from scmsweep.reading import Matrix, Source, as_data
+from scmsweep.results.editing import Draft
 from scmsweep.results.run import Run
 from scmsweep.storage.folder import Location
 from scmsweep.sweeping.sweep import Sweep
 from scmsweep.text.console import Console
 
 
+@overload
 def run(
+    sweep: str | os.PathLike[str] | None = ...,
+    *,
+    data: Source | ArrayLike | None = ...,
+    label: str | int | ArrayLike | None = ...,
+    columns: Sequence[str] | None = ...,
+    positive: object = ...,
+    drop: Sequence[str] | None = ...,
+    test: Source | tuple[ArrayLike, ArrayLike] | None = ...,
+    learners: Sequence[str] | None = ...,
+    settings: Mapping[str, Any] | None = ...,
+    out: Location | None = ...,
+    cpus: int | None = ...,
+    address: str | None = ...,
+    quiet: bool = ...,
+    quick: bool = ...,
+    draft: Literal[False] = ...,
+) -> Run: ...
+@overload
+def run(sweep: Location | None = ..., *, draft: Literal[True], **others: Any) -> Draft: ...
+def run(  # type: ignore[misc]
     sweep: str | os.PathLike[str] | None = None,
     *,
     data: Source | ArrayLike | None = None,
@@ -32,7 +56,8 @@ def run(
     address: str | None = None,
     quiet: bool = False,
     quick: bool = False,
-) -> Run:
+    draft: bool = False,
+) -> Run | Draft:
     """Run or resume a sweep, as `scmsweep run` does.
 
     Parameters
@@ -66,10 +91,12 @@ def run(
         Keep progress and warnings off stderr.
     quick : bool, default=False
         Do only what the shown model needs.
+    draft : bool, default=False
+        Write a risk score as a card to edit, and keep half of the rows unread to certify it.
 
     Returns
     -------
-    Run
+    Run, or Draft
     """
     table = None if data is None else as_data(data, label, columns)
     if isinstance(table, Matrix):
@@ -81,5 +108,12 @@ def run(
         read_sweep_file(sweep), nested(flags | {"sweep.learners": learners}), nested(settings or {})
     )
     placement, console = Placement(cpus, address), Console(quiet)
+    if draft:
+        if test is not None:
+            raise InputError("a draft holds out its own rows. Leave out test.")
+        drafting = Drafting.of(given, out, table)
+        for line in drafting.remarks:
+            console.say(line)
+        return Draft(drafting.written(console))
     planned, folder = Sweep.with_folder(given, out, table, test_table, console)
     return Run(planned.run(folder, placement, console))

@@ -19,6 +19,12 @@ class InputError(SweepError, ValueError):
     exit_status = 2
 
 
+class AbsentColumnError(InputError):
+    """A table lacks columns that a model needs."""
+
+    columns: tuple[str, ...] = ()
+
+
 class IncompleteRunError(SweepError):
     """Some of the run's shards are missing or damaged."""
 

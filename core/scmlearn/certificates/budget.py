@@ -10,6 +10,8 @@
 The shares read the settings alone, with two exceptions. A learner divides its share of a half among
 its candidates after reading the training part. And the class counts may set a goal's splits.
 
+A card that a person wrote has no run. Its claims divide the whole of δ, by stakes.
+
 A certificate for each class spends the share of its classifier in another way: `Share.by_class`.
 """
 
@@ -35,7 +37,7 @@ class Terms(Record):
     """What a certificate is charged for, beyond its own classifier."""
 
     delta: float
-    learners: int
+    learners: int  # none, for a card that a person wrote
     certified: bool  # on all m rows: false if they shaped the preprocessing or the list of columns
     positive_inferred: bool  # true if the labels' counts chose the positive class
     positive_sorts_last: bool = True  # if it was inferred: a half's tie goes to the last name
@@ -161,6 +163,12 @@ class Budget:
         """The share of one learner's classifiers on all m rows."""
         rest = 1 - sum(track.share.fraction for track in self.tracks)
         return self.whole.times(Fraction(rest)).split(self.terms.learners)
+
+    @property
+    def of_card(self) -> dict[str, Share]:
+        """Those of the claims of a card that a person wrote, by their kinds."""
+        aims = self.terms.claims.values()
+        return self.whole.by_stakes({kind: stake for each in aims for kind, stake in each.items()})
 
     def of_weight(self, weight: float) -> Share:
         return self.whole.times(Fraction(weight))

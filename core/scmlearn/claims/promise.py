@@ -1,7 +1,7 @@
 """A model's claims in plain words. Every output takes its sentences from here."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from scmlearn.basics.wording import ClassNames, aligned, counted
 from scmlearn.claims.claim import Claim
@@ -16,11 +16,12 @@ class Guess:
     """Always saying the training rows' commonest class, which any model should beat."""
 
     label: str
-    error: float  # on the training rows
+    error: float
+    rows: str = "the training rows"  # on which it has that error
 
     def compared_with(self, certificate: float) -> str:
         """The end of a sentence that has stated the certificate."""
-        always = f"always saying {self.label} errs on {self.error:.1%} of the training rows."
+        always = f"always saying {self.label} errs on {self.error:.1%} of {self.rows}."
         if certificate < self.error:
             return f"; {always}"
         return f", which is no better than the majority class: {always}"
@@ -36,12 +37,14 @@ class Wording:
     group: str | None = None  # the column, if training took one row of each group
     columns_from_rows: bool = False
     unlabelled: int = 0  # rows of the table that were left out for want of a label
+    by_hand: bool = False  # whether a person wrote the model, so that no row need have trained it
 
     @property
     def guess(self) -> Guess:
         commonest = max(range(len(self.counts)), key=self.counts.__getitem__)
         total = sum(self.counts)
-        return Guess(self.classes.of(commonest), (total - self.counts[commonest]) / total)
+        guess = Guess(self.classes.of(commonest), (total - self.counts[commonest]) / total)
+        return replace(guess, rows="the table's rows") if self.by_hand else guess
 
     @property
     def positive(self) -> str:
@@ -87,7 +90,12 @@ class Promise:
         return [*each[1:], *self._scope(), *self.provisos]
 
     def _scope(self) -> list[str]:
-        """Whom the claims do not cover, if the table had such rows."""
+        """What the claims take on trust of a card, or whom they do not cover."""
+        if self.claims and self.words.by_hand:
+            return [
+                "That holds if the card was fixed before the rows that certify it were seen, and "
+                "no other card was tried on them. Nothing is promised of cases that have no label."
+            ]
         if not (self.claims and self.words.unlabelled):
             return []
         return [
@@ -106,6 +114,8 @@ class Promise:
         """What the claims rest on, if there are any."""
         counts = filter(None, (claim.evidence(self.words) for claim in self.claims))
         trained = f"It was trained on {counted(trained_on, 'row')}."
+        if not trained_on:
+            trained = f"It was certified on {counted(sum(self.words.counts), 'fresh row')}."
         return [" ".join([trained, *counts])] if self.claims else []
 
     def cost(self) -> list[str]:
@@ -116,6 +126,11 @@ class Promise:
         return [f"Its promise uses {100 * share:.3g}% of the run's δ{choice}."] if share else []
 
     def _why_not_certified(self) -> str:
+        if self.words.by_hand:
+            return (
+                "Not certified: a card promises nothing until `scmsweep certify` has tried it on "
+                "rows that had no part in making it."
+            )
         if self.words.columns_from_rows:
             return (
                 "Not certified: the columns are listed because some row has them "

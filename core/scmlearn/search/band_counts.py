@@ -11,7 +11,10 @@ from scmlearn.search.problem import Problem
 def band_counts(form: Form, problem: Problem) -> tuple[tuple[int, ...], ...]:
     """Each band's rows of each class, among all but the test rows. Other forms have no bands."""
     items = form.items if isinstance(form, Tally | ClassTallies) else ()
-    counted, classes = problem.split.role != Role.TEST, problem.terms.classes
+    counted, classes = (
+        (problem.split.role != Role.TEST) & (problem.labels >= 0),
+        problem.terms.classes,
+    )
     inside = (band.holds(problem.raw) for factor in factors(items) for band in factor.bands)
     return tuple(
         tuple(np.bincount(problem.labels[rows & counted], minlength=classes).tolist())

@@ -1,11 +1,13 @@
 """Count a model's errors on a split, and make its claims. No learner has a part in this."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from scmlearn.certificates.budget import Budget
+from scmlearn.certificates.budget import Budget, Share
+from scmlearn.certificates.goals import Goal
 from scmlearn.claims import counted_claims
 from scmlearn.claims.claim import Answers, Claim, Trial
 from scmlearn.data.sample import Part
@@ -29,11 +31,18 @@ class Certified:
 def certify_on_half(fitted: Fitted, half: int, weight: float, problem: Problem) -> Certified:
     """Raise Unproven if the held-out rows do not bear out the model's goal."""
     track = Budget(problem.terms).track_of(half)
-    parts = problem.half(half)
+    return certify_on(fitted, track.splits[half], track.claim_shares(weight), track.goal, problem)
+
+
+def certify_on(
+    fitted: Fitted, split: AnySplit, shares: Mapping[str, Share], goal: Goal, problem: Problem
+) -> Certified:
+    """Make the claims of these kinds on the rows that the split holds out."""
+    parts = problem.parts(split)
     answers = Answers.of(fitted, problem.raw, problem.labels)
     held_out = answers.take(parts.held_out)
-    trial = Trial(fitted, held_out, track.goal, problem.seed)
-    claims = counted_claims(trial, track.claim_shares(weight))
+    trial = Trial(fitted, held_out, goal, problem.seed)
+    claims = counted_claims(trial, shares)
     fitted = replace(fitted, form=fitted.form.with_estimate(held_out.scores, held_out.labels))
 
     counts = {"m": len(parts.training), "valid_rows": len(parts.held_out)}
@@ -46,4 +55,4 @@ def certify_on_half(fitted: Fitted, half: int, weight: float, problem: Problem) 
     if fitted.classes == 2:
         counts["m_positives"] = int(positive[parts.training].sum())
         counts["valid_positives"] = int(positive[parts.held_out].sum())
-    return Certified(fitted, track.splits[half], claims, counts)
+    return Certified(fitted, split, claims, counts)

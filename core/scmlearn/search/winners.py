@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 from pydantic import Field
 
@@ -42,9 +42,6 @@ class FromHalf(Record):
     @classmethod
     def of(cls, row: Row) -> Self:
         return cls(**{key: row[key] for key in ("half", "rank", "search_version", "weight")})
-
-
-Origin = Annotated[FromCell | FromHalf, Field(discriminator="kind")]
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ import click
 
 from scmsweep import __version__
 from scmsweep.cli import (
+    certify,
     compare,
     evaluate,
     export,
@@ -35,6 +36,7 @@ _MODULES = (
     predict,
     evaluate,
     monitor,
+    certify,
     verify,
     export,
     inspect,

@@ -12,8 +12,9 @@ from scmsweep.cli.output import deliver, note, show
 @click.option(
     "--to",
     required=True,
-    type=click.Choice(["sql", "python", "excel", "csv"], case_sensitive=False),
-    help="One expression, function or formula. csv is a table of points, to be read.",
+    type=click.Choice(["sql", "python", "excel", "csv", "toml"], case_sensitive=False),
+    help="One expression, function or formula. csv is a table of points, to be read, and toml is "
+    "the same as a card, to be edited.",
 )
 @click.option(
     "--what",
@@ -42,6 +43,13 @@ def command(model_file: str, to: str, what: str, dialect: str | None) -> None:
         show(written.text.split("\n"))
     else:
         deliver([written.text + "\n"])
-    note([*(["The export assumes the following."] if to != "csv" else ()), *written.assumptions])
+    note(
+        [
+            *(["The export assumes the following."] if to not in ("csv", "toml") else ()),
+            *written.assumptions,
+        ]
+    )
+    if model.is_uncertified_card:
+        note(model.file.promise.lines())
     if model.form.rows_held:
         note(["It holds rows of your data: the centres of its balls."])

@@ -79,6 +79,8 @@ def command(
         deliver(_as_json(batches))
     else:
         deliver(_as_csv(batches), None if keep or reasons else model.training.classes.names)
+    if model.is_uncertified_card:
+        note(model.file.promise.lines())
     if score:
         note(["A score ranks the rows. It is not a probability, and is not certified."])
     if proba:

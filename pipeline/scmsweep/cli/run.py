@@ -3,6 +3,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from scmsweep.cli import options
+from scmsweep.cli.draft import show_draft
 from scmsweep.cli.interrupts import resumable
 from scmsweep.cli.output import show, show_json
 
@@ -19,12 +20,18 @@ if TYPE_CHECKING:
 @options.columns
 @click.option("--out", metavar="RUN", help="The run folder or URI. By default one under runs/.")
 @click.option("--quick", is_flag=True, help="Train only what the shown model needs.")
+@click.option(
+    "--draft",
+    is_flag=True,
+    help="Write a risk score to edit, and keep half the rows to certify it.",
+)
 @options.sweeping
 def command(
     sweep_file: str | None,
     data: str | None,
     out: str | None,
     quick: bool,
+    draft: bool,
     cpus: int | None,
     address: str | None,
     dry_run: bool,
@@ -45,6 +52,9 @@ def command(
         placement = Placement(cpus, address)
         settings, console = options.gather_settings(sweep_file, **flags), Console()
         settings = merged(settings, {"sweep": {"quick": True}} if quick else {})
+        if draft:
+            show_draft(settings, out, data, console, dry_run, as_json)
+            return
         sweep, folder = Sweep.with_folder(settings, out, data, console=console)
         if dry_run:
             _show_plan(sweep, folder, placement, as_json)

@@ -18,10 +18,17 @@ def command(folder: str, as_json: bool) -> None:
     """Show how far a sweep or a comparison has come. It works while that runs."""
     from scmsweep.comparison.results import is_comparison
     from scmsweep.comparison.status import comparison_status
-    from scmsweep.results.status import run_status
+    from scmsweep.models.drafts.folder import DraftFolder
+    from scmsweep.results.status import draft_status, run_status
     from scmsweep.storage.folder import Folder
     from scmsweep.storage.run_store import RunStore
 
+    if (draft := DraftFolder.at(folder)) is not None:
+        if as_json:
+            show_json(draft_status(draft))
+        else:
+            show([draft.state()])
+        return
     place = Folder(folder)
     status = comparison_status(place) if is_comparison(place) else run_status(RunStore.open(place))
     if as_json:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from scmlearn import export as writers
 from scmlearn.export import Deployed, Export, ExportError, Input
 from scmsweep.errors import InputError
+from scmsweep.models.cards.writing import as_toml, card_of
 from scmsweep.models.predictor import Predictor
 from scmsweep.reading import NO_NUMBER, SECONDS, Schema, is_missing
 from scmsweep.text.phrases import listed_names, quoted
@@ -19,6 +20,10 @@ def export(model: Predictor, to: str, what: str = "label", dialect: str | None =
 
 
 def with_assumptions(model: Predictor, to: str, what: str, dialect: str | None) -> Export:
+    if to == "toml":
+        if what != "label" or dialect is not None:
+            raise InputError("a card is the whole table of points, so it takes no what or dialect.")
+        return Export(as_toml(card_of(model.file)), [])
     schema = model.training.input
     deployed = Deployed(
         model.form,

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterable
+from typing import Any
 
+from scmlearn.basics.wording import written
 from scmlearn.forms.legend import Legend
 from scmlearn.learners.points import Points, PointsSettings
 from scmsweep.configuration.config import DataConfig
@@ -30,3 +32,20 @@ def legend_of(training: Provenance, columns: Iterable[str]) -> Legend:
             order=data.ordered.get(name, points.ordered.get(name, ())),
         )
     return Legend(about)
+
+
+def settings_for(legend: Legend) -> dict[str, Any]:
+    """The settings from which `legend_of` gives this legend."""
+    settings: dict[str, Any] = {}
+    for name, about in legend.columns.items():
+        said = {
+            ("data", "titles"): about.title,
+            ("data", "units"): about.unit,
+            ("data", "ranges"): list(about.range or ()),
+            ("data", "ordered"): list(about.order),
+            (Points.section, "codes"): {written(code): text for code, text in about.codes.items()},
+        }
+        for (section, key), value in said.items():
+            if value:
+                settings.setdefault(section, {}).setdefault(key, {})[name] = value
+    return settings

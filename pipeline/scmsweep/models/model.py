@@ -211,8 +211,9 @@ class Model:
 
         Parameters
         ----------
-        to : {"sql", "python", "excel", "csv"}
-            One expression, function or formula. "csv" is a table of points, to be read.
+        to : {"sql", "python", "excel", "csv", "toml"}
+            One expression, function or formula. "csv" is a table of points, to be read, and
+            "toml" is the same as a card, to be edited.
         what : {"label", "score", "probability", "tier"}
             What it gives. Only a risk score has the last two.
         dialect : str or None

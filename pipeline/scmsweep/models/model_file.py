@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -21,7 +21,7 @@ from scmlearn.search.band_counts import band_counts
 from scmlearn.search.held_out import Certified
 from scmlearn.search.problem import Problem
 from scmlearn.search.table import ERROR_COLUMNS, parameter_columns
-from scmlearn.search.winners import Decoded, FromCell, Origin
+from scmlearn.search.winners import Decoded, FromCell, FromHalf
 from scmlearn.splits import AnySplit
 from scmsweep import __version__
 from scmsweep.configuration.checking import checked
@@ -34,21 +34,30 @@ from scmsweep.storage.folder import Location
 from scmsweep.storage.provenance import Provenance
 
 MOST_BYTES = 256 * 2**20
+CARD = "card"  # in place of a learner's name
 _ERRORS = [f"{part}_{count}" for part in ("train", "valid", "test") for count in ERROR_COLUMNS]
+
+
+class FromCard(Record):
+    """A card that a person wrote or edited."""
+
+    kind: Literal["card"] = "card"
+    card: dict[str, Any]  # the keys of its file
+    sha256: str
 
 
 class ModelFile(Record):
     # Where it came from. Only `verify` looks the learner up.
     learner: str
     package_version: str
-    origin: Origin
+    origin: FromCell | FromHalf | FromCard = Field(discriminator="kind")
     parameters: dict[str, int | float | str]  # p = ∞ is "inf"
 
     form: AnyForm
     class_codes: tuple[int, ...]  # the run's code of each of the form's own classes
     claims: tuple[AnyClaim, ...]  # none, if it is not certified
     split: AnySplit
-    trained_on: int = Field(ge=1)  # rows
+    trained_on: int = Field(ge=0)  # rows
     errors: dict[str, int | None]  # the table's train_…, valid_… and test_… counts
 
     equivalent: tuple[Equivalents, ...] = ()  # for each column in use, if the table is two-valued
@@ -158,19 +167,24 @@ class StoredModel:
     path: Location
     file: ModelFile
     intact: bool = True  # whether it matches its checksum
+    places: Mapping[str, str] = field(default_factory=dict)  # where a card names each column
 
 
-def read_model_file(path: Location) -> StoredModel:
+def content_of(path: Location) -> bytes:
     try:
         with Path(path).expanduser().open("rb") as stream:
             content = stream.read(MOST_BYTES + 1)
     except OSError as error:
         raise InputError(
             f"{path}: the model file cannot be read: {error.strerror}. "
-            "Give a run's folder, or a file that `scmsweep select RUN --model OUT.json` wrote."
+            "Give a run's folder, a card, or a file that `select RUN --model OUT.json` wrote."
         ) from error
     if len(content) > MOST_BYTES:
         raise InputError(f"{path}: a model file may have at most 256 MiB.")
+    return content
+
+
+def read_model_file(content: bytes, path: Location) -> StoredModel:
     if content and not content.lstrip().startswith((b"{", b"[")):
         raise InputError(f"{path}, line 1: this is no model file. Give the model, then the table.")
     document, intact = load_document(content, str(path))

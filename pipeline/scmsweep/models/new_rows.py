@@ -1,7 +1,8 @@
 """Notice where new rows differ from training's: unseen categories, gaps, shifts and ranges."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 
 import numpy as np
 
@@ -12,12 +13,14 @@ from scmlearn.data.rows import RawRows, category_code
 from scmlearn.forms.legend import Legend
 from scmlearn.forms.ranges import RangeCheck
 from scmlearn.measures.intervals import lowest_rate
+from scmsweep.errors import AbsentColumnError, InputError
 from scmsweep.models.seen import Seen, is_missing, short_codes
 from scmsweep.models.shares import Shift
-from scmsweep.reading import ReadOptions
+from scmsweep.reading import ReadOptions, name_key
 from scmsweep.text.phrases import quoted
 
 _MOST_NOTICES = 20
+_TELLING_ROWS = 100  # in fewer, a category is often absent by chance
 _GAPS_LEVEL = 0.01  # a rise in missing values must be too large for chance, at this level
 GROSS_PSI, _GROSS_LEVEL = 0.25, 1e-3  # the columns share the level
 
@@ -42,9 +45,12 @@ class Differences:
         seen: Seen | None,
         legend: Legend,
         note_shifts: bool = True,
+        is_card: bool = False,  # which names only the categories that score, and has seen no row
     ) -> None:
         self._features, self._seen, self._rows = features, seen, 0
-        self._known = {f.name: self._known_in(f) for f in features if f.type == "categorical"}
+        texts = [feature for feature in features if feature.type == "categorical"]
+        self._known = {} if is_card else {f.name: self._known_in(f) for f in texts}
+        self.unmet = _UnmetCategories(texts if is_card else [])
         self._missing, self._unseen = Counter[str](), Counter[str]()
         self._examples: dict[str, str] = {}
         self._ranges = RangeCheck(legend)
@@ -54,6 +60,7 @@ class Differences:
     def add(self, rows: RawRows) -> None:
         self._rows += len(rows)
         self._ranges.add(rows)
+        self.unmet.add(rows)
         for name in (feature.name for feature in self._features):
             values = np.ascontiguousarray(rows.column(name))
             if bands := self._bands.get(name):
@@ -67,7 +74,8 @@ class Differences:
                     self._examples.setdefault(name, rows.texts[unseen[0]])
 
     def notices(self) -> list[str]:
-        found = self._ranges.notices(quoted) + [
+        found = self._ranges.notices(quoted) + self.unmet.notices()
+        found += [
             line
             for f in self._features
             for line in [*self._unseen_in(f), *self._gaps_in(f)] or self._shift_in(f.name)
@@ -124,3 +132,44 @@ class Differences:
                 f"({count / self._rows:.1%}){comparison}. The certificate is for rows like "
                 "training's."
             )
+
+
+class _UnmetCategories:
+    """The categories that a card names and no row has. A misspelt one would score in silence."""
+
+    def __init__(self, features: Sequence[CategoricalFeature]) -> None:
+        self._named = {feature.name: feature.categories for feature in features}
+        self._met = {name: set[str]() for name in self._named}
+        self._rows = 0
+
+    def add(self, rows: RawRows) -> None:
+        self._rows += len(rows)
+        for name, met in self._met.items():
+            met.update(rows.texts[code] for code in np.unique(rows.column(name)).tolist())
+
+    def misspelt(self) -> list[str]:
+        return [notice for notice, has_twin in self._unmet() if has_twin]
+
+    def notices(self) -> list[str]:
+        telling = self._rows >= _TELLING_ROWS
+        return [notice for notice, has_twin in self._unmet() if has_twin or telling]
+
+    def _unmet(self) -> Iterator[tuple[str, bool]]:
+        """A notice for each, and whether the table has it in another case or spacing."""
+        for column, named in self._named.items():
+            others = {name_key(text): text for text in sorted(self._met[column] - {*named})}
+            for name in sorted({*named} - self._met[column] - {""}):
+                twin = others.get(name_key(name))
+                notice = f"The card names {quoted(name)} in {quoted(column)}, which no row has"
+                yield notice + (f", but some have {quoted(twin)}." if twin else "."), bool(twin)
+
+
+@contextmanager
+def columns_placed(places: Mapping[str, str]) -> Iterator[None]:
+    """If a table lacks a card's column, say where the card names it."""
+    try:
+        yield
+    except AbsentColumnError as error:
+        if (place := places.get(error.columns[0])) is None:
+            raise
+        raise InputError(f"{place}: {error}") from None

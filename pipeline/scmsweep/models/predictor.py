@@ -1,7 +1,7 @@
 """A model file, made from a run, or loaded, and applied to batches."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, pairwise
 from typing import Self
@@ -22,8 +22,8 @@ from scmsweep.configuration.checking import checked
 from scmsweep.configuration.config import DataConfig
 from scmsweep.errors import InputError
 from scmsweep.models.legend import legend_of
-from scmsweep.models.model_file import ModelFile, StoredModel, columns_used, damaged
-from scmsweep.models.new_rows import Differences, ignored_settings
+from scmsweep.models.model_file import FromCard, ModelFile, StoredModel, columns_used, damaged
+from scmsweep.models.new_rows import Differences, columns_placed, ignored_settings
 from scmsweep.reading import Batch, Data, ReadOptions, as_raw_rows, read_batches
 from scmsweep.storage.provenance import Provenance
 
@@ -37,6 +37,7 @@ class _Seeded(BaseModel):
 @dataclass(frozen=True)
 class Predictor:
     file: ModelFile
+    places: Mapping[str, str] = field(default_factory=dict)  # where a card names each column
 
     @classmethod
     def of(cls, stored: StoredModel) -> Self:
@@ -44,7 +45,7 @@ class Predictor:
         file, path = stored.file, stored.path
         if not stored.intact:
             raise damaged(path, "it has changed since it was written, and fails its checksum.")
-        predictor = cls(file)
+        predictor = cls(file, stored.places)
         try:
             checked(DataConfig, file.training.config.get("data"), "training.config.data")
             checked(_Seeded, file.training.config.get("sweep"), "training.config.sweep")
@@ -64,6 +65,10 @@ class Predictor:
     @property
     def training(self) -> Provenance:
         return self.file.training
+
+    @property
+    def is_uncertified_card(self) -> bool:
+        return isinstance(self.file.origin, FromCard) and not self.file.claims
 
     @property
     def form(self) -> Form:
@@ -130,8 +135,12 @@ class Predictor:
             labelled=labelled,
             needed=needed,
         )
-        differences = Differences(self.features, self.file.seen, self.legend, note_shifts)
-        for batch, following in pairwise(chain(batches, [None])):
+        differences = Differences(
+            self.features, self.file.seen, self.legend, note_shifts, self.is_uncertified_card
+        )
+        with columns_placed(self.places):
+            first = next(batches)
+        for batch, following in pairwise(chain([first], batches, [None])):
             assert batch is not None
             raw = as_raw_rows(batch.features)
             differences.add(raw)
@@ -154,6 +163,8 @@ class Predictor:
 
     def probability(self, raw: RawRows) -> FloatArray:
         found = self.fitted.probability(raw)
+        if found is None and self.is_uncertified_card and isinstance(self.form, RiskCard):
+            raise InputError("a card has no estimate of the risk until it is certified.")
         if found is None:
             raise InputError(
                 f"this model of {self.file.learner} gives labels but no probabilities. Select with "
@@ -164,6 +175,8 @@ class Predictor:
     def tiers(self, raw: RawRows) -> IntArray:
         if not isinstance(self.form, RiskCard):
             raise InputError("only a risk score has tiers. Select with --by risk.")
+        if not self.form.tiers:
+            raise InputError("this card has no tiers. Name them in it, as in tiers = [1, 3].")
         return self.form.tiers_of(self.form.totals(raw))
 
     def reasons(self, raw: RawRows, count: int) -> Array:

@@ -22,7 +22,8 @@ from scmsweep.configuration.checking import checked as validated
 from scmsweep.configuration.config import Config
 from scmsweep.configuration.settings import merged
 from scmsweep.errors import InputError
-from scmsweep.models.model_file import ModelFile, StoredModel, damaged
+from scmsweep.models.cards.verifying import check_card
+from scmsweep.models.model_file import FromCard, ModelFile, StoredModel, damaged
 from scmsweep.models.predictor import Predictor
 from scmsweep.models.trust import LAYOUT, taken_on_trust
 from scmsweep.models.validation.outcomes import labels_hint
@@ -59,6 +60,8 @@ def verify(
     """
     model = Predictor.of(replace(stored, intact=True))  # its checksum is the last thing checked
     file = model.file
+    if isinstance(origin := file.origin, FromCard):
+        return _verify_card(stored, origin, data, labels)
     try:
         config = Config.from_settings(merged(file.training.config, {"data": {"labels": labels}}))
         config.learner(file.learner)
@@ -80,7 +83,7 @@ def verify(
     retrained = None
     try:
         checked += _check_table(file.training, prepared)
-        if isinstance(origin := file.origin, FromCell):
+        if isinstance(origin, FromCell):
             _require_code(file, config)
             checked += _rebuild(file, origin, prepared)
         else:
@@ -91,14 +94,33 @@ def verify(
                 checked += _retrain(file, origin, prepared)
                 retrained = True
         checked += _check_reading(model, data, prepared)
-        if not stored.intact:
-            raise Mismatch("the model file has changed since it was written: its checksum fails")
+        _require_intact(stored)
     except Mismatch as difference:
         cause = "" if checked else likely_cause(file.training.input, prepared.corrections)
         return Verification(False, f"{difference}{cause}", None, None, retrained, checked, trusted)
     # An old file does not say whether rows lacked a label, and this table does.
     promise = str(replace(file.promise, words=prepared.provenance.wording))
     return Verification(True, None, file.certificate, promise, retrained, checked, trusted)
+
+
+def _verify_card(
+    stored: StoredModel, origin: FromCard, data: Source, labels: str | None
+) -> Verification:
+    file = stored.file
+    if not file.claims:
+        why = "a card promises nothing, so nothing can be checked until `scmsweep certify` has run"
+        return Verification(False, why, None, None, None, [], [])
+    try:
+        checked, trusted = check_card(file, origin, data, labels, TOLERANCE)
+        _require_intact(stored)
+    except Mismatch as difference:
+        return Verification(False, str(difference), None, None, None, [], [])
+    return Verification(True, None, file.certificate, str(file.promise), None, checked, trusted)
+
+
+def _require_intact(stored: StoredModel) -> None:
+    if not stored.intact:
+        raise Mismatch("the model file has changed since it was written: its checksum fails")
 
 
 def _require_code(file: ModelFile, config: Config, way_out: str = "") -> None:

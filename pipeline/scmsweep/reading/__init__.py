@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from scmsweep.reading.batches import read_batches as read_batches
     from scmsweep.reading.cells.notation import SECONDS as SECONDS
     from scmsweep.reading.cells.text import NO_NUMBER as NO_NUMBER
+    from scmsweep.reading.cells.text import as_category as as_category
     from scmsweep.reading.cells.text import is_missing as is_missing
     from scmsweep.reading.columns.names import is_position as is_position
     from scmsweep.reading.columns.names import name_key as name_key
@@ -39,6 +40,7 @@ if TYPE_CHECKING:
     from scmsweep.reading.formats.encodings import encoding_of as encoding_of
     from scmsweep.reading.formats.source import Source as Source
     from scmsweep.reading.inspection import Inspection as Inspection
+    from scmsweep.reading.inspection import doubts_about_independence as doubts_about_independence
     from scmsweep.reading.inspection import inspect_table as inspect_table
     from scmsweep.reading.labels.classes import AnyClasses as AnyClasses
     from scmsweep.reading.labels.classes import Classes as Classes
@@ -49,8 +51,10 @@ if TYPE_CHECKING:
     from scmsweep.reading.labels.classes import list_classes as list_classes
     from scmsweep.reading.options import Edition as Edition
     from scmsweep.reading.options import ReadOptions as ReadOptions
+    from scmsweep.reading.options import Text as Text
     from scmsweep.reading.options import Texts as Texts
     from scmsweep.reading.schema import AS_STORED as AS_STORED
+    from scmsweep.reading.schema import Kind as Kind
     from scmsweep.reading.schema import Schema as Schema
     from scmsweep.reading.training import has_features_in_rows as has_features_in_rows
     from scmsweep.reading.training import read_for_training as read_for_training
@@ -69,12 +73,12 @@ _NAMES = {
     "batches": ["Batch", "read_batches"],
     "builtin": ["builtin"],
     "cells.notation": ["SECONDS"],
-    "cells.text": ["NO_NUMBER", "is_missing"],
+    "cells.text": ["NO_NUMBER", "as_category", "is_missing"],
     "columns.names": ["is_position", "name_key"],
     "dataset": ["Dataset", "PackedDataset", "read_dataset"],
     "formats.encodings": ["encoding_of"],
     "formats.source": ["Source"],
-    "inspection": ["Inspection", "inspect_table"],
+    "inspection": ["Inspection", "doubts_about_independence", "inspect_table"],
     "labels.classes": [
         "AnyClasses",
         "Classes",
@@ -84,9 +88,9 @@ _NAMES = {
         "class_order",
         "list_classes",
     ],
-    "options": ["Edition", "ReadOptions", "Texts"],
+    "options": ["Edition", "ReadOptions", "Text", "Texts"],
     "editions": ["likely_cause"],
-    "schema": ["AS_STORED", "Schema"],
+    "schema": ["AS_STORED", "Kind", "Schema"],
     "training": ["has_features_in_rows", "read_for_training"],
     "wide.as_bits": ["Packing"],
     "wide.gathering": ["read_once"],

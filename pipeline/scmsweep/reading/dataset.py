@@ -15,7 +15,7 @@ from scmsweep.reading.columns.as_stored import as_stored
 from scmsweep.reading.formats.source import Source
 from scmsweep.reading.options import ReadOptions
 from scmsweep.reading.schema import Schema
-from scmsweep.reading.survey import Survey, survey
+from scmsweep.reading.survey import Part, Survey, survey
 from scmsweep.reading.warnings import review
 from scmsweep.text.phrases import listed, listed_counts, quoted, setting
 
@@ -69,9 +69,9 @@ class PackedDataset(Dataset):
         ]
 
 
-def read_dataset(source: Source, options: ReadOptions) -> Dataset:
+def read_dataset(source: Source, options: ReadOptions, part: Part | None = None) -> Dataset:
     """The table as a frame, however wide it is."""
-    found = survey(source, options, for_training=True)
+    found = survey(source, options, for_training=True, part=part)
     if not found.features.values:
         raise _no_features(found)
     return dataset_of(found)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from scmsweep.errors import InputError
 from scmsweep.reading.cells.text import counts_of
 from scmsweep.reading.columns.features import Values
 from scmsweep.reading.columns.leaving_out import Reason
@@ -12,8 +13,9 @@ from scmsweep.reading.formats.source import Source
 from scmsweep.reading.labels.classes import Classes, choose_classes
 from scmsweep.reading.options import Format, ReadOptions
 from scmsweep.reading.schema import Kind
-from scmsweep.reading.warnings import review
+from scmsweep.reading.warnings import copies, identifiers, review
 from scmsweep.reading.wide.inspecting import surveys_of
+from scmsweep.reading.wide.matrix import Data, Matrix
 from scmsweep.text.phrases import listed, shortened
 
 
@@ -66,6 +68,15 @@ def inspect_table(source: Source, options: ReadOptions) -> Inspection:
         warnings=warnings,
         unlisted_features=surveys.unlisted,
     )
+
+
+def doubts_about_independence(source: Data, options: ReadOptions) -> list[str]:
+    """Warnings of repeated rows and cases. A table that no run could read gets none."""
+    try:
+        found = surveys_of(source.frame() if isinstance(source, Matrix) else source, options).judged
+    except InputError:
+        return []
+    return [*identifiers.repeated_identifiers(found), *copies.copied_rows(found)]
 
 
 def _missing(values: Values) -> int:

@@ -1,11 +1,13 @@
 """Give every column of a table its role. Training and `inspect` both start from this."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from scmlearn.basics.arrays import IntArray
 from scmlearn.basics.wording import counted
 from scmsweep.errors import InputError
 from scmsweep.reading.cases.whole_table import read_whole
@@ -20,6 +22,9 @@ from scmsweep.reading.options import ReadOptions
 from scmsweep.reading.table import Column, Table
 from scmsweep.reading.wide.layouts import as_plain_table
 from scmsweep.text.phrases import listed, quoted
+
+# From the labelled rows' numbers and groups, to the places of some of them.
+Part = Callable[[IntArray, IntArray | None], IntArray]
 
 
 @dataclass(frozen=True)
@@ -56,8 +61,13 @@ class Survey:
         return self.table.description + (", decimal commas" if self.features.decimal else "")
 
 
-def survey(source: Source, options: ReadOptions, *, for_training: bool) -> Survey:
-    """Unless it is `for_training`, a table needs neither a label nor classes."""
+def survey(
+    source: Source, options: ReadOptions, *, for_training: bool, part: Part | None = None
+) -> Survey:
+    """Unless it is `for_training`, a table needs neither a label nor classes.
+
+    With a `part`, the labelled rows outside it are as if the table did not have them.
+    """
     source, options = as_plain_table(source, options)
     table, columns = read_whole(source, options)
     names = Names([column.name for column in columns], table)
@@ -83,8 +93,13 @@ def survey(source: Source, options: ReadOptions, *, for_training: bool) -> Surve
     if label is not None:
         labels, literal, rows = _labelled_rows(columns[label], options, table)
         if len(rows) < input_rows:
-            lines = columns[0].lines[rows]
-            columns = [replace(c, cells=c.cells.take(rows), lines=lines) for c in columns]
+            columns = _only(columns, rows)
+        if part is not None:
+            group = (_group_codes(columns[i]) for i, role in roles.items() if role == "group")
+            kept = part(rows, next(group, None))
+            input_rows -= len(rows) - len(kept)
+            columns, rows = _only(columns, kept), rows[kept]
+            labels = read_labels(columns[label], literal)
         labelling = Labelling(columns[label], labels, literal)
         declared = table.declaration(label).type == "categorical" or label in {
             names.resolve(reference, "data.categorical") for reference in options.categorical
@@ -117,6 +132,11 @@ def survey(source: Source, options: ReadOptions, *, for_training: bool) -> Surve
         groups=groups,
         missing_by_column=missing,
     )
+
+
+def _only(columns: list[Column], rows: IntArray) -> list[Column]:
+    lines = columns[0].lines[rows]
+    return [replace(column, cells=column.cells.take(rows), lines=lines) for column in columns]
 
 
 def _labelled_rows(

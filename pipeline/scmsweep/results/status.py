@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from scmsweep.models.drafts.folder import DraftFolder
 from scmsweep.storage.run_store import RunStore
 
 RECENT_SHARDS = 50
@@ -27,6 +28,12 @@ class Status:
     seconds_left: float | None  # at the recent rate
     seconds_since_last_shard: float | None
     errors: dict[str, str]  # by task
+
+
+def draft_status(draft: DraftFolder) -> Status:
+    """Writing the draft is its one task."""
+    done = int(draft.is_whole)
+    return Status(draft.folder.shown, draft.is_whole, 1, done, 0, 0, 1 - done, None, None, None, {})
 
 
 def run_status(store: RunStore) -> Status:

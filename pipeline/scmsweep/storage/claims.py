@@ -42,6 +42,26 @@ def claim(folder: Folder, marker: str, content: bytes, identity: str) -> bytes:
     )
 
 
+def claim_for_good(folder: Folder, identity: str, suffix: str, content: bytes) -> bool:
+    """Whether an otherwise unused folder is now this identity's, and can never be another's.
+
+    The winner's file stays, and is never stale. So no kill or pause can let a rival in.
+    """
+
+    def has_rival() -> bool:
+        return any(not name.startswith((identity, ".")) for name in folder.list())
+
+    for _ in range(_TRIES):
+        if not has_rival():
+            mine = f"{identity}-{secrets.token_hex(4)}{suffix}"
+            folder.write(mine, content)
+            if not has_rival():
+                return True
+            folder.delete(mine)
+        time.sleep(random.SystemRandom().uniform(0, 0.05))  # a rival may be stepping back too
+    return False
+
+
 def replace_marker(folder: Folder, marker: str, content: bytes, identity: str) -> None:
     """Write a marker anew, so that `claim` can finish the write if this driver is killed."""
     mine = _new_claim(folder, identity)

@@ -90,4 +90,5 @@ class Provenance(Record):
             self.config["data"].get("group"),
             self.terms.columns_from_rows,
             self.unlabelled or 0,
+            by_hand=not self.terms.learners,
         )

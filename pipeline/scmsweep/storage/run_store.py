@@ -20,6 +20,7 @@ from scmsweep.storage.shards import Shard
 from scmsweep.storage.tasks import Task
 
 MANIFEST, SHARDS, HALVES, FAILURES = "run.json", "classifiers", "halves", "failures"
+DRAFT = "draft.json"  # which a draft's folder has in place of the manifest
 _READERS = 4  # an object store answers each read slowly, but many at once
 _DICTIONARY_BYTES = 2**15  # a column with more distinct values is much quicker to write plainly
 
@@ -42,6 +43,12 @@ class RunStore:
     @classmethod
     def open(cls, folder: Folder) -> Self:
         content = folder.read(MANIFEST)
+        if content is None and folder.read(DRAFT):
+            raise InputError(
+                f"{folder.shown} is a draft, which has one card and nothing to select from. Edit "
+                "its card.toml, try that with `scmsweep evaluate CARD DRAFT`, and end with "
+                "`scmsweep certify CARD DRAFT`. To resume it, run with --draft."
+            )
         if content is None:
             raise InputError(
                 f"{folder.shown} is not a run folder: it has no {MANIFEST}. Give one that "

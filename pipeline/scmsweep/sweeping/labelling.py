@@ -62,6 +62,11 @@ def label_values(classes: AnyClasses, data: Source | Matrix, label: str) -> tupl
     column = data.labels if isinstance(data, Matrix) else column
     if isinstance(column, pd.Series) and isinstance(column.dropna().iloc[0], str):
         return classes.names
+    return typed_labels(classes)
+
+
+def typed_labels(classes: AnyClasses) -> tuple[LabelValue, ...]:
+    """As pandas would read them from a text file."""
     values = tuple(map(_typed, classes.names))
     mixed = len({isinstance(value, str) for value in values}) > 1
     against_rest = isinstance(classes, Classes) and classes.against_rest

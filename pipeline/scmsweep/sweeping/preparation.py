@@ -70,6 +70,13 @@ def prepare_rows(
 ) -> Prepared:
     packing = packing_for(config, console or Console(quiet=True))
     dataset, config = settled_by(read_for_training(data, config.data, packing), config)
+    return prepare_dataset(dataset, config, data, test)
+
+
+def prepare_dataset(
+    dataset: Dataset, config: Config, data: Data, test: Data | None = None
+) -> Prepared:
+    """`data` is what the dataset was read from."""
     used: IntArray = np.arange(len(dataset.rows))
     if dataset.groups is not None:
         used = one_per_group(dataset.groups, config.sweep.seed)

@@ -27,7 +27,7 @@ from scmsweep.storage.folder import Folder, Location, StorageError
 from scmsweep.storage.log import Log
 from scmsweep.storage.manifest import Manifest
 from scmsweep.storage.old_formats.settings import old_resolutions
-from scmsweep.storage.run_store import MANIFEST, RunStore
+from scmsweep.storage.run_store import DRAFT, MANIFEST, RunStore
 from scmsweep.storage.shards import Shard
 from scmsweep.storage.tasks import Task
 from scmsweep.sweeping.best_so_far import BestSoFar
@@ -54,13 +54,13 @@ class Sweep:
         console: Console | None = None,
     ) -> Self:
         """`data` and `test` stand in for the settings' paths."""
-        config = _config(settings, data, test)
+        config = config_for(settings, data, test)
         source = data if data is not None else str(config.data.path)
         test = test if test is not None else config.data.test
         with (console or Console(quiet=True)).waiting("reading the table"):
             config = config.with_data(features_in_rows=has_features_in_rows(source, config.data))
         prepared = prepare_rows(config, source, test, console)
-        config, name = prepared.config, _data_name(source, prepared)
+        config, name = prepared.config, data_name(source, prepared)
         tasks = plan(config.learners, prepared.problem, config.sweep.quick)
         return cls(config, prepared, Manifest.describing(prepared.provenance, config, tasks, name))
 
@@ -78,18 +78,18 @@ class Sweep:
         if out is None:
             sweep = cls.from_settings(settings, data, test, console)
             name, older = sweep.manifest.data_name, old_resolutions(settings, sweep.config)
-            folders = (_default_folder(name, resolved) for resolved in older)
+            folders = (default_folder(name, resolved) for resolved in older)
             if (folder := next((f for f in folders if f.read(MANIFEST)), None)) is None:
                 return sweep, sweep.folder(None)
         else:
             folder = Folder(out)
-        if folder.read(MANIFEST):
+        if folder.read(MANIFEST) or folder.read(DRAFT):
             settings = over_remembered(settings, RunStore.open(folder).manifest.config)
         return cls.from_settings(settings, data, test, console), folder
 
     def folder(self, out: Location | None) -> Folder:
         if out is None:
-            return _default_folder(self.manifest.data_name, self.manifest.config)
+            return default_folder(self.manifest.data_name, self.manifest.config)
         return Folder(out)
 
     def run(self, folder: Folder, placement: Placement, console: Console) -> RunStore:
@@ -245,7 +245,7 @@ def logged(folder: Folder, console: Console) -> Iterator[None]:
     log.add("finished", last=True)
 
 
-def _config(settings: Mapping[str, Any], data: Data | None, test: Data | None) -> Config:
+def config_for(settings: Mapping[str, Any], data: Data | None, test: Data | None) -> Config:
     settings = merged(settings, nested({"data.path": _path(data), "data.test": _path(test)}))
     table = settings.get("data", {})
     if data is None and isinstance(table, dict) and "path" not in table:
@@ -255,15 +255,15 @@ def _config(settings: Mapping[str, Any], data: Data | None, test: Data | None) -
     return Config.from_settings(settings)
 
 
-def _default_folder(data_name: str, resolved: object) -> Folder:
-    return Folder(f"runs/{data_name}-{digest(resolved)[:8]}")
+def default_folder(name: str, resolved: object) -> Folder:
+    return Folder(f"runs/{name}-{digest(resolved)[:8]}")
 
 
 def _path(source: Data | None) -> str | None:
     return os.fspath(source) if isinstance(source, str | os.PathLike) else None
 
 
-def _data_name(source: Data, prepared: Prepared) -> str:
+def data_name(source: Data, prepared: Prepared) -> str:
     if not isinstance(source, str | os.PathLike):
         kind = "matrix" if isinstance(source, Matrix) else "frame"
         return f"{kind}-{prepared.provenance.fingerprint.sha256[:8]}"

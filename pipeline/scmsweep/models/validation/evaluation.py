@@ -1,7 +1,7 @@
 """Evaluate a model on labelled rows."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -13,6 +13,10 @@ from scmlearn.claims.findings import Verdict
 from scmlearn.data.sample import UNSEEN
 from scmlearn.measures.intervals import highest_rate
 from scmsweep.errors import InputError
+from scmsweep.models.cards.card import Card
+from scmsweep.models.cards.certifying import was_made_from
+from scmsweep.models.drafts.folder import DraftFolder
+from scmsweep.models.model_file import FromCard
 from scmsweep.models.predictor import Predictor
 from scmsweep.models.validation import rivals
 from scmsweep.models.validation.evaluation_words import evaluation_lines
@@ -116,7 +120,14 @@ def evaluate(
     if signed is not None and len(model.training.classes.names) > 2:
         raise InputError("--against-column needs a model of two classes. Use --against MODEL.")
     others = {} if signed is None else {signed.removeprefix("-"): "--against-column"}
+    draft = DraftFolder.at(data)
+    data = data if draft is None else draft.training_part()
     found = read_outcomes(model, data, options, request.slices, others)
+    if draft is not None:
+        found = replace(found, is_draft=True, has_training_rows=True)
+    elif isinstance(origin := model.file.origin, FromCard):
+        made_from = was_made_from(Card.model_validate(origin.card), data, options)
+        found = replace(found, has_training_rows=found.has_training_rows or made_from)
     if signed is not None:
         scores = found.others[signed.removeprefix("-")].numbers()
         sign = -1 if signed.startswith("-") else 1
@@ -157,7 +168,7 @@ def evaluation_of(model: Predictor, found: Outcomes, rival: Rival | None = None)
     return Evaluation(
         **vars(counts),
         **vars(figures),
-        majority_errors=int((answers.labels != training.majority).sum()),
+        majority_errors=int((answers.labels != _majority(model, confusion)).sum()),
         classes=classes,
         confusion=confusion.tolist(),
         unseen_labels=counts.rows - int(confusion.sum()),
@@ -184,6 +195,12 @@ def evaluation_of(model: Predictor, found: Outcomes, rival: Rival | None = None)
 def _confusion(answers: Answers, classes: int) -> IntArray:
     cells = (classes * answers.labels + answers.said)[answers.labels != UNSEEN]
     return np.bincount(cells, minlength=classes**2).reshape(classes, classes)
+
+
+def _majority(model: Predictor, confusion: IntArray) -> int:
+    """Training's commonest class. A card has met no rows, so these stand in."""
+    own = int(confusion.sum(axis=1).argmax())
+    return own if model.is_uncertified_card else model.training.majority
 
 
 def _withheld(model: Predictor, found: Outcomes) -> list[Verdict]:
@@ -213,7 +230,25 @@ def _lacks_groups(model: Predictor, found: Outcomes) -> bool:
 
 
 def _reasons_for_no_bound(model: Predictor, found: Outcomes) -> Iterator[str]:
-    if found.is_training_table:
+    if found.is_draft:
+        yield (
+            "These rows are the draft's training part. A card that was made or tuned on them looks "
+            "too good here, so they give no bound."
+        )
+    elif isinstance(model.file.origin, FromCard) and (
+        found.is_training_table or found.has_training_rows
+    ):
+        yield (
+            "Many of these rows had a part in making or certifying the card, so they give no "
+            "bound. Try a draft's card only on the draft's folder: held-out rows that have been "
+            "looked at can certify nothing."
+        )
+    elif model.is_uncertified_card:
+        yield (
+            "A card gets no bound from evaluate. If you edit it after seeing these figures, "
+            "certify it on other rows."
+        )
+    elif found.is_training_table:
         yield (
             "This is the table that the model was trained on, so it gives no bound, and its "
             "figures look too good."

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Self
 
 import numpy as np
 
@@ -29,16 +28,9 @@ class Outcomes:
     counted: IntArray | None = None  # one row of each group, where not all the rows count
     is_training_table: bool = False
     has_training_rows: bool = False
+    is_draft: bool = False  # whether they are a draft's training part
     others: Mapping[str, Aside] = field(default_factory=dict)
     notices: Sequence[str] = ()
-
-    @classmethod
-    def of_rows(
-        cls, model: Predictor, rows: RawRows, labels: IntArray, slicings: Sequence[Slicing] = ()
-    ) -> Self:
-        """For rows of the model's own run, which already has just one row of each group."""
-        answers, group = answers_of(model.fitted, rows, labels), model.training.wording.group
-        return cls(answers, slicings, group, has_training_rows=True)
 
 
 def answers_of(fitted: Fitted, rows: RawRows, labels: IntArray) -> Answers:

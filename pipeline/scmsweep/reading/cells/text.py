@@ -108,6 +108,11 @@ def as_categories(column: Column, literal: Sequence[str] = ()) -> pd.Categorical
     return recoded(named(column), category)
 
 
+def as_category(name: str) -> str:
+    """A category that a person names, spelt as a table's cell would be read."""
+    return plain(tidied(name))
+
+
 def counts_of(values: pd.Categorical) -> dict[str, int]:
     counts = np.bincount(values.codes, minlength=len(values.categories))
     return dict(zip(values.categories.tolist(), counts.tolist(), strict=True))

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from scmlearn.basics.wording import counted
-from scmsweep.errors import InputError
+from scmsweep.errors import AbsentColumnError, InputError
 from scmsweep.reading.cases.whole_table import is_blank
 from scmsweep.reading.columns.names import Names, unique_names
 from scmsweep.reading.formats import libsvm
@@ -76,10 +76,12 @@ def feature_indices(names: Names, schema: Schema, needed: Sequence[str]) -> dict
         if index is not None and (uses[index] == 1 or names.names[index] == name)
     }
     if absent := [name for name in needed if name not in indices]:
-        raise InputError(
+        error = AbsentColumnError(
             f"{names.table.origin.name}: the model needs {counted(len(absent), 'column')} that "
             f"the table lacks: {listed_names(absent)}. {names.advice(absent[0])}"
         )
+        error.columns = tuple(absent)
+        raise error
     return indices
 
 

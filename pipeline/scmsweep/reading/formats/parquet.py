@@ -45,6 +45,11 @@ def is_one_part(path: Path) -> bool:
 def open_parts(folder: Path, name: str, files: ExitStack) -> Table:
     import pyarrow.dataset as ds
 
+    if (folder / "draft.json").exists():
+        raise InputError(
+            f"{name}: this is a draft, which only `evaluate` and `certify` take for a table. Its "
+            "training part is in data/training.parquet there."
+        )
     for entry, what in _NOT_JUST_PARTS.items():
         if (folder / entry).exists():
             raise InputError(f"{name}: this folder is {what}. Write the table anew as Parquet.")

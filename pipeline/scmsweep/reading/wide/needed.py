@@ -57,6 +57,7 @@ def _of_matrix(
 ) -> Table:
     """Its columns are found by name if it has names, and otherwise by their place in training."""
     trained = [name for name in schema.columns if name != schema.label]
+    trained = trained or list(schema.features)  # a card lists no others
     if matrix.columns is not None:
         wanted = set(needed)
         positions = {name: i for i, name in enumerate(matrix.names()) if name in wanted}
@@ -70,7 +71,7 @@ def _of_matrix(
                 "order, or name them with columns=."
             )
         known = schema.positions or {name: i for i, name in enumerate(names)}
-        positions = {name: known[name] for name in needed}
+        positions = {name: known[name] for name in needed if name in known}
     labels = None if matrix.labels is None else matrix.labels.rename(schema.label)
     frame = replace(matrix, labels=labels).only(positions)
     # A frame with no column would have no rows either.
