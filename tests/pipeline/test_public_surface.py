@@ -90,6 +90,7 @@ def json_keys(folder):
         "select": ["select", run],
         "predict": ["predict", model, data, "--proba", "--score"],
         "evaluate": ["evaluate", model, data],
+        "monitor": ["monitor", model, data],
         "verify": ["verify", model, data],
         "inspect": ["inspect", data],
         "compare --dry-run": ["compare", *study, "--dry-run"],

@@ -13,7 +13,7 @@ from scmlearn.certificates.goals import Aim
 from scmlearn.claims.claim import Answers, HeldOutClaim, Trial
 from scmlearn.claims.findings import Finding
 from scmlearn.claims.promise import Wording
-from scmlearn.measures.roc import auc_interval
+from scmlearn.measures.roc import auc, auc_interval
 
 CHANCE = 0.5
 USEFUL_MARGIN, WIDE_MARGIN = 0.1, 0.15  # between the AUC that is seen and the one that is promised
@@ -61,11 +61,15 @@ class LeastAuc(HeldOutClaim):
         return self.bound > CHANCE
 
     def findings(self, new: Answers, level: float) -> list[Finding]:
-        area, low, high = None, 0.0, 1.0
-        if min(new.by_score.between()):
-            area, low, high, _ = auc_interval(new.by_score, level)
-        rows = len(new.labels)
-        return [Finding.of("AUC", "at least", self.bound, area, (low, high), rows, is_share=False)]
+        area = auc(new.by_score)
+        value, rows = area.value if area else None, len(new.labels)
+
+        def interval(tail: float) -> tuple[float, float]:
+            return auc_interval(new.by_score, tail)[1:3] if area else (0.0, 1.0)
+
+        return [
+            Finding.of("AUC", "at least", self.bound, value, rows, interval, level, is_share=False)
+        ]
 
     def row(self) -> dict[str, Any]:
         return {"auc_bound": self.bound, "valid_auc": self.observed, "goal_bound": 1 - self.bound}

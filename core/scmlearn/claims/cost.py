@@ -1,9 +1,10 @@
 """An upper bound on the mean cost of a row, where a false positive costs 1."""
 
 import math
-from collections.abc import Callable
+from functools import partial
 from typing import Literal, Self
 
+import numpy as np
 from pydantic import Field
 
 from scmlearn.basics.wording import digits_above
@@ -14,7 +15,7 @@ from scmlearn.claims.claim import Answers, Trial
 from scmlearn.claims.findings import Finding
 from scmlearn.claims.promise import Wording
 from scmlearn.claims.two_errors import TwoErrors
-from scmlearn.measures.intervals import highest_rate
+from scmlearn.measures.intervals import loss_interval
 
 # From this ratio of the two costs on, bounding each kind of error beats bounding their mean.
 JOINT_FROM_RATIO = 4.0
@@ -55,13 +56,15 @@ class MeanCost(TwoErrors):
 
     def findings(self, new: Answers, level: float) -> list[Finding]:
         (rows, (alarms, misses)), cost = self.counts(new), self.false_negative_cost
-        n, scale, nats = sum(rows), max(cost, 1.0), -math.log(level)
-        mean, allowed = None, (0.0, scale)
-        if n:
-            mean = (alarms + cost * misses) / n
-            low = scale * (1 - plain_kl(n, 1 - mean / scale, nats))
-            allowed = low, cost_bound(n, alarms, misses, cost, nats, _quick_binomial)
-        return [Finding.of("mean cost", "at most", self.bound, mean, allowed, n, is_share=False)]
+        n, losses = sum(rows), np.array([0.0, 1.0, cost])
+        mean, met = (
+            (alarms + cost * misses) / n if n else None,
+            [n - alarms - misses, alarms, misses],
+        )
+        interval = partial(loss_interval, losses, np.array(met), max(cost, 1.0))
+        return [
+            Finding.of("mean cost", "at most", self.bound, mean, n, interval, level, is_share=False)
+        ]
 
     def _cheaper_constant(self, words: Wording) -> tuple[float, int]:
         """Its cost on the training rows, and its class."""
@@ -70,22 +73,14 @@ class MeanCost(TwoErrors):
         return min((cost / (negatives + positives), code) for code, cost in enumerate(costs))
 
 
-def _quick_binomial(n: int, k: int, nats: float) -> float:
-    """The plain one takes time in proportion to k."""
-    return highest_rate(n, k, math.exp(-nats))
-
-
 def cost_bound(
-    n: int,
-    false_positives: int,
-    false_negatives: int,
-    cost: float,
-    nats: float,
-    binomial: Callable[[int, int, float], float] = plain_binomial,
+    n: int, false_positives: int, false_negatives: int, cost: float, nats: float
 ) -> float:
     """On the mean cost of a row, from n rows that were drawn blind to their labels."""
     if max(cost, 1 / cost) >= JOINT_FROM_RATIO:
-        rates = [binomial(n, k, nats + math.log(2)) for k in (false_positives, false_negatives)]
+        rates = [
+            plain_binomial(n, k, nats + math.log(2)) for k in (false_positives, false_negatives)
+        ]
         return min(rates[0] + cost * rates[1], max(cost, 1.0))
     scale = max(cost, 1.0)
     return scale * plain_kl(n, (false_positives + cost * false_negatives) / (scale * n), nats)

@@ -1,10 +1,11 @@
 """What new rows show of a claim, bound by bound."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal, Self
 
-from scmlearn.measures.intervals import highest_rate, lowest_rate
+from scmlearn.measures.intervals import TAIL, rate_interval
 
 Verdict = Literal["kept", "broken", "undecided"]
 Side = Literal["at least", "at most"]
@@ -12,7 +13,7 @@ Side = Literal["at least", "at most"]
 
 @dataclass(frozen=True)
 class Finding:
-    """One promised bound, beside the figure on `rows` new rows and the range that they allow."""
+    """One promised bound, beside the figure on `rows` new rows and its 95% interval."""
 
     name: str
     side: Side
@@ -31,14 +32,25 @@ class Finding:
         side: Side,
         promised: float,
         value: float | None,
-        allowed: tuple[float, float],
         rows: int,
+        interval: Callable[[float], tuple[float, float]],
+        level: float,
         is_share: bool = True,
     ) -> Self:
-        """It is kept or broken only if the whole range is on one side of the bound."""
-        holds = {end >= promised if side == "at least" else end <= promised for end in allowed}
-        verdict: Verdict = "undecided" if len(holds) > 1 else "kept" if True in holds else "broken"
-        return cls(name, side, promised, value, *allowed, rows, verdict, is_share)
+        """`interval` gives the two ends, from the chance that the truth is beyond each.
+
+        To keep a promise every bound must pass, so the ordinary interval serves however many they
+        are (an intersection-union test). Any one breaks it, so that takes a share of the level.
+        """
+
+        def holds(tail: float) -> list[bool]:
+            ends = interval(tail)
+            return [end >= promised if side == "at least" else end <= promised for end in ends]
+
+        verdict: Verdict = "kept"
+        if not all(holds(TAIL)):
+            verdict = "undecided" if any(holds(min(level, TAIL))) else "broken"
+        return cls(name, side, promised, value, *interval(TAIL), rows, verdict, is_share)
 
 
 @dataclass(frozen=True)
@@ -53,17 +65,16 @@ class Limit:
 
 
 def findings_of(limits: Sequence[Limit], level: float) -> list[Finding]:
-    """Any one limit breaks a claim, so they share the level for that.
-
-    To keep it all must pass, so for that each has the whole level (an intersection-union test).
-    """
     findings = []
-    for limit in limits:
-        n, k, tails = limit.n, limit.k, (level / len(limits), level)
-        below, above = tails if limit.side == "at most" else tails[::-1]
-        allowed = lowest_rate(n, k, below), highest_rate(n, k, above)
-        value = k / n if n else None
-        findings.append(Finding.of(limit.name, limit.side, limit.promised, value, allowed, n))
+    for each in limits:
+        value, interval = (
+            each.k / each.n if each.n else None,
+            partial(rate_interval, each.n, each.k),
+        )
+        share = level / len(limits)
+        findings.append(
+            Finding.of(each.name, each.side, each.promised, value, each.n, interval, share)
+        )
     return findings
 
 

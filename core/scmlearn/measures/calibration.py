@@ -3,31 +3,24 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit, gammaincinv, log_expit, logit
+from scipy.special import expit, log_expit, logit
 
 from scmlearn.basics.arrays import FloatArray
 from scmlearn.measures.counts import ByScore
-from scmlearn.measures.intervals import TAIL, Estimate, highest_rate, lowest_rate, margin
+from scmlearn.measures.intervals import TAIL, Estimate, loss_interval, margin, rate_interval
 
 _LEAST_RISK = 1e-15  # so that a risk which was rounded to 0 or 1 has log-odds
 _MOST_STEPS = 50
 
 
 def brier(risks: ByScore) -> Estimate | None:
-    """The mean squared error of the risks.
-
-    A few unexpected events make up much of it, so the interval is Fay and Feuer's (1997), with the
-    losses' own variance: its upper end allows for one more row with the greatest possible loss.
-    """
-    if not (n := int(risks.rows.sum())):
-        return None
+    """The mean squared error of the risks."""
     losses = np.concatenate([risks.scores, 1 - risks.scores]) ** 2
     rows = np.concatenate([risks.negatives, risks.positives])
-    total = float((rows * losses).sum())
-    variance = float((rows * (losses - total / n) ** 2).sum())
-    low = _gamma_quantile(total, variance + (total / n) ** 2, TAIL) if total > 1e-100 else 0.0
-    high = _gamma_quantile(total + 1, variance + 1, 1 - TAIL)
-    return Estimate(total / n, low / n, min(high / n, 1.0), "Fay–Feuer gamma")
+    if not rows.any():
+        return None
+    mean = float(np.average(losses, weights=rows))
+    return Estimate(mean, *loss_interval(losses, rows, 1.0, TAIL), "Fay–Feuer gamma")
 
 
 def observed_over_expected(risks: ByScore) -> Estimate | None:
@@ -35,7 +28,7 @@ def observed_over_expected(risks: ByScore) -> Estimate | None:
     n, k = int(risks.rows.sum()), int(risks.positives.sum())
     if not (expected := float((risks.rows * risks.scores).sum())):
         return None
-    low, high = (n * limit(n, k, TAIL) / expected for limit in (lowest_rate, highest_rate))
+    low, high = (n * end / expected for end in rate_interval(n, k, TAIL))
     return Estimate(k / expected, low, high, "Clopper–Pearson on the observed count")
 
 
@@ -100,7 +93,3 @@ def decision_curve(risks: ByScore, thresholds: FloatArray) -> FloatArray:
 
 def _design(risks: FloatArray) -> FloatArray:
     return np.array([np.ones(len(risks)), logit(np.clip(risks, _LEAST_RISK, 1 - _LEAST_RISK))])
-
-
-def _gamma_quantile(mean: float, variance: float, share: float) -> float:
-    return float(gammaincinv(mean**2 / variance, share)) * variance / mean

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
-from scipy.special import betainccinv, ndtri
+from scipy.special import betainccinv, gammaincinv, ndtri
+
+from scmlearn.basics.arrays import FloatArray, IntArray
 
 TAIL = 0.025  # the chance that the truth is beyond one end of a 95% interval
 
@@ -26,12 +28,34 @@ def lowest_rate(n: int, k: int, tail: float) -> float:
     return 1 - highest_rate(n, n - k, tail)
 
 
+def rate_interval(n: int, k: int, tail: float) -> tuple[float, float]:
+    return lowest_rate(n, k, tail), highest_rate(n, k, tail)
+
+
 def rate(n: int, k: int) -> Estimate | None:
-    if not n:
-        return None
-    return Estimate(k / n, lowest_rate(n, k, TAIL), highest_rate(n, k, TAIL), "Clopper–Pearson")
+    return Estimate(k / n, *rate_interval(n, k, TAIL), "Clopper–Pearson") if n else None
+
+
+def loss_interval(
+    losses: FloatArray, rows: IntArray, most: float, tail: float
+) -> tuple[float, float]:
+    """For the mean of losses from 0 to `most`, each of which was met in so many rows.
+
+    A few rare events make up much of such a mean, so this is Fay and Feuer's (1997) gamma interval,
+    with the losses' own variance. Its upper end allows for one more row with the greatest loss.
+    """
+    if not (n := int(rows.sum())):
+        return 0.0, most
+    total = float((rows * losses).sum())
+    variance = float((rows * (losses - total / n) ** 2).sum())
+    low = _gamma_quantile(total, variance + (total / n) ** 2, tail) if total > 1e-100 else 0.0
+    return low / n, min(_gamma_quantile(total + most, variance + most**2, 1 - tail) / n, most)
 
 
 def margin(variance: float, tail: float = TAIL) -> float:
     """Half the width of a normal interval."""
     return float(-ndtri(tail) * max(variance, 0.0) ** 0.5)
+
+
+def _gamma_quantile(mean: float, variance: float, share: float) -> float:
+    return float(gammaincinv(mean**2 / variance, share)) * variance / mean

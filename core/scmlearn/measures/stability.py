@@ -17,12 +17,14 @@ def stability_index(trained: IntArray, new: IntArray) -> float:
 
 
 def chance_of_shift(trained: IntArray, new: IntArray) -> float:
-    """The p-value of the likelihood-ratio test (the G-test) that both have one source."""
+    """The p-value of the G-test that both have one source, with Williams's (1976) correction."""
     table = _table(trained, new)
-    if table.shape[1] < 2:
+    if not (freedom := table.shape[1] - 1):
         return 1.0
-    expected = np.outer(table.sum(axis=1), table.sum(axis=0) / table.sum())
-    return float(chdtrc(table.shape[1] - 1, max(2 * xlogy(table, table / expected).sum(), 0.0)))
+    sides, bands, rows = table.sum(axis=1), table.sum(axis=0), table.sum()
+    statistic = max(2 * xlogy(table, table / np.outer(sides, bands / rows)).sum(), 0.0)
+    excess = ((rows / sides).sum() - 1) * ((rows / bands).sum() - 1) / (6 * rows * freedom)
+    return float(chdtrc(freedom, statistic / (1 + excess)))
 
 
 def _table(trained: IntArray, new: IntArray) -> IntArray:

@@ -46,6 +46,7 @@ def command(
     """
     from scmsweep.models.validation.evaluation import Request, evaluate
     from scmsweep.results.opening import open_predictor
+    from scmsweep.text.console import wrapped
 
     model = open_predictor(model_file)
     other = None if against is None else (_short_name(against), open_predictor(against))
@@ -61,7 +62,7 @@ def command(
     if as_json:
         show_json(found)
     else:
-        show(found.lines())
+        show(wrapped(found.lines()))
 
 
 def _short_name(location: str) -> str:

@@ -30,6 +30,7 @@ def command(
     """
     from scmsweep.models.validation.monitoring import monitor
     from scmsweep.results.opening import open_predictor
+    from scmsweep.text.console import wrapped
 
     reading = options.read_options(options.gather_settings(assignments=assignments))
     found = monitor(open_predictor(model_file), file, reading, slices)
@@ -37,4 +38,4 @@ def command(
     if as_json:
         show_json(found)
     else:
-        show(found.lines())
+        show(wrapped(found.lines()))

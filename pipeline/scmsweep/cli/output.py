@@ -1,16 +1,15 @@
 """Results go to stdout, as text or as one JSON document. Everything else goes to stderr."""
 
 import codecs
-import dataclasses
 import io
 import json
-import math
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
 
 from scmsweep.errors import SweepError
 from scmsweep.text.escaping import can_encode, for_terminal
+from scmsweep.text.plain_data import plain_data
 from scmsweep.text.streams import remark, write
 
 
@@ -21,7 +20,7 @@ def show(lines: Iterable[str]) -> None:
 
 
 def show_json(document: object) -> None:
-    show(json.dumps(_plain(document), indent=2, allow_nan=False).split("\n"))
+    show(json.dumps(plain_data(document), indent=2, allow_nan=False).split("\n"))
 
 
 def note(lines: Iterable[str]) -> None:
@@ -56,17 +55,3 @@ def _write(text: str) -> None:
         raise
     except OSError as error:
         raise SweepError(f"the result cannot be written to stdout: {error.strerror}.") from None
-
-
-def _plain(value: object) -> object:
-    """A dataclass becomes its public fields, and ∞ becomes "inf"."""
-    if dataclasses.is_dataclass(value):
-        names = [field.name for field in dataclasses.fields(value) if field.name[0] != "_"]
-        return {name: _plain(getattr(value, name)) for name in names}
-    if isinstance(value, dict):
-        return {key: _plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return list(map(_plain, value))
-    if isinstance(value, float) and not math.isfinite(value):
-        return None if math.isnan(value) else str(value)
-    return value

@@ -3,7 +3,7 @@
 import os
 import warnings
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,14 +14,11 @@ from scmsweep.configuration.checking import checked
 from scmsweep.errors import InputError
 from scmsweep.models.export import export
 from scmsweep.models.predictor import Predictor
+from scmsweep.models.validation.result import Validation
 from scmsweep.reading import Data, ReadOptions, Source, as_data
 from scmsweep.storage.documents import dump_document
 from scmsweep.storage.folder import Location, save_file
 from scmsweep.text.escaping import for_terminal
-
-if TYPE_CHECKING:
-    from scmsweep.models.validation.evaluation import Evaluation
-    from scmsweep.models.validation.monitoring import Monitoring
 
 
 class Model:
@@ -128,7 +125,7 @@ class Model:
         group: str | None = None,
         labels: Location | ArrayLike | None = None,
         columns: Sequence[str] | None = None,
-    ) -> "Evaluation":
+    ) -> Validation:
         """Measure the model on labelled rows, and tell whether they keep its promise.
 
         Parameters
@@ -152,7 +149,7 @@ class Model:
 
         Returns
         -------
-        Evaluation
+        Validation
             Its attributes are the keys of `evaluate --json`, and `table()` gives its metrics as a
             DataFrame. Printing it gives the command's text.
         """
@@ -171,7 +168,7 @@ class Model:
             from scmsweep.report.evaluation_page import save_evaluation_page
 
             save_evaluation_page(found, out, "new rows")
-        return found
+        return Validation(found)
 
     def monitor(
         self,
@@ -180,7 +177,7 @@ class Model:
         slices: str | Sequence[str] = (),
         group: str | None = None,
         columns: Sequence[str] | None = None,
-    ) -> "Monitoring":
+    ) -> Validation:
         """Tell, with no labels, whether the score or a column in use has shifted from training.
 
         Parameters
@@ -196,15 +193,16 @@ class Model:
 
         Returns
         -------
-        Monitoring
-            Its attributes are the keys of `monitor --json`. Printing it gives the command's text.
+        Validation
+            Its attributes are the keys of `monitor --json`, and `table()` gives its indices as a
+            DataFrame. Printing it gives the command's text.
         """
         from scmsweep.models.validation.monitoring import monitor
 
         rows = as_data(data, None, columns)
         found = monitor(self._predictor, rows, _options(group=group), _several(slices))
         _warn(found.notices)
-        return found
+        return Validation(found)
 
     def export(self, to: str, *, what: str = "label", dialect: str | None = None) -> str:
         """The model as text, for a database, a program or a spreadsheet.

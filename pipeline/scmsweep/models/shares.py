@@ -181,9 +181,9 @@ class Shift:
     def shares(self) -> tuple[FloatArray, FloatArray]:
         return np.divide(self.bands.rows, sum(self.bands.rows)), self.new / self.new.sum()
 
-    def gain(self, names: list[str] | None = None) -> str:
+    def gain(self) -> str:
         """The band whose share has grown most, in words."""
         trained, new = self.shares()
         band = int((new - trained).argmax())
-        name = (names or self.bands.names())[band]
+        name = self.bands.names()[band]
         return f"{new[band]:.1%} of the rows are {name}, against {trained[band]:.1%} in training"

@@ -177,6 +177,8 @@ class _ChunkReader:
         column = self._column(chunk, self.schema.label, index)
         labels = read_labels(column, self.schema.literal_labels)
         rows = np.flatnonzero(labels.codes >= 0)
+        if len(rows) == len(labels):
+            return labels, chunk
         self.unlabelled += len(labels) - len(rows)
         return labels[rows], Chunk([cells.take(rows) for cells in chunk.columns], chunk.lines[rows])
 

@@ -6,6 +6,7 @@ from matplotlib.figure import Figure
 from scmsweep.comparison.results import Comparison, is_comparison, open_comparison
 from scmsweep.errors import InputError
 from scmsweep.models.validation.evaluation import Evaluation
+from scmsweep.models.validation.result import Validation
 from scmsweep.report.comparison_figures import comparison_figures
 from scmsweep.report.comparison_page import comparison_page
 from scmsweep.report.evaluation_figures import evaluation_figures
@@ -16,12 +17,12 @@ from scmsweep.results.run import Run, open_run
 from scmsweep.storage.folder import Folder
 
 
-def figures(source: Run | Comparison | Evaluation) -> dict[str, Figure]:
+def figures(source: Run | Comparison | Validation) -> dict[str, Figure]:
     """The report's figures.
 
     Parameters
     ----------
-    source : Run, Comparison or Evaluation
+    source : Run, Comparison, or what `Model.evaluate` gave
         What to draw.
 
     Returns
@@ -31,8 +32,8 @@ def figures(source: Run | Comparison | Evaluation) -> dict[str, Figure]:
     """
     if isinstance(source, Comparison):
         return comparison_figures(source)
-    if isinstance(source, Evaluation):
-        return evaluation_figures(source)
+    if isinstance(source, Validation) and isinstance(source._found, Evaluation):
+        return evaluation_figures(source._found)
     if isinstance(source, Run):
         return run_figures(source, source.select())
     raise InputError(

@@ -4,4 +4,5 @@ tables, outcomes, rivals   read a table into arrays
 slicing                    divides the rows by a column
 metrics, verdicts, slices  turn arrays into figures, and read no file
 *_words                    say what was found, for the terminal and for the page
+result                     hands it to a Python program
 """

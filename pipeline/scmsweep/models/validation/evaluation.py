@@ -26,7 +26,6 @@ from scmsweep.models.validation.rivals import Against, Rival
 from scmsweep.models.validation.slices import Slice, Weakest, slices_of, watched_metrics, weakest_of
 from scmsweep.models.validation.verdicts import ClaimVerdict, TierFigures, tiers_of, verdicts_of
 from scmsweep.reading import Data, ReadOptions
-from scmsweep.text.escaping import for_terminal
 from scmsweep.text.phrases import quoted
 
 
@@ -64,7 +63,7 @@ class TwoClassFigures:
     mean_cost: float | None = None  # if the run's goal is a cost
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
+@dataclass(frozen=True, kw_only=True)
 class Evaluation(TwoClassFigures, Errors):
     """The fields are the keys of `evaluate --json`.
 
@@ -105,9 +104,6 @@ class Evaluation(TwoClassFigures, Errors):
 
     def lines(self) -> list[str]:
         return evaluation_lines(self)
-
-    def __repr__(self) -> str:
-        return "\n".join(map(for_terminal, self.lines()))
 
 
 def evaluate(

@@ -24,7 +24,7 @@ Table = list[tuple[str, ...]]  # its first row is the header
 NONE = "-"
 ORDINARY = "ordinary 95% intervals, one at a time, which are no certificates"
 NOT_FOR_SLICES = (
-    'A promise covers its whole source, and not each slice. "claims" says how they would fare if '
+    'A promise covers its whole source, and not each slice. "promise" says how it would fare if '
     'the slice were the source. "ratio" is the share flagged over the largest.'
 )
 _CLAIMS = {
@@ -122,6 +122,8 @@ def gaps(found: "Evaluation") -> Iterator[str]:
     """Why a figure is left out or is very uncertain, where the rows are the cause."""
     if len(found.classes) > 2:
         return
+    if found._answers.scores is None:
+        yield "This model gives no score, so it has no AUC."
     rows, code = min((sum(said), code) for code, said in enumerate(found.confusion))
     rarer = found._model.training.class_names.in_full(code)
     if not rows:
@@ -197,11 +199,11 @@ def headline(found: "Evaluation") -> str:
         return "These rows keep the model's promise."
     if found._obstacles:
         return "These rows are no fair test of the model's promise."
-    return "These rows do not break the model's promise, but are too few to confirm all of it."
+    return "These rows neither break the model's promise nor confirm all of it. More rows may tell."
 
 
 def claim_title(claim: ClaimVerdict) -> str:
-    return _CLAIMS.get(claim.kind, f"The claim {quoted(claim.kind)}")
+    return _CLAIMS.get(claim.kind, f"The promise on {quoted(claim.kind)}")
 
 
 def reasons(claim: ClaimVerdict) -> list[str]:
@@ -218,10 +220,10 @@ def reasons(claim: ClaimVerdict) -> list[str]:
 
 def bounds_table(claim: ClaimVerdict) -> Table:
     rows = [
-        (each.name, _promised(each), _seen(each), f"{each.rows:,}", _allowed(each), each.verdict)
+        (each.name, _promised(each), _seen(each), _ends(each), f"{each.rows:,}", each.verdict)
         for each in claim.bounds
     ]
-    return [("", "promised", "seen", "of rows", "the rows allow", "verdict"), *rows]
+    return [("", "promised", "seen", "95% interval", "rows", "verdict"), *rows]
 
 
 def by_column(found: "Evaluation") -> list[tuple[str, list[Slice]]]:
@@ -240,7 +242,7 @@ def slices_table(slices: Sequence[Slice], metrics: Sequence[str]) -> Table:
             **{TITLES[name]: with_interval(name, each.metrics.get(name)) for name in metrics},
             "flagged": NONE if flagged is None else f"{flagged.value:.1%}",
             "ratio": NONE if each.flagged_ratio is None else f"{each.flagged_ratio:.2f}",
-            "claims": verdict_of(claim.verdict for claim in claims) if claims else NONE,
+            "promise": verdict_of(claim.verdict for claim in claims) if claims else NONE,
         }
 
     rows = [cells(each) for each in slices]
@@ -272,7 +274,7 @@ def _reason(bound: Finding) -> str:
     if bound.value is None:
         return f"{promised}, and these rows do not show it."
     rows = counted(bound.rows, "row")
-    return f"{promised}. It is {_seen(bound)} on {rows}, which allow {_allowed(bound)}."
+    return f"{promised}. It is {_seen(bound)} ({_ends(bound)}) on {rows}: {bound.verdict}."
 
 
 def _promised(bound: Finding) -> str:
@@ -288,7 +290,7 @@ def _seen(bound: Finding) -> str:
     return NONE if bound.value is None else _number(bound, bound.value)
 
 
-def _allowed(bound: Finding) -> str:
+def _ends(bound: Finding) -> str:
     return f"{_number(bound, bound.low)} to {_number(bound, bound.high)}"
 
 

@@ -1,9 +1,10 @@
 """Tell, with no labels, whether new rows fall into the bands as training's did."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from scmlearn.basics.arrays import IntArray
 from scmlearn.forms import RiskCard
@@ -11,9 +12,9 @@ from scmsweep.errors import InputError
 from scmsweep.models.predictor import Predictor
 from scmsweep.models.shares import Bands, Places, Shares, Shift, has_one_score, scores_of
 from scmsweep.models.validation.monitoring_words import monitoring_lines
+from scmsweep.models.validation.slicing import Slicing
 from scmsweep.models.validation.tables import NewTable, read_fully
 from scmsweep.reading import Data, ReadOptions
-from scmsweep.text.escaping import for_terminal
 from scmsweep.text.phrases import quoted
 
 LEAST_PSI = 0.1  # a smaller shift is customarily taken not to matter
@@ -45,7 +46,7 @@ class BandShare:
     new: float
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
+@dataclass(frozen=True, kw_only=True)
 class Monitoring(Stability):
     """The fields are the keys of `monitor --json`."""
 
@@ -56,11 +57,19 @@ class Monitoring(Stability):
     notices: list[str]
     _score_name: str
 
+    def table(self) -> pd.DataFrame:
+        """The score, which has no `feature`, and each column: in all the rows, then by slice."""
+        parts = [(None, None, self), *((each.column, each.value, each) for each in self.slices)]
+        lines = [
+            (column, value, own.rows, name, psi, name in own.shifted if name else own.score_shifted)
+            for column, value, own in parts
+            if own.psi is not None and own.shifted is not None
+            for name, psi in [(None, own.score_psi), *own.psi.items()]
+        ]
+        return pd.DataFrame(lines, columns=["column", "slice", "rows", "feature", "psi", "shifted"])
+
     def lines(self) -> list[str]:
         return monitoring_lines(self, LEAST_PSI)
-
-    def __repr__(self) -> str:
-        return "\n".join(map(for_terminal, self.lines()))
 
 
 @dataclass(frozen=True)
@@ -93,10 +102,10 @@ def monitor(
     notices += filter(None, (each.notice for each in slicings))
     bands = score_bands = None
     if shares is None:
+        advice = " Save it again from its run: `scmsweep select RUN --model OUT.json`."
         notices.append(
-            "This model file does not record how its training rows were spread, so there is no "
-            "stability index. Save the model again from its run to add that: "
-            "`scmsweep select RUN --model OUT.json`."
+            "This model has no record of how its training rows were spread, so there is no "
+            f"stability index.{advice if model.file.trained_on else ''}"
         )
     else:
         bands = {
@@ -108,19 +117,7 @@ def monitor(
         group=None if chosen is None else table.group,
         bands=bands,
         score_bands=score_bands,
-        slices=[
-            SliceStability(
-                **vars(
-                    _stability(
-                        model, placed.take(rows), LEVEL / len(slicing.values), slicing.column
-                    )
-                ),
-                column=slicing.column,
-                value=value,
-            )
-            for slicing in slicings
-            for value, rows in slicing
-        ],
+        slices=[each for slicing in slicings for each in _by_slice(model, placed, slicing)],
         notices=notices,
         _score_name="score" if has_one_score(model.fitted) else "prediction",
     )
@@ -143,6 +140,12 @@ def _read(table: NewTable) -> tuple[NewTable, _Placed]:
         {name: np.concatenate([part.columns[name] for part in parts]) for name in parts[0].columns},
         np.concatenate([part.score for part in parts]),
     )
+
+
+def _by_slice(model: Predictor, placed: _Placed, slicing: Slicing) -> Iterator[SliceStability]:
+    for value, rows in slicing:
+        own = _stability(model, placed.take(rows), LEVEL / len(slicing.values), slicing.column)
+        yield SliceStability(**vars(own), column=slicing.column, value=value)
 
 
 def _stability(model: Predictor, placed: _Placed, level: float, sliced: str = "") -> Stability:

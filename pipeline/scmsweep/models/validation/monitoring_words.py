@@ -18,7 +18,7 @@ def monitoring_lines(found: "Monitoring", least_psi: float) -> list[str]:
     flags = "" if found.flagged is None else f" The model flags {found.flagged:.1%} of them."
     lines = [f"{counted(found.rows, 'row')}{taken}.{flags}"]
     if found.psi is not None:
-        lines += [_headline(found), "", *aligned(list(_table(found))), ""]
+        lines += [_headline(found, least_psi), "", *aligned(list(_table(found))), ""]
         lines.append(
             "PSI is the population stability index, against the training rows. A shift is one of "
             f"{least_psi:g} or more that is also beyond chance."
@@ -29,13 +29,15 @@ def monitoring_lines(found: "Monitoring", least_psi: float) -> list[str]:
     return lines
 
 
-def _headline(found: "Monitoring") -> str:
+def _headline(found: "Monitoring", least_psi: float) -> str:
     moved = [listed_names(found.shifted)] if found.shifted else []
     moved += [f"the {found._score_name}"] if found.score_shifted else []
     if moved:
         return f"Shifted: {' and '.join(moved)}. The promise is for rows like training's."
     if any(each.shifted or each.score_shifted for each in found.slices):
         return "Nothing has shifted in all the rows together, but some slices differ from training."
+    if max([found.score_psi or 0.0, *(found.psi or {}).values()]) >= least_psi:
+        return "Nothing has shifted by more than chance, but these rows are too few to be sure."
     return "Nothing has shifted."
 
 

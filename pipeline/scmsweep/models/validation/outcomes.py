@@ -1,7 +1,7 @@
 """Apply a model to labelled rows, and keep what an evaluation needs of each."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from scmlearn.claims.claim import Answers
 from scmlearn.data.rows import RawRows
 from scmlearn.data.sample import UNSEEN
 from scmlearn.fitted import Fitted
+from scmlearn.forms import RiskCard
 from scmsweep.errors import InputError
 from scmsweep.models.predictor import Predictor
 from scmsweep.models.sketch import Hashes, row_hashes
@@ -18,6 +19,10 @@ from scmsweep.models.validation.slicing import Slicing
 from scmsweep.models.validation.tables import NewTable, read_fully
 from scmsweep.reading import Aside, Data, ReadOptions, RowHash, Schema
 from scmsweep.text.phrases import listed_names
+
+# Features that the model does not use help to recognise training rows, but are slow to read. They
+# are read for so many rows, or so many times training's if that is more.
+_CLOSELY_READ_ROWS, _CLOSELY_READ_TIMES = 50_000, 10
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,10 @@ def answers_of(fitted: Fitted, rows: RawRows, labels: IntArray) -> Answers:
     """With more than two classes there is no one score to rank by."""
     if fitted.classes > 2:
         return Answers(labels, fitted.predict(rows), None)
+    if isinstance(card := fitted.form, RiskCard) and card.curve and fitted.codes == (0, 1):
+        totals = card.totals(rows)  # once, and not three times
+        said = (totals > card.cutoff).astype(np.int64)
+        return Answers(labels, said, totals.astype(np.float64), card.curve.at(totals))
     return Answers(labels, fitted.predict(rows), fitted.score(rows), fitted.probability(rows))
 
 
@@ -69,16 +78,26 @@ def _read(table: NewTable) -> Outcomes:
     # A model of a packed table reads few of its columns, and knows it again by its labels.
     by_labels = training.fingerprint.labels_sha256
     hashed = () if by_labels else tuple(table.columns)
-    whole, strange, parts, rows = RowHash(hashed), set[str](), [], 0
+    whole, strange, parts, rows = RowHash(hashed), set[str](), list[Answers](), 0
+    closely_read = max(_CLOSELY_READ_ROWS, _CLOSELY_READ_TIMES * training.fingerprint.rows)
+
+    def has_training_rows() -> bool:
+        labels = np.concatenate([part.labels for part in parts])
+        sketched = zip(sketches, map(np.concatenate, hashes), strict=True)
+        return rows > 0 and any(sketch.recognises(each, labels) for sketch, each in sketched)
+
     for batch, raw in table.batches(labelled=True):
+        if rows > closely_read and table.columns != model.columns:
+            found = _read(table.afresh(model.columns))
+            return replace(found, has_training_rows=found.has_training_rows or has_training_rows())
         assert batch.labels is not None
         truth = training.classes.codes(batch.labels)
         parts.append(answers_of(model.fitted, raw, truth))
         strange.update(batch.labels[truth == UNSEEN].unique())
         if (rows := rows + len(raw)) <= training.fingerprint.rows:
             whole.add(raw.only(hashed), truth)
-        for sketch, found in zip(sketches, hashes, strict=True):
-            found.append(row_hashes(raw, sketch.columns))
+        for sketch, own in zip(sketches, hashes, strict=True):
+            own.append(row_hashes(raw, sketch.columns))
     answers = _joined(parts)
     labels = answers.labels
     if strange:
@@ -94,8 +113,7 @@ def _read(table: NewTable) -> Outcomes:
             "A model of a packed table cannot tell whether it was trained on some of these cases. "
             "The test-set bound holds only if it was not."
         )
-    sketched = [(sketch, np.concatenate(p)) for sketch, p in zip(sketches, hashes, strict=True)]
-    if table.group is None and any(sketch.finds_copies(each) for sketch, each in sketched[:1]):
+    if table.group is None and sketches and sketches[0].finds_copies(np.concatenate(hashes[0])):
         notices.append(
             "These rows repeat each other far more than training's did. If they were copied or "
             "oversampled, they are not independent, and the test-set bound and the intervals are "
@@ -108,7 +126,7 @@ def _read(table: NewTable) -> Outcomes:
         group=None if chosen is None else table.options.group or training.wording.group,
         counted=chosen,
         is_training_table=is_training_table,
-        has_training_rows=rows > 0 and any(s.recognises(each, labels) for s, each in sketched),
+        has_training_rows=has_training_rows(),
         others={name: table.column(name) for name in table.others},
         notices=notices,
     )

@@ -11,7 +11,7 @@ from scmlearn.claims.findings import Verdict
 from scmlearn.claims.least_rate import LeastRate
 from scmlearn.claims.promise import Promise
 from scmlearn.forms import Form, RiskCard
-from scmlearn.measures.intervals import Estimate
+from scmlearn.measures.intervals import TAIL, Estimate, margin
 from scmsweep.models.validation.metrics import Metrics, metrics_of
 from scmsweep.models.validation.slicing import Slicing
 from scmsweep.models.validation.verdicts import LEVEL, ClaimVerdict, verdicts_of
@@ -35,7 +35,7 @@ class Weakest:
     column: str
     value: str
     metric: str
-    clear: bool  # whether its interval leaves out the figure of all the rows
+    clear: bool  # whether it is worse than all the rows by more than chance
     _estimate: Estimate
 
 
@@ -84,21 +84,21 @@ def weakest_of(
     """The worst figure: of the slices that are clearly weaker, or else of the sizeable ones."""
     for metric in metrics:
         rated = [each for each in slices if metric in each.metrics]
-        if len(rated) > 1:
-            clear = [each for each in rated if _is_weaker(metric, each.metrics, overall)]
+        if len({each.metrics[metric].value for each in rated}) > 1:
+            clear = [each for each in rated if _is_weaker(metric, each, overall, len(rated))]
             worst = (max if metric == "error" else min)(
                 clear or _sizeable(rated), key=lambda each: each.metrics[metric].value
             )
             yield Weakest(worst.column, worst.value, metric, bool(clear), worst.metrics[metric])
 
 
-def _is_weaker(metric: str, own: Metrics, overall: Metrics) -> bool:
-    low, high, whole = own[metric].low, own[metric].high, overall[metric].value
-    return (
-        low is not None
-        and high is not None
-        and (low > whole if metric == "error" else high < whole)
-    )
+def _is_weaker(metric: str, own: Slice, overall: Metrics, slices: int) -> bool:
+    """The interval is stretched as a normal one would be to allow for so many (Bonferroni)."""
+    estimate, whole = own.metrics[metric], overall[metric].value
+    best = estimate.low if metric == "error" else estimate.high
+    assert best is not None
+    best = estimate.value + (best - estimate.value) * margin(1, TAIL / slices) / margin(1)
+    return best > whole if metric == "error" else best < whole
 
 
 def _sizeable(slices: Sequence[Slice]) -> Sequence[Slice]:

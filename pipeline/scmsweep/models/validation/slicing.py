@@ -1,5 +1,6 @@
 """Divide rows by a column: a category by value, a number by quartile and a date by month."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -67,8 +68,14 @@ def _of_numbers(column: str, values: FloatArray, by_value: bool) -> Slicing:
 
 
 def _of_categories(column: str, names: Sequence[str], places: IntArray) -> Slicing:
-    order = sorted(range(len(names)), key=lambda i: (not names[i], names[i]))
+    key = _in_order if len(names) <= 10 * MOST_SLICES else str  # it is slow for an identifier
+    order = sorted(range(len(names)), key=lambda i: (not names[i], key(names[i])))
     return _commonest(column, [written(names[i]) for i in order], np.argsort(order)[places])
+
+
+def _in_order(name: str) -> str:
+    """So that ward 9 comes before ward 10."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), name)
 
 
 def _of_dates(column: str, months: NDArray[np.datetime64]) -> Slicing:

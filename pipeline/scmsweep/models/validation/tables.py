@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from scmlearn.basics.arrays import IntArray
@@ -52,6 +52,10 @@ class NewTable:
                 self._features.append(raw.only(features))
             self.notices += batch.notices
             yield batch, raw
+
+    def afresh(self, columns: Sequence[str]) -> "NewTable":
+        """Another attempt, with these features."""
+        return replace(self, columns=columns, notices=[], _aside=defaultdict(list), _features=[])
 
     def column(self, name: str) -> Aside:
         return Aside.joined(self._aside[name])
