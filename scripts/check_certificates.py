@@ -18,8 +18,9 @@ import pandas as pd
 from tabulate import tabulate
 
 from coverage_check.claims import best_certificate, claims, goal_claims, risk_claims
+from coverage_check.editors import editors_claims
 from coverage_check.records import WRONG
-from coverage_check.sources import SOURCES
+from coverage_check.sources import SOURCES, Drafted
 
 DELTA = 0.05
 POPULATION = 20_000
@@ -32,11 +33,12 @@ def trials(name: str, draws: int) -> list[dict[str, object]]:
     for_goal = risk_claims if source.goal.risk else goal_claims
     for draw in range(draws):
         table, seed = source.run(rng)
-        found = list(
-            for_goal(table, population, source.goal)
-            if source.goal
-            else claims(table, population, seed)
-        )
+        if isinstance(source, Drafted):
+            found = list(editors_claims(table, population, seed, rng))
+        elif source.goal:
+            found = list(for_goal(table, population, source.goal))
+        else:
+            found = list(claims(table, population, seed))
         for fault, (other, its_population) in wrong.items():
             table, seed = other.run(rng)
             found.append(best_certificate(fault, table, its_population, seed))

@@ -12,6 +12,7 @@ from scmlearn.certificates.budget import Share
 from scmlearn.claims.claim import Answers, Trial
 from scmlearn.claims.cutoff_rates import RATES, CutoffRates
 from scmlearn.forms import RiskCard
+from scmlearn.learners.protocol import Row
 from scmlearn.search.in_memory import MemorySweep
 from scmlearn.search.winners import Winner
 
@@ -23,17 +24,12 @@ def scores_claims(sweep: MemorySweep, population: Population) -> Iterator[Checke
         fitted = sweep.decoded(Winner.of(row)).certified.fitted
         card = fitted.form
         assert isinstance(card, RiskCard)
-        truth = _Truth(card, population)
-        yield Checked("risk: AUC", "points", 1 - row["auc_bound"], 1 - truth.auc)
-        for number, tier in enumerate(row["tiers"], 1):
-            risk = truth.risk_in_tier(number)
-            yield Checked("risk: tiers", "points", tier["high"], risk)
-            yield Checked("risk: tiers", "points", 1 - tier["low"], 1 - risk)
-        yield from truth.at_cutoffs("risk: cut-offs", row["cutoffs"])
+        yield from beside_truth(card, row, population)
 
         if problem.terms.goal is None:
             continue
         # The wrong versions get the candidate's whole weight, as the right claims do together.
+        truth = _Truth(card, population)
         rows, share = problem.half(row["half"]).held_out, problem.terms.delta * row["weight"]
         answers = Answers.of(fitted, problem.raw.take(rows), problem.labels[rows])
         yield Checked(DELONG, "points", 1 - _delong(answers, share), 1 - truth.auc)
@@ -42,6 +38,17 @@ def scores_claims(sweep: MemorySweep, population: Population) -> Iterator[Checke
             Share(share * len(card.cutoffs)),
         )
         yield from truth.at_cutoffs(NO_UNION, CutoffRates.counted(trial, each).row()["cutoffs"])
+
+
+def beside_truth(card: RiskCard, row: Row, population: Population) -> Iterator[Checked]:
+    """`row` has its claims' figures."""
+    truth = _Truth(card, population)
+    yield Checked("risk: AUC", "points", 1 - row["auc_bound"], 1 - truth.auc)
+    for number, tier in enumerate(row["tiers"], 1):
+        risk = truth.risk_in_tier(number)
+        yield Checked("risk: tiers", "points", tier["high"], risk)
+        yield Checked("risk: tiers", "points", 1 - tier["low"], 1 - risk)
+    yield from truth.at_cutoffs("risk: cut-offs", row["cutoffs"])
 
 
 class _Truth:

@@ -109,6 +109,10 @@ class LostToFollowUp(Source):
         return {ALL_ROWS_COVERED: replace(self, covers_all=True)}
 
 
+class Drafted(Source):
+    """No learner sweeps it. An editor writes a card for it, which a draft certifies."""
+
+
 def two_ends(rng: np.random.Generator, rows: int) -> Features:
     """The lowest values are positive as well as the highest."""
     x = rng.uniform(size=rows)
@@ -187,4 +191,6 @@ SOURCES = {
     "a risk score on 300 very unequal groups": UnequalGroups(separable, 300, RISK),
     "simulated from the run's seed, 400 rows": OwnSeed(two_ends, 400),
     "labels missing by a feature, 400 rows": LostToFollowUp(two_ends, 400),
+    "an editor, 600 rows": Drafted(overlapping, 600),
+    "an editor on noise, 300 rows": Drafted(noise, 300),
 }

@@ -39,8 +39,14 @@ class Draft:
 
     def __init__(self, stored: DraftFolder) -> None:
         self._stored = stored
-        self.path = stored.folder.shown
-        self.card = stored.folder.child(CARD).shown
+
+    @property
+    def path(self) -> str:
+        return self._stored.folder.shown
+
+    @property
+    def card(self) -> str:
+        return self._stored.folder.child(CARD).shown
 
     def __fspath__(self) -> str:
         return self.path
