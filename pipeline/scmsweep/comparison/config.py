@@ -1,7 +1,7 @@
 """A comparison's checked settings: `[compare]`, and a run's settings for each data set."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -56,6 +56,7 @@ class ComparisonConfig:
     repeats: int
     train_rows: tuple[int, ...]
     selectors: dict[str, Selector]
+    selectors_by_default: bool
     baselines: tuple[BaselineTask, ...]
     datasets: list[Dataset]
     shared: Settings  # [sweep], [grid] and the learners' own tables
@@ -87,6 +88,7 @@ class ComparisonConfig:
             repeats=compare.repeats,
             train_rows=compare.train_rows,
             selectors=usable_selectors(compare.selectors, defaults),
+            selectors_by_default=compare.selectors is None,
             baselines=tuple(each.for_goal() if defaults.goal else each for each in baselines),
             datasets=list_datasets(
                 settings, data, compare.test_fraction, compare.data_dir, remembered.data
@@ -97,6 +99,13 @@ class ComparisonConfig:
             goal=defaults.goal,
             identity=_identity(defaults.resolved(), compare),
         )
+
+    def settled_by(self, runs: Sequence[Config]) -> Self:
+        """A table can give its runs halves that the shared settings alone would not have."""
+        if not self.selectors_by_default:
+            return self
+        fullest = max(runs, key=lambda run: run.sweep.halves or 0)
+        return replace(self, selectors=usable_selectors(None, fullest))
 
     def run_settings(self, dataset: Dataset, repeat: int, train_rows: int | None) -> Settings:
         split = nested({"sweep.seed": self.seed + repeat, "data.train_rows": train_rows})

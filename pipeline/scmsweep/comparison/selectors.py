@@ -42,7 +42,7 @@ def usable_selectors(given: Sequence[Given] | None, run: Config) -> dict[str, Se
         usual = {
             "goal": bool(run.goal),
             "certificate": run.sweep.halves,
-            "bound": True,
+            "bound": not run.sweep.quick,
             "cv": run.sweep.folds,
         }
         return {name: name for name, applies in usual.items() if applies}

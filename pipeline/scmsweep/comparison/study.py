@@ -126,6 +126,7 @@ class Study:
     ) -> Self:
         config = ComparisonConfig.from_settings(settings, data, estimators, remembered)
         plan = plan_runs(config)
+        config = config.settled_by([run.sweep.config for run in plan.runs])
         return cls(config, plan.runs, plan.notices)
 
     @classmethod

@@ -65,6 +65,13 @@ def test_labels_that_are_lines_of_the_matrix_share_its_bits_and_are_no_features(
     assert np.shares_memory(amp.words, cip.words)
 
 
+def test_the_halves_that_a_matrix_brings_are_selected_from_even_without_folds(genomes):
+    file, labels, _ = genomes
+    given = {"label": "amp", "labels": labels["data.labels"], "features_in_rows": True}
+    settings = {"data": given, "sweep": {"folds": 0}, "compare": {"repeats": 1}}
+    assert list(Study.from_settings(settings, file).config.selectors) == ["certificate", "bound"]
+
+
 def test_one_label_of_a_table_is_no_feature_for_another():
     table = patients().assign(obese=lambda table: table["bmi"] > 30)
     study = planned({"ward": table}, {"data.label": ["outcome", "obese"], "compare.repeats": 1})
