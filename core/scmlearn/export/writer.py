@@ -9,8 +9,10 @@ from scmlearn.export.inputs import Input
 from scmlearn.export.language import Cases, Comparison, Decision, ExportError, Language, Scores
 from scmlearn.forms import BallRules, ClassTallies, Form, Rules, Tally, TiedSum, Tree, WeightedSum
 from scmlearn.forms.balls import Nearness, within
-from scmlearn.forms.bands import Factor, factors
-from scmlearn.forms.conditions import Condition
+from scmlearn.forms.bands import Factor
+from scmlearn.forms.card_lines import printed_factors
+from scmlearn.forms.conditions import Condition, exact_value
+from scmlearn.forms.legend import NO_LEGEND
 from scmlearn.forms.tally import Item
 from scmlearn.forms.tied_sum import TIE
 from scmlearn.forms.tree import Leaf, Node, Question
@@ -106,7 +108,8 @@ class Writer:
 
     def _points(self, items: Sequence[Item], code: int, start: int) -> str:
         """One class's total: a term for each part of the printed card."""
-        scoring = [f for f in factors(items) if any(band.points[code] for band in f.bands)]
+        printed = printed_factors(items, NO_LEGEND)
+        scoring = [f for f in printed if any(band.points[code] for band in f.bands)]
         terms = [self.language.chosen(self._factor(factor, code)) for factor in scoring]
         return self.language.added([*([str(start)] if start else []), *terms])
 
@@ -118,14 +121,19 @@ class Writer:
         if column.kind == "category":
             cases = [(self._all(band.conditions), str(band.points[code])) for band in bands]
             return Cases(cases, str(last.points[code]))
-        # The last band is for a missing number. With that one first, each other needs only its top.
-        *lower, top = bands
-        cases = [
-            (language.passes(column, "<=", band.conditions[-1].cut), str(band.points[code]))
-            for band in lower
-        ]
-        missing = (language.is_missing(column, True), str(last.points[code]))
-        return Cases([missing, *cases], str(top.points[code]), in_turn=True)
+        # The last band is for a missing number. With that one first, and then each band of a single
+        # number, such as a code, every other needs only its top.
+        cases = [(language.is_missing(column, True), str(last.points[code]))]
+        *lower, top = (band for band in bands if exact_value(band.conditions) is None)
+        for band in bands:
+            if (number := exact_value(band.conditions)) is not None:
+                above = language.passes(column, ">", band.conditions[0].cut)
+                test = language.joined([above, language.passes(column, "<=", number)], "and")
+                cases.append((test, str(band.points[code])))
+        for band in lower:
+            test = language.passes(column, "<=", band.conditions[-1].cut)
+            cases.append((test, str(band.points[code])))
+        return Cases(cases, str(top.points[code]), in_turn=True)
 
     def _sum(self, form: WeightedSum) -> str:
         terms = list(map(self._summand, form.summands))

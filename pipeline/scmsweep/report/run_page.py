@@ -1,14 +1,16 @@
 """What the page of a run says: first one model, and then the search that found it."""
 
 import shlex
+from collections.abc import Iterator
 
+from scmlearn.basics.wording import ClassNames
 from scmlearn.claims.promise import confidence
 from scmlearn.forms import GaussianProcess
 from scmsweep.models.predictor import Predictor
 from scmsweep.report.model.case_form import case_form
 from scmsweep.report.model.diagram import answers, diagram
 from scmsweep.report.model.direction import with_names_isolated
-from scmsweep.report.model.record import record_of
+from scmsweep.report.model.record import Record, record_of
 from scmsweep.report.model.risks import risks_of
 from scmsweep.report.model.words import with_short_classes, words_of
 from scmsweep.report.page import Page, render
@@ -38,6 +40,10 @@ def run_page(run: Run, by: str | None, learner: str | None) -> Page:
     data_rows = model.form.rows_held
     risks = risks_of(model, promise)
     sentences, claims = promise.sentences(), len(promise.claims) or 1
+    record = record_of(model, store.problem)
+    cautions = list(findings.cautions())
+    if not for_goal:
+        cautions += [*_mostly_missed(record, promise.words.classes), *_off_goal(model)]
     html = render(
         "run.html",
         manifest=manifest,
@@ -58,10 +64,11 @@ def run_page(run: Run, by: str | None, learner: str | None) -> Page:
         equivalent=[each for each in model.file.equivalent if each.count],
         exportable=not isinstance(model.form, GaussianProcess),
         promise=sentences[: 1 if risks else claims],
-        useful=promise.is_useful,
+        useful=promise.is_useful and not findings.broken_bounds,
         basis=model.file.basis(),
-        cautions=[*sentences[claims:], *findings.cautions(), *_off_goal(model, for_goal)],
-        record=record_of(model, store.problem),
+        per_class=shown._by_class is not None,
+        cautions=[*sentences[claims:], *cautions],
+        record=record,
         test_rows_were_trained_on=findings.test_rows_were_trained_on,
         selecting=shlex.join(["--by", by, *(["--learner", learner] if learner else [])]),
         search=search_of(store, selections, winner),
@@ -78,7 +85,19 @@ def _selections(run: Run, by: str | None) -> list[Selection]:
     return [usual.pop(by) if by in usual else run.select(by), *usual.values()]
 
 
-def _off_goal(model: Predictor, for_goal: bool) -> list[str]:
-    if model.training.terms.goal is None or for_goal:
+def _mostly_missed(record: Record, classes: ClassNames) -> Iterator[str]:
+    """A low error over all rows can hide that a rare class is seldom found."""
+    confusion = next(each for each in record.confusions if each.part != "test")
+    for code, answers_given in enumerate(confusion.counts):
+        rows = sum(answers_given)
+        if (missed := rows - answers_given[code]) > rows / 2:
+            yield (
+                f"It misses most cases of {classes.in_full(code)}: {missed:,} of the {rows:,} "
+                f"among the {confusion.part} rows."
+            )
+
+
+def _off_goal(model: Predictor) -> list[str]:
+    if model.training.terms.goal is None:
         return []
     return ["This model was not chosen for the run's goal, and need not meet it."]

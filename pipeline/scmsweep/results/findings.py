@@ -11,9 +11,12 @@ from scmlearn.basics.wording import ClassNames, counted
 from scmlearn.certificates.betting import observed_auc
 from scmlearn.claims.claim import Answers
 from scmlearn.claims.error import ErrorBound
+from scmlearn.claims.findings import Finding
 from scmlearn.data.splits import Role
 from scmlearn.forms import RiskCard
 from scmsweep.models.predictor import Predictor
+from scmsweep.models.validation.evaluation_words import reason
+from scmsweep.models.validation.verdicts import verdicts_of
 from scmsweep.results.run import SPENT_AGAIN, Selection
 from scmsweep.results.within_reach import lower_goal
 from scmsweep.sweeping.cautions import repeated_test_rows
@@ -47,17 +50,24 @@ class Findings:
         yield from lower_goal(self.selection)
         if self.test_rows_were_trained_on:
             yield "Warning: the test table repeats training rows, so its errors look too few."
-        level = model.training.terms.delta / max(len(model.file.claims), 1)
-        if any(claim.verdict(self._test, level) == "broken" for claim in model.file.claims):
+        if broken := self.broken_bounds:
+            more = f" In all, {len(broken)} of its bounds are broken." if broken[1:] else ""
             yield (
                 "Warning: the test rows break this model's promise, so they probably come from "
-                f"another source. Of them it misses {self._misses(self._test)}."
+                f"another source. {reason(broken[0])}{more}"
             )
         majority = model.training.majority_errors("train")
         if best["half"] is None and best["train_errors"] == majority and best["size"]:
             yield "On the training rows it does no better than a constant answer."
         if self.selection._by_class is not None:
             yield SPENT_AGAIN
+
+    @cached_property
+    def broken_bounds(self) -> list[Finding]:
+        """Those of the promise that the test rows contradict by more than chance."""
+        promise = self.selection._promise
+        verdicts = verdicts_of(promise, self._test, level=promise.words.delta)
+        return [each for claim in verdicts for each in claim.bounds if each.verdict == "broken"]
 
     @cached_property
     def test_rows_were_trained_on(self) -> bool:

@@ -92,17 +92,20 @@ def test_a_goal_leads_and_select_ends_by_saying_that_its_default_is_another_mode
     ("test", "warning"),
     [
         (rare(seed=1, slope=-1.5), "the test rows break this model's promise"),
-        (rare(), "the test table repeats training rows"),
-        (rare(seed=1), None),
+        (rare(slope=5), "the test table repeats training rows"),
+        (rare(seed=1, slope=5), None),
     ],
     ids=["weak", "same", "fresh"],
 )
 def test_run_and_the_page_flag_a_test_table_that_misleads(test, warning):
     test.to_csv("test.csv", index=False)
-    shown = run(rare(), "--min-sensitivity", 0.9, "--test", "test.csv").stdout
+    shown = run(rare(slope=5), "--min-sensitivity", 0.9, "--test", "test.csv").stdout
     cli("report", "run", "--out", "page.html")
     for text in (shown, Path("page.html").read_text("utf-8").replace("&#39;", "'")):
         assert re.findall("Warning: (the test [^,]*)", text)[:1] == ([warning] if warning else [])
+        named = "The sensitivity was promised to be at least 90" in " ".join(text.split())
+        assert named == ("break" in (warning or ""))
+    assert ('class="verdict uncertified"' in text) == named
 
 
 def test_each_of_several_classes_has_its_share_of_misses():

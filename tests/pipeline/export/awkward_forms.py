@@ -15,7 +15,7 @@ from scmlearn.export import Deployed, export
 from scmlearn.export.language import WIDENED_IN_A_SUM
 from scmlearn.forms import BallRules, ClassTallies, RiskCard, Rules, TiedSum, Tree, WeightedSum
 from scmlearn.forms.balls import Nearness
-from scmlearn.forms.conditions import Condition
+from scmlearn.forms.conditions import Condition, exactly
 from scmlearn.forms.risk_card import RiskCurve
 from scmlearn.forms.tally import Item
 from scmlearn.forms.tree import Leaf, Question
@@ -68,7 +68,9 @@ def forms(seed):
 
     def items(classes):
         points = rng.integers(-3, 4, (12, classes)).tolist()
-        return [Item(conditions=some(2), points=each) for each in points]
+        codes = [exactly(X, [0.3, 0.0, 3.0][seed % 3]), exactly(Z, 2.0)]
+        lines = [*codes, *(some(2) for _ in points[2:])]
+        return [Item(conditions=c, points=p) for c, p in zip(lines, points, strict=True)]
 
     def tree(depth, classes):
         if depth <= 0:

@@ -11,7 +11,7 @@ from scmlearn.export.javascript import JavaScript
 from scmlearn.export.writer import Writer
 from scmlearn.fitted import Fitted
 from scmlearn.forms import Rules, Tally, Tree
-from scmlearn.forms.conditions import Condition
+from scmlearn.forms.conditions import Condition, exactly
 from scmlearn.forms.tally import Item
 from scmlearn.forms.tree import Leaf, Question
 from tests.pipeline.export.awkward_forms import INPUTS, STORAGES, as_read, checks, forms, stored
@@ -90,6 +90,11 @@ def test_a_table_of_points_is_one_case_for_each_column_with_the_cards_numbers():
     items = [Item(conditions=[over(cut)], points=[p]) for cut, p in [(40, 2), (62.5, 3)]]
     assert " ".join(written(Tally(items=items, cutoff=2), "sql", "score").split()) == (
         '(CASE WHEN "x" IS NULL THEN 0 WHEN "x" <= 40 THEN 0 WHEN "x" <= 62.5e0 THEN 2 ELSE 5 END)'
+    )
+    coded = Tally(items=[*items, Item(conditions=exactly("x", 999.0), points=[-4])], cutoff=2)
+    assert " ".join(written(coded, "sql", "score").split()) == (
+        '(CASE WHEN "x" IS NULL THEN 0 WHEN ("x" >= 999 AND "x" <= 999) THEN 1 '
+        'WHEN "x" <= 40 THEN 0 WHEN "x" <= 62.5e0 THEN 2 ELSE 5 END)'
     )
 
 

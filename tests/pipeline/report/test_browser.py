@@ -18,7 +18,7 @@ def test_run_page_needs_nothing_else_and_says_what_select_says(visit, reported_r
     seen = visit(file)
     require_sound(seen, file, images=10)
     selection = reported_run.select("certificate")
-    assert seen.page.inner_text(".lead") == str(selection.model).splitlines()[-1]
+    assert seen.page.inner_text(".lead") in str(selection.model).splitlines()
     assert (
         cells(seen.page, "#winners .marked")[0][1]
         == f"{selection.best['learner']}\N{NO-BREAK SPACE}*"

@@ -1,5 +1,7 @@
 """The page leaves no doubt to someone who applies it by hand, on a phone or on paper."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -75,3 +77,23 @@ def test_the_first_printed_sheet_has_no_greek_and_a_useless_goal_is_shaded(visit
     assert page.evaluate("getComputedStyle(document.querySelector('.front')).breakAfter") == "page"
     assert not {"δ", "δ.", "(δ", "nats"} & set(page.inner_text(".front").split())
     assert "δ" in page.inner_text("#assumptions")
+
+
+def test_a_line_that_excludes_a_category_says_where_an_empty_cell_goes(tmp_path):
+    ward = np.resize(["east", "east", "east", "west", "north", None], 300)
+    table = pd.DataFrame({"ward": ward, "outcome": ward != "east"})
+    page = page_of(table, tmp_path, "points").read_text("utf-8")
+    assert "anything but east" in page
+    assert "An empty cell meets “anything but”" in page
+
+
+def test_the_promise_names_a_class_that_is_mostly_missed_and_keeps_class_bounds_apart(tmp_path):
+    table = patients(300)
+    table["outcome"] = np.where(table.index < 30, "urgent", "routine")
+    run = run_without_ray(table, tmp_path / "run", {"sweep.learners": "tree", "sweep.folds": 0})
+    page = model_page(run, tmp_path, "--by", "certificate").read_text("utf-8")
+    assert re.findall(r"It misses most cases of (\w+)", page) == ["urgent"]
+    assert "any promise of the run" in page
+    page = model_page(run, tmp_path, "--by", "balanced").read_text("utf-8")
+    assert "hold together, but not together with a certificate" in page
+    assert "any promise of the run" not in page

@@ -1,6 +1,7 @@
 """What the figures draw, against the run's Parquet files read by pandas."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -95,7 +96,8 @@ def test_parts_of_a_certificate_add_up_to_it(figures, reported_run):
 
 def test_a_new_learner_is_drawn_with_no_change_to_the_report(monkeypatch, tmp_path):
     class Toy(LEARNERS["stumps"]):
-        name, term = "toy-2", "twig"
+        name = "toy-2"
+        traits = replace(LEARNERS["stumps"].traits, term="twig")
 
     monkeypatch.setitem(LEARNERS, Toy.name, Toy)
     run = run_without_ray(patients(), tmp_path, {"sweep.learners": [Toy.name]})

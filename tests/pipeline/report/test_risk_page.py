@@ -27,6 +27,10 @@ def test_the_tiers_the_cutoffs_and_the_form(visit, tmp_path):
         assert (
             tier["low"] - 0.001 < low <= tier["low"] <= tier["high"] <= high < tier["high"] + 0.001
         )
+    at = next(each for each in winner["cutoffs"] if each["cutoff"] == winner["cutoff"])
+    found, right = map(share, re.findall(r"least ([\d.]+%) of", page.inner_text("#verdict")))
+    assert 0 <= at["sensitivity"] - found < 0.001
+    assert 0 <= at["ppv"] - right < 0.001
     for line, at in zip(cells(page, ".cutoffs tbody tr"), winner["cutoffs"], strict=True):
         assert line[0].removesuffix(" *") == str(at["cutoff"]).replace("-", "−")
         assert at["sensitivity"] - 0.001 < share(line[2]) <= at["sensitivity"]

@@ -212,7 +212,7 @@ def reasons(claim: ClaimVerdict) -> list[str]:
     if not broken and len(claim.bounds) > _MOST_REASONS:
         kept = sum(each.verdict == "kept" for each in claim.bounds)
         return [f"None of its {len(claim.bounds)} bounds is broken, and these rows confirm {kept}."]
-    lines = [_reason(each) for each in (broken or claim.bounds)[:_MOST_REASONS]]
+    lines = [reason(each) for each in (broken or claim.bounds)[:_MOST_REASONS]]
     if len(broken) > _MOST_REASONS:
         lines.append(f"In all, {len(broken)} of its {len(claim.bounds)} bounds are broken.")
     return lines
@@ -269,7 +269,7 @@ def _verdict_lines(claims: Sequence[ClaimVerdict]) -> Iterator[str]:
         yield from (f"    {line}" for line in reasons(claim))
 
 
-def _reason(bound: Finding) -> str:
+def reason(bound: Finding) -> str:
     promised = f"The {bound.name} was promised to be {_promised(bound)}"
     if bound.value is None:
         return f"{promised}, and these rows do not show it."

@@ -60,6 +60,13 @@ class Diagram:
         """Whether it names a category that is spelt like the word for an empty cell."""
         return str(escape(written("missing"))) in self.html.lower()
 
+    @property
+    def excludes_categories(self) -> bool:
+        """Whether a line says what a category is not, which leaves an empty cell in doubt."""
+        return any(c.test == "not in" for path in self.lines for c in path) and any(
+            words in self.html for words in ("anything but ", " is not ", " is none of ")
+        )
+
 
 def diagram(
     form: Form, classes: Sequence[Answer], label: str, legend: Legend = NO_LEGEND

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from scmlearn.basics.wording import percent_below
 from scmlearn.claims.cutoff_rates import CutoffRates
 from scmlearn.claims.promise import Promise
 from scmlearn.claims.tiers import Tier, TierRisks
@@ -28,6 +29,7 @@ class Risks:
     top: float  # the risk at the right end of the tiers' axis
     cutoffs: list[tuple[str, ...]]  # a header, and a line for each
     in_use: int  # a place among those lines
+    about_in_use: str
     about_tiers: str
     about_cutoffs: str
     estimates: dict[int, str]  # by total
@@ -58,9 +60,19 @@ def risks_of(model: Predictor, promise: Promise) -> Risks | None:
         top=max(math.ceil(10 * max(tier.high for tier in tiers.tiers)), 1) / 10,
         cutoffs=rates.table(words),
         in_use=[each.cutoff for each in rates.cutoffs].index(rates.in_use),
+        about_in_use=_in_use_words(rates, words.positive),
         about_tiers=tiers.sentence(words),
         about_cutoffs=rates.sentence(words),
         estimates=_estimates(card),
+    )
+
+
+def _in_use_words(rates: CutoffRates, positive: str) -> str:
+    """Its sensitivity and PPV, for a reader who knows neither word."""
+    at = next(each for each in rates.cutoffs if each.cutoff == rates.in_use)
+    return (
+        f"At least {percent_below(at.sensitivity)} of the cases of {positive} reach a total of "
+        f"{at.cutoff}, and at least {percent_below(at.ppv)} of all that reach it are such cases."
     )
 
 
