@@ -31,7 +31,7 @@ class Fitted:
         return replace(self, form=presence.in_words_of_presence(self.form))
 
     def describe(self, classes: ClassNames, legend: Legend = NO_LEGEND) -> list[str]:
-        return [*self.form.describe_with(self.own_names(classes), legend), *legend.long_titles()]
+        return self.form.describe_with(self.own_names(classes), legend)
 
     def score(self, rows: RawRows) -> FloatArray | None:
         """It rises with the run's positive class. With more classes it is scores[row, class]."""

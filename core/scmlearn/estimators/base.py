@@ -173,8 +173,8 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[
         self.winner_, self.seed_, self.certificate_ = winner.row, protocol.seed, winner.certificate
         self.compression_rows_ = np.array([row.row for row in self._classifier.compression], int)
         self.reference_rows_ = problem.split.rows(Role.REFERENCE)
-        self._band_counts = band_counts(self._fitted.form, problem)
         self._legend = Legend({n: self._about(n) for n in sorted(self._fitted.form.columns)})
+        self._band_counts = band_counts(self._fitted.form, problem, self._legend)
         self.equivalent_: list[dict[str, Any]] = []
         if isinstance(rows := problem.raw, BitRows):
             self._fitted = self._fitted.in_words_of_presence()
@@ -310,7 +310,12 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[
         form, kinds = self._fitted.form, self._layout.kinds.items()
         inputs = [Input(name, _EXPORTED[kind]) for name, kind in kinds if name in form.columns]
         model = Deployed(
-            form, inputs, self._names.names, self._fitted.codes, band_counts=self._band_counts
+            form,
+            inputs,
+            self._names.names,
+            self._fitted.codes,
+            band_counts=self._band_counts,
+            legend=self._legend,
         )
         return export(model, to, what, dialect).text
 

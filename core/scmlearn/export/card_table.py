@@ -7,7 +7,7 @@ from scmlearn.basics.spreadsheets import for_csv
 from scmlearn.export.deployed import Deployed
 from scmlearn.export.language import ExportError
 from scmlearn.forms import ClassTallies, RiskCard, Tally
-from scmlearn.forms.bands import factors
+from scmlearn.forms.card_lines import about_codes, printed_factors
 
 
 def card_table(model: Deployed) -> tuple[str, list[str]]:
@@ -30,7 +30,8 @@ def card_table(model: Deployed) -> tuple[str, list[str]]:
         lines = [["column", "band", *(f"points_{name}" for name in own), *counted]]
         lines.append(["", "every case", *form.start, *[""] * len(counted)])
         rule = "The class with the highest total wins, and of equal ones the first."
-    bands = [(factor.title, band) for factor in factors(form.items) for band in factor.bands]
+    factors = printed_factors(form.items, model.legend)
+    bands = [(factor.title, band) for factor in factors for band in factor.bands]
     if model.band_counts and list(map(len, model.band_counts)) != [len(model.classes)] * len(bands):
         raise ExportError("this model's band_counts do not fit its bands. Save it again.")
     for (title, band), rows in zip(bands, model.band_counts or [()] * len(bands), strict=True):
@@ -39,7 +40,11 @@ def card_table(model: Deployed) -> tuple[str, list[str]]:
     about_counts = "The counts are of the training table's rows, without any test rows."
     if bands and not model.band_counts:
         about_counts = "The counts are empty, since this model records none."
-    notes = [f"A case scores the points of each line that it meets. {rule}", about_counts]
+    notes = [
+        f"A case scores the points of each line that it meets. {rule}",
+        *about_codes(factors),
+        about_counts,
+    ]
     return "\n".join(map(_line, lines)), notes
 
 

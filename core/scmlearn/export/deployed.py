@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from scmlearn.export.inputs import Input
 from scmlearn.forms import Form
+from scmlearn.forms.legend import NO_LEGEND, Legend
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,8 @@ class Deployed:
         The usual words for a missing value, if cells are tidied as a file's are.
     band_counts : sequence of sequence of int
         For a table of points, each band's rows of each class, if they were counted.
+    legend : Legend
+        The codes and orders by which those bands are printed.
     """
 
     form: Form
@@ -32,6 +35,7 @@ class Deployed:
     codes: Sequence[int]
     missing_words: Sequence[str] | None = None
     band_counts: Sequence[Sequence[int]] = ()
+    legend: Legend = NO_LEGEND
 
     @property
     def own_classes(self) -> list[str]:

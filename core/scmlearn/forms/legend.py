@@ -1,7 +1,7 @@
 """What the user has said of a model's columns. It changes the model's words, and no answer."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypeVar, cast
@@ -47,10 +47,9 @@ class Legend:
         """A form or a condition with headings for names. It is to be printed, and not applied."""
         return cast(RecordT, self._retitled(record)) if self._headings else record
 
-    def long_titles(self) -> Iterator[str]:
-        for column, about in self.columns.items():
-            if len(about.title) > LONGEST_HEADING:
-                yield f"{column}: {about.title}"
+    def long_titles(self) -> dict[str, str]:
+        """Those that no heading shows."""
+        return {n: a.title for n, a in self.columns.items() if len(a.title) > LONGEST_HEADING}
 
     @cached_property
     def _headings(self) -> dict[str, str]:

@@ -5,6 +5,7 @@ from itertools import islice, product
 
 import numpy as np
 
+from scmlearn.basics.wording import counted
 from scmlearn.data.rows import RawRows, category_code
 from scmlearn.forms.conditions import Condition, exact_value
 from scmlearn.forms.form import Form
@@ -20,11 +21,13 @@ def missing_warnings(form: Form, legend: Legend) -> list[str]:
     found = dict(_shortfalls(form, legend)) if isinstance(form, Tally) else {}
     if not found:
         return []
-    columns = ", ".join(f"{legend.heading(name)} (by {by})" for name, by in found.items())
+    columns = "; in ".join(
+        f"{legend.heading(n)}, by {counted(by, 'point')}" for n, by in found.items()
+    )
     return [
         f"Warning: a missing value scores below every measured one in {columns}. So leaving it "
-        "out lowers the total. Check that it goes missing for the same reasons where the model is "
-        "used as it did in training."
+        "out lowers the total, which misleads unless it is left out for the same reasons as in "
+        "training."
     ]
 
 

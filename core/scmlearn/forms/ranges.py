@@ -16,7 +16,7 @@ class RangeCheck:
 
     def __init__(self, legend: Legend) -> None:
         self._legend, self._rows = legend, 0
-        self._outside = Counter[str]()
+        self.outside = Counter[str]()  # rows, by column
         self._examples: dict[str, float] = {}
 
     def add(self, rows: RawRows) -> Self:
@@ -26,7 +26,7 @@ class RangeCheck:
                 values, (low, high) = rows.column(name), about.range
                 beyond = values[(values < low) | (values > high)]
                 if len(beyond := beyond[~np.isin(beyond, list(about.codes))]):
-                    self._outside[name] += len(beyond)
+                    self.outside[name] += len(beyond)
                     self._examples.setdefault(name, float(beyond[0]))
         return self
 
@@ -35,5 +35,5 @@ class RangeCheck:
             f"{quoted(name)} is outside its declared range, {self._legend[name].range_words}, in "
             f"{count:,} of {counted(self._rows, 'row')}, such as {written(self._examples[name])}. "
             "Check its unit and its codes."
-            for name, count in self._outside.items()
+            for name, count in self.outside.items()
         ]

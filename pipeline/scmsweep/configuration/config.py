@@ -155,7 +155,7 @@ class Config:
         goal = checked(Goal, settings.get("goal", {}), "goal")
         own = {name: sections[name] for name in used}
         versions = checked(Versions, settings.get("versions", {}), "versions")
-        data = data.as_of(versions.reader)
+        data = data.as_of(versions.reader).knowing(points.codes)
         unheeded = () if Points.section in own else points.given
         config = cls(data, sweep, own, goal, versions, sweep.halves is None, kinds, unheeded)
         return config.with_data()

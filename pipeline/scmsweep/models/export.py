@@ -32,6 +32,7 @@ def with_assumptions(model: Predictor, to: str, what: str, dialect: str | None) 
         model.fitted.codes,
         MISSING_WORDS,
         model.file.band_counts,
+        model.legend,
     )
     try:
         written = writers.export(deployed, to, what, dialect)

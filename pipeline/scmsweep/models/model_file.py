@@ -27,6 +27,7 @@ from scmsweep import __version__
 from scmsweep.configuration.checking import checked
 from scmsweep.configuration.outside import provisos
 from scmsweep.errors import InputError
+from scmsweep.models.legend import legend_of
 from scmsweep.models.seen import Seen
 from scmsweep.models.wide import equivalents_of, with_own_columns
 from scmsweep.storage.documents import load_document
@@ -119,7 +120,7 @@ class ModelFile(Record):
             equivalent=tuple(each.listed() for each in alike),
             training=with_own_columns(run, preprocessing, problem),
             seen=Seen.in_training(problem, columns_used(form, preprocessing), certified.fitted),
-            band_counts=band_counts(form, problem),
+            band_counts=band_counts(form, problem, legend_of(run, form.columns)),
         )
 
     @property

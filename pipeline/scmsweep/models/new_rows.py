@@ -109,7 +109,7 @@ class Differences:
         yield notice
 
     def _shift_in(self, name: str) -> Iterator[str]:
-        if name not in self._bands or not self._rows:
+        if name not in self._bands or not self._rows or name in self._ranges.outside:
             return
         shift = Shift(self._bands[name], self._banded[name])
         if shift.exceeds(GROSS_PSI, _GROSS_LEVEL / len(self._bands)):

@@ -92,7 +92,18 @@ class Predictor:
     def lines(self) -> list[str]:
         alike = (str(each) for each in self.file.equivalent if each.count)
         described = self.fitted.describe(self.training.class_names, self.legend)
-        return [*described, *self.missing_codes(), *alike]
+        return [*described, *self.notes(), *alike]
+
+    def notes(self) -> list[str]:
+        """The titles that the form does not print, and the codes for missing."""
+        label = self.training.input.label
+        titles = {label: legend_of(self.training, [label])[label].title} | self.legend.long_titles()
+        told = (
+            f'{name} stands for "{title}".'
+            for name, title in titles.items()
+            if title not in ("", name)
+        )
+        return [*told, *self.missing_codes()]
 
     def missing_codes(self) -> list[str]:
         """A sentence for each list of values that the user or the file declared to mean missing."""

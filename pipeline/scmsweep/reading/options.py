@@ -1,7 +1,7 @@
 """What a user can say about an input table. Every field is a key of the `[data]` section."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -138,6 +138,16 @@ class ReadOptions(BaseModel):
     )
 
     _edition: Edition = PrivateAttr(default=3)
+    _known_codes: Mapping[str, Collection[float]] = PrivateAttr(default_factory=dict)
+
+    def knowing(self, codes: Mapping[str, Collection[float]]) -> Self:
+        """The same options. These numbers of each column will not be suspected to mean missing."""
+        options = self.model_copy()
+        options._known_codes = codes
+        return options
+
+    def is_known_code(self, column: str, number: float) -> bool:
+        return number in self._known_codes.get(column, ())
 
     def as_of(self, edition: Edition) -> Self:
         """The same options, for the reader that a saved run or model had."""

@@ -57,7 +57,7 @@ def run_page(run: Run, by: str | None, learner: str | None) -> Page:
         data_rows=data_rows,
         diagram=drawn,
         words=words_of(model.lines()),
-        notes=[*model.missing_codes(), *model.legend.long_titles()] if drawn else [],
+        notes=model.notes() if drawn else [],
         case=case_form(model, classes, drawn.lines if drawn else [], risks),
         risks=risks,
         confidence=confidence(manifest.terms.delta),

@@ -104,12 +104,12 @@ def test_other_forms_use_the_headings_too():
     assert "+2 if Grade is top" in printed(total)
 
 
-def test_no_two_columns_share_a_heading_and_a_long_title_goes_below():
+def test_no_two_columns_share_a_heading_and_a_long_title_is_none():
     question = "In the past year, how often have you been short of breath?"
     titles = {"a": "Pulse", "b": "Pulse", "c": "d", "d": "", "q": question}
     legend = Legend({name: About(title=title) for name, title in titles.items()})
     assert list(map(legend.heading, titles)) == ["Pulse [a]", "Pulse [b]", "d [c]", "d", "q"]
-    assert printed(card((4, over("q", 1))), legend)[-1] == f"q: {question}"
+    assert legend.long_titles() == {"q": question}
 
 
 PRESENT = Condition(column="x", test="present")
@@ -118,15 +118,15 @@ PRESENT = Condition(column="x", test="present")
 @pytest.mark.parametrize(
     ("form", "named"),
     [
-        (card((2, PRESENT), (1, over("x", 1))), "x (kg) (by 2)"),
+        (card((2, PRESENT), (1, over("x", 1))), "x (kg), by 2"),
         (
             card((2, over("x", 1)), (3, over("x", 2).negated()), (-3, PRESENT.negated())),
-            "x (kg) (by 2)",
+            "x (kg), by 2",
         ),
-        (card((1, among("w", "", test="not in"))), "w (by 1)"),
-        (card((1, among("g", "low", "mid", "high", "top"))), "Grade (by 1)"),
-        (card((4, PRESENT, over("z", 1))), "x (kg) (by 4)"),
-        (card((2, over("m", -1)), (-9, *exactly("m", -8))), "Since arrears (months) (by 2)"),
+        (card((1, among("w", "", test="not in"))), "w, by 1"),
+        (card((1, among("g", "low", "mid", "high", "top"))), "Grade, by 1"),
+        (card((4, PRESENT, over("z", 1))), "x (kg), by 4"),
+        (card((2, over("m", -1)), (-9, *exactly("m", -8))), "Since arrears (months), by 2"),
         (card((2, over("x", 1))), None),
         (card((2, PRESENT.negated())), None),
         (card((2, among("w", "icu"))), None),
@@ -135,7 +135,9 @@ PRESENT = Condition(column="x", test="present")
 )
 def test_a_missing_value_that_scores_below_every_measured_one_is_named(form, named):
     warnings = missing_warnings(form, LEGEND)
-    assert [f"every measured one in {named}. " in each for each in warnings] == [True] * bool(named)
+    assert [f"every measured one in {named} point" in each for each in warnings] == [True] * bool(
+        named
+    )
 
 
 def test_a_range_holds_its_ends_and_spares_codes_and_missing_values():

@@ -39,6 +39,13 @@ BIT_TABLES = {f"bits {i}": (90 + 60 * i, 400, 2) for i in range(5)} | {
     "many bits": (1500, 60, 2),
     "bits, three": (260, 90, 3),
 }
+INFORMED = {
+    "monotone": True,
+    "least_share": 0.05,
+    "cuts": {"age": {"at_least": [40, 65, 80]}},
+    "codes": {"visits": [0]},
+    "ordered": {"ward": ["west", "east", "north", "icu"]},
+}
 
 
 def uniform(seed, *shape):
@@ -122,6 +129,7 @@ def cases(learner, aim):
             "small 3",
             {"decreasing": "visits", "increasing": "age", "include": "noise0"},
         )
+        yield "informed", "small 3", INFORMED
     if aim is not Aim.ERROR and not packed:
         yield "nearly apart", "nearly apart", {}
     if learner.name in ("scm1", "scm2"):

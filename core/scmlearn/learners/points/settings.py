@@ -62,8 +62,9 @@ def _list_or_names(value: object, _: object) -> object:
     """Try just the form that was given, so that an error does not list both."""
     if not isinstance(value, Mapping):
         return TypeAdapter(Numbers).validate_python(value)
-    names = TypeAdapter(list[str]).validate_python(list(value.values()))
-    return dict(zip(TypeAdapter(Numbers).validate_python(list(value)), names, strict=True))
+    if not all(isinstance(name, str) for name in value.values()):
+        raise ValueError('it must be a list, or a table of names such as { "-8" = "no record" }')
+    return dict(zip(TypeAdapter(Numbers).validate_python(list(value)), value.values(), strict=True))
 
 
 def _as_category(value: object) -> object:

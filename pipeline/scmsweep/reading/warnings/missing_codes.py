@@ -39,11 +39,11 @@ def missing_codes(values: NDArray[np.float64]) -> dict[float, int]:
 
 
 def about_features(found: Survey) -> Iterator[str]:
-    codes = {
-        name: rows_of
-        for name, values in found.features.values.items()
-        if isinstance(values, np.ndarray) and (rows_of := missing_codes(values))
-    }
+    codes: dict[str, dict[float, int]] = {}
+    for name, values in found.features.values.items():
+        for code, rows in missing_codes(values).items() if isinstance(values, np.ndarray) else ():
+            if not found.options.is_known_code(name, code):
+                codes.setdefault(name, {})[code] = rows
     if codes:
         yield _advice(codes, found.options)
 
