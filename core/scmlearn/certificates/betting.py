@@ -22,6 +22,7 @@ CAUTION, LARGEST_BET = 0.8, 0.95
 def observed_auc(positives: FloatArray, negatives: FloatArray) -> float:
     """The share of pairs in which the positive has the higher score. A tie counts a half."""
     ordered = np.sort(negatives)
+    positives = np.sort(positives)  # which are then found several times as fast
     twice = sum(np.searchsorted(ordered, positives, side).sum() for side in ("left", "right"))
     return float(twice / (2 * len(positives) * len(negatives)))
 

@@ -1,5 +1,6 @@
 """Run jobs to the end: store each result as it comes, and report those that failed."""
 
+import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING
 from scmsweep.errors import SweepError
 from scmsweep.execution import in_process
 from scmsweep.execution.jobs import Job, Outcome, Placement, on_windows, program_has_ray
+from scmsweep.execution.resources import RAY_SECONDS
 from scmsweep.text.console import Console, Progress
 
 if TYPE_CHECKING:
@@ -26,11 +28,12 @@ def execute(
     *,
     news: Callable[[], str] = str,
     beforehand: Callable[[], None] = lambda: None,
+    urgent: int = 0,
 ) -> None:
     """One failure stops no other job. It is raised once they have all had their turn.
 
     `news` gives words to add to the progress. `beforehand` is called before the first job, while a
-    private Ray starts.
+    private Ray starts. This process spends the rest of that wait on the first `urgent` jobs.
     """
     if not jobs:
         return
@@ -49,11 +52,23 @@ def execute(
 
         if program_has_ray() and placement != Placement():
             console.say("note: this program's own Ray is used, so `cpus` and `address` are ignored")
+        early: list[Outcome] = []
+        until = time.monotonic() + (0 if placement.address or program_has_ray() else RAY_SECONDS)
+
+        def meanwhile() -> None:
+            beforehand()
+            for job in jobs[:urgent]:
+                if time.monotonic() + job.seconds >= until:
+                    return
+                early.extend(map(_stored, in_process.outcomes([job])))
+
         with (
-            cluster.linked(placement, console, beforehand) as link,
+            cluster.linked(placement, console, meanwhile) as link,
             closing(_Ledger(jobs, console, news)) as ledger,
         ):
-            _execute_on_ray(jobs, link, ledger)
+            for outcome in early:
+                ledger.enter(outcome)
+            _execute_on_ray(jobs[len(early) :], link, ledger)
     if failures := ledger.failures:
         raise SweepError(
             f"{len(failures):,} of {len(jobs):,} tasks failed, the first being {failures[0]}\n"

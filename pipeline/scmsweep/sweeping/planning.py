@@ -20,8 +20,11 @@ BYTES_PER_TABLE_ROW = 800
 SECONDS_PER_TABLE_ROW = 2e-6  # for its bounds and its encoding
 SECONDS_PER_TASK = 0.005
 SCALING_SECONDS_PER_ROW = 5e-7
+# A sweep cannot end before its longest task, so a task that would take longer than this is cut in
+# two, and its parts again.
 LONG_SECONDS, LONG_SECONDS_IN_LATE_FOLDS = 1.3, 0.85
 LATE_FOLDS = 0.4  # their share of all the folds
+# No cut is made if a part is nearly as long, or if the parts repeat this much work on distances.
 MOST_LEFT_BY_A_CUT, MOST_REPEATED_SECONDS = 0.9, 0.8
 
 
@@ -47,23 +50,25 @@ def _whole_table(learners: Sequence[AnyLearner], problem: Problem) -> list[Task]
 
 
 def in_sending_order(tasks: Sequence[Task], terms: Terms) -> list[Task]:
-    """First the likeliest winners, and then the longest, so that no core ends on a long one.
+    """First the likeliest winners, and then the longest, so that no core ends on a long one."""
+    first = likeliest_winners(tasks, terms)
+    names = {task.name for task in first}
+    return first + sorted((t for t in tasks if t.name not in names), key=lambda t: -t.seconds)
 
-    The likeliest are a goal's tasks, and the halves of the learners with more than the least stake.
+
+def likeliest_winners(tasks: Sequence[Task], terms: Terms) -> list[Task]:
+    """A goal's tasks, and then the halves of the learners with more than the least stake.
+
     They are few, so they hardly delay the others. Every first half comes before any second.
     """
-    budget = Budget(terms)
-
-    def place(task: Task) -> tuple[float, ...]:
+    budget, places = Budget(terms), {}
+    for task in tasks:
         if task.half is not None:
             track = budget.track_of(task.half)
-            if terms.goal is not None and track.goal:
-                return 0, task.half, -task.seconds
             if track.goal or track.learners[task.learner] > LEAST_STAKE:
-                return 1, task.half, -task.seconds
-        return 2, -task.seconds
-
-    return sorted(tasks, key=place)
+                is_asked_for = terms.goal is not None and bool(track.goal)
+                places[task.name] = not is_asked_for, task.half, -task.seconds
+    return sorted((task for task in tasks if task.name in places), key=lambda t: places[t.name])
 
 
 def _table_tasks(

@@ -31,7 +31,7 @@ from scmsweep.storage.run_store import DRAFT, MANIFEST, RunStore
 from scmsweep.storage.shards import Shard
 from scmsweep.storage.tasks import Task
 from scmsweep.sweeping.best_so_far import BestSoFar
-from scmsweep.sweeping.planning import in_sending_order, plan
+from scmsweep.sweeping.planning import in_sending_order, likeliest_winners, plan
 from scmsweep.sweeping.preparation import Prepared, prepare_rows
 from scmsweep.sweeping.worker import TrainShard, new_rehearsals
 from scmsweep.text.console import Console, duration
@@ -59,7 +59,7 @@ class Sweep:
         test = test if test is not None else config.data.test
         with (console or Console(quiet=True)).waiting("reading the table"):
             config = config.with_data(features_in_rows=has_features_in_rows(source, config.data))
-        prepared = prepare_rows(config, source, test, console)
+            prepared = prepare_rows(config, source, test, console)
         config, name = prepared.config, data_name(source, prepared)
         tasks = plan(config.learners, prepared.problem, config.sweep.quick)
         return cls(config, prepared, Manifest.describing(prepared.provenance, config, tasks, name))
@@ -108,8 +108,11 @@ class Sweep:
             console.say(self.outline(tasks, folder, placement))
             jobs = self.jobs(store, tasks, best)
             compiling = partial(self.compile, placement, console, tasks)
+            urgent = len(likeliest_winners(tasks, store.manifest.terms))
             try:
-                execute(jobs, placement, console, news=best.news, beforehand=compiling)
+                execute(
+                    jobs, placement, console, news=best.news, beforehand=compiling, urgent=urgent
+                )
             except (KeyboardInterrupt, SweepError):
                 for line in best.advice():
                     console.say(line)

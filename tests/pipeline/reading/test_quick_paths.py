@@ -9,6 +9,8 @@ import pytest
 from scmsweep.errors import InputError
 from scmsweep.reading import ReadOptions
 from scmsweep.reading.cells import numbers
+from scmsweep.reading.cells.appending import GatheredCells
+from scmsweep.reading.cells.text import as_text
 from scmsweep.reading.formats import plain_lines
 from scmsweep.reading.formats.header import Expectation
 from scmsweep.reading.formats.source import open_table
@@ -81,3 +83,17 @@ def test_plain_numbers_are_those_of_the_careful_way(seed, monkeypatch):
     np.testing.assert_array_equal(quick.values("."), expected)
     np.testing.assert_array_equal(careful.values("."), expected)
     assert quick.evident_mark == careful.evident_mark
+
+
+@pytest.mark.parametrize("expected", [0, 9, 40, 10**12])
+@pytest.mark.parametrize("odd", [pa.array(["z"], TEXT), pa.array([None], TEXT), pa.array([1.5])])
+def test_chunks_that_are_joined_as_they_come_are_the_same_cells(expected, odd):
+    texts = [["", ""], ["skipped", "a", "é"], [], ["long" * 50] * 30]
+    parts = [pa.array(part, TEXT)[int("skipped" in part) :] for part in texts]
+    parts += [odd, parts[1]]
+    gathered = GatheredCells(expected)
+    for part in parts:
+        gathered.add(part)
+    whole = gathered.whole()
+    whole.validate(full=True)
+    assert whole.equals(pa.concat_arrays(parts if odd.type == TEXT else list(map(as_text, parts))))

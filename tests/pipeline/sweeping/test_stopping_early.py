@@ -1,13 +1,16 @@
 """A sweep does its likeliest winners first, and one that is stopped says how to use them."""
 
 import json
+import os
 import shlex
+from functools import partial
 
 import pytest
 
 from scmlearn.basics.wording import percent_above
 from scmsweep.configuration.settings import nested
-from scmsweep.execution.jobs import Placement
+from scmsweep.execution.driver import execute
+from scmsweep.execution.jobs import Job, Placement
 from scmsweep.sweeping.planning import in_sending_order
 from scmsweep.sweeping.sweep import Sweep
 from scmsweep.text.console import Console, Progress
@@ -47,3 +50,19 @@ def test_the_advice_of_an_interrupted_run_saves_a_model_that_verifies(
     assert f"by {best['learner']}." in promise
     assert cli("verify", "model.json", patients_csv).exit_code == 0
     assert f"--partial --by {'goal' if goal else 'certificate'}" in cli("select", "my run").stderr
+
+
+@pytest.mark.ray
+def test_the_urgent_jobs_are_done_here_while_ray_starts(monkeypatch):
+    monkeypatch.setattr("scmsweep.execution.driver.RAY_SECONDS", 60)
+    done = {}
+    jobs = [
+        Job(
+            "job", lambda _: b"%d" % os.getpid(), 0, seconds, 1, partial(done.__setitem__, n), print
+        )
+        for n, seconds in enumerate([0.1, 0.1, 100, 0.1])
+    ]
+    console = Console(quiet=True)
+    execute(jobs, Placement(cpus=2), console, urgent=3)
+    assert [int(done[n]) == os.getpid() for n in range(4)] == [True, True, False, False]
+    assert console.said[-1].startswith("4 of 4 tasks")

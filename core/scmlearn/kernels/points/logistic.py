@@ -44,14 +44,45 @@ def _log(x: float) -> float:
 
 @compiled
 def products(left: FloatArray, right: FloatArray) -> FloatArray:
-    """leftᵀ · right, with each sum taken from the first row to the last."""
+    """leftᵀ · right, with each sum taken from the first row to the last.
+
+    Where it can, it takes four rows at once, so that each sum is loaded and stored less often.
+    """
     result = np.zeros((left.shape[1], right.shape[1]))
-    for row in range(len(left)):
+    for start in range(0, len(left), 4):
+        stop = min(start + 4, len(left))
         for i in range(left.shape[1]):
-            factor = left[row, i]
-            if factor != 0:
-                for j in range(right.shape[1]):
-                    result[i, j] += factor * right[row, j]
+            filled = 0
+            for row in range(start, stop):
+                filled += left[row, i] != 0
+            if filled == 4:
+                _add_four_rows(result, i, left, right, start)
+                continue
+            for row in range(start, stop):
+                factor = left[row, i]
+                if factor != 0:
+                    for j in range(right.shape[1]):
+                        result[i, j] += factor * right[row, j]
+    return result
+
+
+@helper
+def _add_four_rows(
+    result: FloatArray, i: int, left: FloatArray, right: FloatArray, row: int
+) -> None:
+    a, b, c, d = left[row, i], left[row + 1, i], left[row + 2, i], left[row + 3, i]
+    first, second, third, fourth = right[row], right[row + 1], right[row + 2], right[row + 3]
+    for j in range(right.shape[1]):
+        result[i, j] = result[i, j] + a * first[j] + b * second[j] + c * third[j] + d * fourth[j]
+
+
+@compiled
+def weighted_squares(weights: FloatArray, values: FloatArray) -> FloatArray:
+    """Σ weights[row] · values[row, term]², from the first row to the last."""
+    result = np.zeros(values.shape[1])
+    for row in range(len(values)):
+        for term in range(values.shape[1]):
+            result[term] += weights[row] * (values[row, term] * values[row, term])
     return result
 
 

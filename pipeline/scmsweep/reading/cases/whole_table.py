@@ -8,7 +8,8 @@ from scmlearn.basics.wording import counted
 from scmsweep.errors import InputError
 from scmsweep.reading import limits
 from scmsweep.reading.cases.opening import open_cases
-from scmsweep.reading.cells.text import as_text, joined, matches
+from scmsweep.reading.cells.appending import GatheredCells
+from scmsweep.reading.cells.text import as_text, matches
 from scmsweep.reading.columns.names import is_position, name_key, unique_names
 from scmsweep.reading.formats.header import Expectation
 from scmsweep.reading.formats.source import Source
@@ -22,7 +23,7 @@ def read_whole(source: Source, options: ReadOptions) -> tuple[Table, list[Column
     with open_cases(source, options, expected) as table:
         width, place = len(table.header), table.origin.name
         limits.check_training_size(table.rows or 0, width, 0, place)
-        parts: list[list[Cells]] = [[] for _ in range(width)]
+        parts = [GatheredCells(table.rows or 0) for _ in range(width)]
         line_parts, rows, size = [], 0, 0
         for chunk in table.chunks:
             rows += len(chunk.lines)
@@ -30,13 +31,13 @@ def read_whole(source: Source, options: ReadOptions) -> tuple[Table, list[Column
             limits.check_training_size(rows, width, size, place)
             line_parts.append(chunk.lines)
             for part, cells in zip(parts, chunk.columns, strict=True):
-                part.append(cells)
+                part.add(cells)
     if not rows:
         raise InputError(f"{place}: the table has no data rows. Check that it is the right one.")
 
     lines = np.concatenate(line_parts)
     with ThreadPoolExecutor(THREADS) as threads:
-        whole = threads.map(_drained, parts) if len(line_parts) > 1 else map(_drained, parts)
+        whole = (threads.map if len(line_parts) > 1 else map)(GatheredCells.whole, parts)
         columns = [
             Column(name, cells, lines, table.origin, table.declaration(index))
             for index, (name, cells) in enumerate(zip(unique_names(table), whole, strict=True))
@@ -49,12 +50,6 @@ def read_whole(source: Source, options: ReadOptions) -> tuple[Table, list[Column
     if unused := width - len(columns):
         table.notices.append(f"Left out {counted(unused, 'empty column')} at the end.")
     return table, columns
-
-
-def _drained(parts: list[Cells]) -> Cells:
-    cells = joined(parts)
-    parts.clear()  # so that the table is never held twice
-    return cells
 
 
 def is_blank(cells: Cells) -> bool:

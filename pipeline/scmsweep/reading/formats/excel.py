@@ -94,7 +94,7 @@ def _xlsx_sheets(path: Path, files: ExitStack) -> list[_Sheet]:
             book = files.enter_context(CalamineWorkbook.from_filelike(file))
     except CalamineError:
         book = files.enter_context(CalamineWorkbook.from_filelike(_zipped_anew(path)))
-    loaded = lru_cache(maxsize=1)(book.get_sheet_by_name)
+    loaded = lru_cache(maxsize=1)(partial(book.get_sheet_by_name, load_merged_cells=False))
 
     def rows(name: str) -> Iterator[Sequence[object]]:
         sheet = loaded(name)

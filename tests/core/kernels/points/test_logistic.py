@@ -51,6 +51,12 @@ def test_products_add_from_the_first_row_to_the_last():
     design, counts = rows(3)
     expected = sum(np.outer(left, right) for left, right in zip(design, counts, strict=True))
     assert np.array_equal(logistic.products(design, counts), expected)
+    left, right = np.random.default_rng(0).normal(size=(2, 43, 20))
+    left[left > 1] = 0
+    assert np.array_equal(logistic.products(left, right), sum(map(np.outer, left, right)))
+    weights = left[:, 0].copy()
+    squares = sum(weight * row**2 for weight, row in zip(weights, right, strict=True))
+    assert np.array_equal(logistic.weighted_squares(weights, right), squares)
 
 
 def test_surprises_are_minus_the_log_probabilities():

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -81,21 +80,17 @@ class _Offer:
 
     def gains(self, fit: _Fit) -> FloatArray:
         """The loss that each further term promises to save, less its charge."""
-        from scmlearn.kernels.points.logistic import products, whitener
+        from scmlearn.kernels.points.logistic import products, weighted_squares, whitener
 
         design, curvature = self._design(fit.chosen), fit.chances * (1 - fit.chances)
         inverse = whitener(design, curvature, _ridge(fit.chosen))
         weighted = np.column_stack([design * curvature[:, None], self.counts[:, 1] - fit.chances])
         sums = products(weighted, self.values)
         explained = sum_down(products(inverse.T.copy(), sums[:-1]) ** 2)
-        whole = products(curvature[:, None].copy(), self._squares)[0]
+        whole = weighted_squares(curvature, self.values)
         gains = sums[-1] ** 2 / (np.maximum(whole - explained, 0) + RIDGE) / 2 - self.charges
         gains[list(fit.chosen)] = -np.inf
         return np.asarray(gains)
-
-    @cached_property
-    def _squares(self) -> FloatArray:
-        return self.values * self.values
 
     def _design(self, chosen: tuple[int, ...]) -> FloatArray:
         return self.values.take(chosen, axis=1)
