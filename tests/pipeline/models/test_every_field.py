@@ -49,6 +49,15 @@ def edits(value, rng):
         yield odd
 
 
+def as_read(edit):
+    """A setting may take a whole number for a float, and a column's one value for a list."""
+    yield edit
+    if isinstance(edit, int):
+        yield float(edit)
+    if isinstance(edit, dict):
+        yield {column: [value] for column, value in edit.items()}
+
+
 def trained(kind, folder):
     """A model file's document, and its training table."""
     learner, by, settings = KINDS[kind]
@@ -84,7 +93,7 @@ def test_each_edit_fails_verify_or_is_listed_whole_and_gives_no_traceback(kind, 
             if result.exit_code == 0 and edit is not None:  # null stands for a default
                 trusted = result.stdout.partition("Taken on trust")[2]
                 assert result.stdout != honest.stdout, place
-                assert json.dumps(edit).strip('"') in trusted or repr(float(edit)) in trusted, place
+                assert any(json.dumps(e).strip('"') in trusted for e in as_read(edit)), place
             # `cli` lets any other exception through.
             if result.exit_code != 2:
                 command = rng.choice([["predict", file, data], ["evaluate", file, data], None])
