@@ -8,16 +8,15 @@ import pyarrow as pa
 from pyarrow import csv
 
 from benchmarks.measuring import SCMSWEEP, cost, median_seconds
-from benchmarks.reading import write_learnable_table
 from benchmarks.sections import Bench, Figure, section
+from benchmarks.waiting import mixed_table
 
 
 @section("validating")
 def validating(bench: Bench) -> Iterator[Figure]:
     """`evaluate` and `monitor` with slices, on --size rows, by default a million."""
-    small, large, run = (bench.folder / name for name in ("small.csv", "large.csv", "run"))
-    write_learnable_table(small, 2000)
-    write_learnable_table(large, bench.size or 1_000_000)
+    small, large = (mixed_table(bench.folder, rows) for rows in (2000, bench.size or 1_000_000))
+    run = bench.folder / "run"
     _add_site_and_date(large)
     training = ["--data", small, "--label", "label", "--risk", "--quick", "--cpus", 1]
     cost([*SCMSWEEP, "run", *training, "--out", run])

@@ -39,7 +39,9 @@ def ratio_influence(above: FloatArray, below: FloatArray) -> Influenced:
 def slope_influence(risks: FloatArray, labels: IntArray) -> Influenced | None:
     if (fit := Recalibration.fitted(ByScore.of(risks, labels))) is None:
         return None
-    return Influenced(float(fit.weights[1]), fit.influence_on_slope(risks, labels * 1.0))
+    return Influenced(
+        float(fit.weights[1]), fit.influence_on_slope(risks, labels.astype(np.float64))
+    )
 
 
 def difference(ours: Influenced, theirs: Influenced, labels: IntArray, method: str) -> Estimate:

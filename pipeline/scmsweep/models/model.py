@@ -159,7 +159,7 @@ class Model:
             raise InputError("against takes a Model, such as scmsweep.load_model(path) gives.")
         in_file = isinstance(labels, str | os.PathLike)
         options = _options(group=group, labels=labels if in_file else None)
-        other = against and (f"a model of {against.learner}", against._predictor)
+        other = (f"a model of {against.learner}", against._predictor) if against else None
         rows = as_data(data, None if in_file else labels, columns)
         request = Request(_several(slices), other, against_column)
         found = evaluate(self._predictor, rows, options, request)

@@ -141,13 +141,13 @@ def evaluation_of(model: Predictor, found: Outcomes, rival: Rival | None = None)
         raise InputError("the table has no labelled rows to evaluate on.")
     if (rows := found.counted) is not None:
         answers, slicings = answers.take(rows), [each.take(rows) for each in slicings]
-        rival = rival and rival.take(rows)
+        rival = rival.take(rows) if rival else None
     counts, confusion = Errors.of(answers.labels, answers.said), _confusion(answers, len(classes))
     figures = _two_class_figures(confusion, model) if len(classes) == 2 else TwoClassFigures()
     obstacles, withheld = list(_reasons_for_no_bound(model, found)), _withheld(model, found)
     claims, metrics = verdicts_of(promise, answers, withheld), metrics_of(answers, len(classes))
     by_column = [slices_of(each, answers, promise, withheld) for each in slicings]
-    against = rival and rivals.compared(answers, rival, len(classes))
+    against = rivals.compared(answers, rival, len(classes)) if rival else None
     notices = [*found.notices, *obstacles, *filter(None, (each.notice for each in slicings))]
     notices += against._notices if against else []
     if model.file.seen is None and promise.claims and not found.is_training_table:

@@ -89,8 +89,8 @@ def _paired(ours: Answers, theirs: Answers) -> _Found:
         yield name, paired.rate_difference(rows, our_rates[name], their_rates[name])
     if ours.risks is None or theirs.risks is None or not len(labels):
         return
-    y, both = labels * 1.0, (ours.risks, theirs.risks)
-    influences = {
+    y, both = labels.astype(np.float64), (ours.risks, theirs.risks)
+    influences: dict[str, list[paired.Influenced | None]] = {
         "brier": [paired.ratio_influence((p - y) ** 2, np.ones(len(y))) for p in both],
         "calibration_slope": [paired.slope_influence(p, labels) for p in both],
         "observed_over_expected": [paired.ratio_influence(y, p) if p.any() else None for p in both],

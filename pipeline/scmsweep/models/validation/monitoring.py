@@ -130,7 +130,8 @@ def _shares(model: Predictor) -> Shares | None:
 def _read(table: NewTable) -> tuple[NewTable, _Placed]:
     fitted, shares, parts = table.model.fitted, _shares(table.model), []
     for _, raw in table.batches(labelled=False):
-        columns, score = {}, np.zeros(len(raw), np.uint8)
+        columns = {}
+        score: Places = np.zeros(len(raw), np.uint8)
         if shares is not None:
             columns = {name: b.places(raw.column(name)) for name, b in shares.columns.items()}
             score = shares.score.places(scores_of(fitted, raw))

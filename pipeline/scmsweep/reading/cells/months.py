@@ -58,7 +58,7 @@ def months_of(column: Column) -> Months | None:
                 "and nothing in it tells the day from the month. Write its dates as 2024-12-31."
             )
     gap = np.full(len(days.categories) - len(texts), "NaT", "M8[M]")  # "" sorts first
-    return np.concatenate([gap, readings[0]])[days.codes][distinct.indices.to_numpy()]
+    return np.asarray(np.concatenate([gap, readings[0]])[days.codes][distinct.indices.to_numpy()])
 
 
 def _parsed(texts: Sequence[str], form: str) -> Months | None:
