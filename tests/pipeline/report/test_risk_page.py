@@ -50,3 +50,8 @@ def test_the_tiers_the_cutoffs_and_the_form(visit, tmp_path):
         estimate = re.search(r"not certified, is \D*([\d.]+%)", page.inner_text("#risk"))[1]
         assert share(estimate) == pytest.approx(answer.probability, abs=0.01)
     require_sound(seen, file)
+
+    page.emulate_media(media="print")
+    page.set_viewport_size({"width": 673, "height": 800})
+    points, promise = (page.locator(each).bounding_box() for each in (".points", "#verdict"))
+    assert promise["x"] >= points["x"] + points["width"]  # so a long card leaves room for it
