@@ -7,7 +7,7 @@ from scmsweep.cli.output import note, show, show_json
 from scmsweep.errors import InputError
 
 
-@click.command("report", short_help="Write one HTML page about a run's model or a comparison.")
+@click.command("report", short_help="Write one HTML page about a run, a model or a comparison.")
 @click.argument("folder", metavar="RUN_OR_DIR")
 @click.option("--by", metavar="SELECTOR", help="As in select. By default, what run leads with.")
 @click.option("--learner", metavar="NAME", help="Choose among this learner's classifiers only.")
@@ -17,7 +17,8 @@ def command(
     folder: str, by: str | None, learner: str | None, out: str | None, as_json: bool
 ) -> None:
     """Write one self-contained page: the model, its promise, a form that scores a case, and then
-    the search. For a comparison, its tables and figures.
+    the search. For a comparison, its tables and figures. A card or a model file may be given too,
+    and has no search to show.
 
     If the model holds rows of your data, so does the page.
     """
@@ -29,7 +30,10 @@ def command(
         raise InputError("--out must be a local file, not a URI. Upload the page afterwards.")
     name = _folder_name(folder)
     page = make_page(folder, name, by, learner)
-    file, content = out or f"{name}-report.html", page.html.encode()
+    file, content = (
+        out or f"{name.removesuffix('.toml').removesuffix('.json')}-report.html",
+        page.html.encode(),
+    )
     save_file(file, content, mark=b"<!DOCTYPE html>")
     if page.data_rows:
         note([saved(file, page.data_rows)])

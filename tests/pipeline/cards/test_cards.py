@@ -35,8 +35,11 @@ def test_a_card_by_hand_serves_every_command_and_promises_nothing(table, tmp_pat
     assert evaluation["majority_errors"] == (rows.died == "yes").sum()
     assert (evaluation["certificate"], evaluation["test_bound"]) == (None, None)
     exported = done("export", card, "--to", "sql")
-    for told in (predicted.stderr, evaluation["promise"], exported.stderr):
+    done("report", card, "--out", tmp_path / "page.html")
+    page = (tmp_path / "page.html").read_text()
+    for told in (predicted.stderr, evaluation["promise"], exported.stderr, page):
         assert "promises nothing" in told
+    assert "Score a case" in page
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

@@ -33,6 +33,10 @@ def test_the_claims_divide_all_of_delta_on_the_cards_own_tiers_and_cutoffs(has_t
     assert answer("verify", model, table)["certificate"] == found["certificate"]
     assert cli("verify", model, saved(tmp_path / "other.csv", rows[1:])).exit_code == 1
     assert cli("verify", card, table).exit_code == 1
+    done("report", model, "--out", tmp_path / "page.html")
+    page = (tmp_path / "page.html").read_text()
+    assert "AUC is at least" in page
+    assert "Sensitivity" in page
 
 
 def test_rows_that_made_the_card_are_refused(tmp_path):
@@ -83,6 +87,7 @@ def test_more_classes_get_a_bound_on_the_error(tmp_path):
     assert model.certificate == upper(400, 5, 0.05)
     model.save(tmp_path / "model.json")
     done("verify", tmp_path / "model.json", saved(tmp_path / "table.csv", rows))
+    done("report", tmp_path / "model.json", "--out", tmp_path / "page.html")
 
 
 def test_a_positive_label_that_no_row_has_is_refused(tmp_path):

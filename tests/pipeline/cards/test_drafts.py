@@ -67,7 +67,7 @@ def test_replacing_every_held_out_row_changes_nothing_that_is_shown(draft, tmp_p
     others.loc[places, ["confused", "died"]] = [" unsure", "YES"]
     one = all_that_is_shown(rows, tmp_path / "one", monkeypatch)
     assert one == all_that_is_shown(others, tmp_path / "other", monkeypatch)
-    assert [code for code, _, _ in one[0]].count(0) >= 9
+    assert [code for code, _, _ in one[0]].count(0) >= 10
 
 
 def test_the_held_out_rows_certify_one_card(draft):

@@ -6,6 +6,7 @@ import random
 
 import pytest
 
+import scmsweep
 from scmsweep import Model
 from scmsweep.results.collector import Collector
 from scmsweep.results.run import decode
@@ -60,12 +61,25 @@ def as_read(edit):
 
 def trained(kind, folder):
     """A model file's document, and its training table."""
+    if kind == "card":
+        return certified(folder)
     learner, by, settings = KINDS[kind]
     patients(70).to_csv(data := folder / "data.csv", index=False)
     run = run_without_ray(data, folder / "run", SMALL | {"sweep.learners": learner} | settings)
     if by != "half":
         return saved_model(run, folder, by), data
     Model(decode(run._store, Collector(run._store).candidates(learner)[0])).save(folder / "m.json")
+    return json.loads((folder / "m.json").read_text()), data
+
+
+def certified(folder):
+    patients(70).to_csv(data := folder / "data.csv", index=False)
+    settings = {"points.v": 2, "data.titles": {"glucose": "Glucose"}}
+    draft = scmsweep.run(
+        data=data, label="outcome", settings=settings, draft=True, out=folder / "draft"
+    )
+    patients(70, seed=1).to_csv(data, index=False)
+    scmsweep.certify(draft.card, data).save(folder / "m.json")
     return json.loads((folder / "m.json").read_text()), data
 
 
@@ -76,12 +90,12 @@ def common(tmp_path_factory):
     return {place for place, _ in leaves(document) if place[0] == "training"}
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", [*KINDS, "card"])
 def test_each_edit_fails_verify_or_is_listed_whole_and_gives_no_traceback(kind, common, tmp_path):
     (original, data), rng = trained(kind, tmp_path), random.Random(kind)
     honest = cli("verify", edited_file(original, tmp_path), data)
     assert honest.exit_code == 0, honest.stdout
-    skipped = {("checksum",), ("format_version",), *(() if kind == "rules" else common)}
+    skipped = {("checksum",), ("format_version",), *(() if kind in ("rules", "card") else common)}
     for (*parents, key), value in (leaf for leaf in leaves(original) if leaf[0] not in skipped):
         for edit in edits(value, rng):
             document = holder = copy.deepcopy(original)

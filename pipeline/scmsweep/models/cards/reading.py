@@ -10,6 +10,7 @@ from scmsweep.configuration.checking import checked
 from scmsweep.errors import InputError
 from scmsweep.models.cards.card import Card, with_open_ends
 from scmsweep.models.cards.entries import Entry
+from scmsweep.models.model_file import FromCard
 from scmsweep.reading import encoding_of
 from scmsweep.text.phrases import quoted
 
@@ -37,11 +38,16 @@ def read_card(content: bytes, name: str) -> tuple[Card, dict[str, str]]:
     if "reading" in document:
         document["reading"] = with_open_ends(document["reading"])
     lines = [number for number, line in enumerate(text.split("\n"), 1) if _ENTRY.match(line)]
-    return checked_card(document, name, lines)
+    return _checked(document, name, lines)
 
 
-def checked_card(
-    document: dict[str, Any], name: str, lines: Sequence[int] = ()
+def card_in(origin: FromCard) -> Card:
+    """The card that a model file holds. Raise InputError if that is damaged."""
+    return _checked(origin.card, "the model's origin.card", ())[0]
+
+
+def _checked(
+    document: dict[str, Any], name: str, lines: Sequence[int]
 ) -> tuple[Card, dict[str, str]]:
     """`lines` are those at which the entries start, if they are known."""
     given = document.get("points")

@@ -1,7 +1,6 @@
 """Check a certified card: certify it again on the same table, and compare the two files."""
 
 import json
-from dataclasses import replace
 
 from scmlearn.basics.wording import counted
 from scmlearn.checking.differences import require_same
@@ -9,7 +8,7 @@ from scmlearn.learners.protocol import Mismatch
 from scmlearn.splits import Fresh
 from scmsweep.errors import InputError
 from scmsweep.models.cards.certifying import Occasion, certified, doubts, file_form
-from scmsweep.models.cards.reading import checked_card
+from scmsweep.models.cards.reading import card_in
 from scmsweep.models.model_file import FromCard, ModelFile
 from scmsweep.reading import Data
 
@@ -19,7 +18,7 @@ def check_card(
 ) -> tuple[list[str], list[str]]:
     """What was checked, and what is taken on trust. Raise Mismatch at the first difference."""
     try:
-        card, _ = checked_card(origin.card, "origin.card")
+        card = card_in(origin)
     except InputError as error:
         raise Mismatch(str(error).rstrip(".")) from None
     config, is_fresh = file.training.config, isinstance(file.split, Fresh)
@@ -47,19 +46,20 @@ def check_card(
         "that the model's form, classes and way of reading are the card's",
         *(f"the claim ({c.kind}): its counts, share of delta and bounds" for c in file.claims),
     ]
-    warnings = dict.fromkeys([*occasion.warnings, *doubts(data, reader)])
-    return agreed, _trusted(file, origin, replace(occasion, warnings=list(warnings)))
+    trusted = [*_trusted(file, origin, occasion), *(f"despite: {w}" for w in doubts(data, reader))]
+    return agreed, trusted
 
 
 def _trusted(file: ModelFile, origin: FromCard, occasion: Occasion) -> list[str]:
     rows = "these rows" if occasion.draft_seed is None else "the draft's held-out rows"
     elsewhere = "" if occasion.draft_seed is None else ", in a copy of the folder or otherwise"
     settings = json.dumps(file.training.config, ensure_ascii=False)
+    warnings = json.dumps(occasion.warnings, ensure_ascii=False)
     return [
         f"that the card, whose SHA-256 is {origin.sha256}, was fixed before {rows} were seen",
         f"that no other card was tried on them{elsewhere}",
         "that the rows were drawn independently, from the source that the model will meet",
         f"that their order, the columns' kinds and the settings were fixed beforehand: {settings}",
         f"that scmsweep {file.package_version} wrote it (package_version)",
-        *(f"despite: {warning}" for warning in occasion.warnings),
+        *([f"that certifying gave warnings = {warnings}"] if occasion.warnings else []),
     ]

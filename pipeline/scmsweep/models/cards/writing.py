@@ -17,6 +17,7 @@ from scmsweep.errors import InputError
 from scmsweep.models.cards.card import TODAYS_READER, Card
 from scmsweep.models.cards.entries import Points
 from scmsweep.models.cards.originals import Original, Originals
+from scmsweep.models.cards.reading import card_in
 from scmsweep.models.legend import legend_of
 from scmsweep.models.model_file import FromCard, ModelFile
 from scmsweep.models.seen import Seen
@@ -40,7 +41,7 @@ def card_of(file: ModelFile) -> Card:
     """Raise InputError unless the model is a table of points."""
     if not isinstance(file.origin, FromCard):
         return card_from(file.fitted, file.training, file.seen)
-    card = Card.model_validate(file.origin.card)
+    card = card_in(file.origin)
     if not file.claims:
         return card
     original = card.original.including(original_of(file.training, file.seen))

@@ -13,8 +13,8 @@ from scmlearn.claims.findings import Verdict
 from scmlearn.data.sample import UNSEEN
 from scmlearn.measures.intervals import highest_rate
 from scmsweep.errors import InputError
-from scmsweep.models.cards.card import Card
 from scmsweep.models.cards.certifying import was_made_from
+from scmsweep.models.cards.reading import card_in
 from scmsweep.models.drafts.folder import DraftFolder
 from scmsweep.models.model_file import FromCard
 from scmsweep.models.predictor import Predictor
@@ -122,7 +122,7 @@ def evaluate(
     if draft is not None:
         found = replace(found, is_draft=True, has_training_rows=True)
     elif isinstance(origin := model.file.origin, FromCard):
-        made_from = was_made_from(Card.model_validate(origin.card), data, options)
+        made_from = was_made_from(card_in(origin), data, options)
         found = replace(found, has_training_rows=found.has_training_rows or made_from)
     if signed is not None:
         scores = found.others[signed.removeprefix("-")].numbers()

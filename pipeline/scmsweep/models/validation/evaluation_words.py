@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, zip_longest
 from typing import TYPE_CHECKING
 
 from scmlearn.basics.wording import aligned, counted, digits_above, percent_above, percent_below
@@ -185,8 +185,8 @@ def differences_table(found: "Evaluation") -> Table:
 def promise_sentences(found: "Evaluation") -> list[str]:
     """Less those that need their tables, for which the verdicts stand."""
     promise = found._model.file.promise
-    tabled = [bool(claim.table(promise.words)) for claim in promise.claims] or [False]
-    return [each for each, skip in zip(promise.sentences(), tabled, strict=True) if not skip]
+    tabled = [bool(claim.table(promise.words)) for claim in promise.claims]
+    return [each for each, skip in zip_longest(promise.sentences(), tabled) if not skip]
 
 
 def headline(found: "Evaluation") -> str:
