@@ -123,7 +123,8 @@ class Promise:
         share = sum(claim.share for claim in self.claims)
         nats = sum(claim.nats_paid for claim in self.claims)
         choice = f", and pays {nats:.1f} nats for the choice of model" if nats else ""
-        return [f"Its promise uses {100 * share:.3g}% of the run's δ{choice}."] if share else []
+        told = share and not self.words.by_hand  # a card has all of δ, and no run
+        return [f"Its promise uses {100 * share:.3g}% of the run's δ{choice}."] if told else []
 
     def _why_not_certified(self) -> str:
         if self.words.by_hand:

@@ -53,7 +53,7 @@ def front_of(model: Predictor, promise: Promise) -> dict[str, Any]:
         "data_rows": model.form.rows_held,
         "diagram": drawn,
         "words": words_of(model.lines()),
-        "notes": [*model.missing_codes(), *model.legend.long_titles()] if drawn else [],
+        "notes": model.notes() if drawn else [],
         "case": case_form(model, classes, drawn.lines if drawn else [], risks),
         "risks": risks,
         "confidence": confidence(promise.words.delta),

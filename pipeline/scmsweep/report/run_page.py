@@ -4,15 +4,12 @@ import shlex
 from collections.abc import Iterator
 
 from scmlearn.basics.wording import ClassNames
-from scmlearn.claims.promise import confidence
 from scmlearn.forms import GaussianProcess
 from scmsweep.models.predictor import Predictor
-from scmsweep.report.model.case_form import case_form
-from scmsweep.report.model.diagram import answers, diagram
 from scmsweep.report.model.direction import with_names_isolated
 from scmsweep.report.model.record import Record, record_of
-from scmsweep.report.model.risks import risks_of
-from scmsweep.report.model.words import with_short_classes, words_of
+from scmsweep.report.model.words import with_short_classes
+from scmsweep.report.model_page import front_of
 from scmsweep.report.page import Page, render
 from scmsweep.report.run_figures import run_figures
 from scmsweep.report.search import search_of
@@ -28,17 +25,9 @@ def run_page(run: Run, by: str | None, learner: str | None) -> Page:
     winner, model = shown.best, shown.model._predictor
     for_goal = winner.get("goal_bound") is not None
     promise, findings = with_short_classes(shown._promise), Findings(shown)
-    classes = answers(promise.words.classes.names)
-    drawn = diagram(
-        model.form,
-        [classes[code] for code in model.fitted.codes],
-        manifest.input.label,
-        model.legend,
-    )
+    front = front_of(model, promise)
     by_bound = next((each for each in selections if each.by == "bound"), None)
     figures = {} if by_bound is None else run_figures(run, by_bound)
-    data_rows = model.form.rows_held
-    risks = risks_of(model, promise)
     sentences, claims = promise.sentences(), len(promise.claims) or 1
     record = record_of(model, store.problem)
     cautions = list(findings.cautions())
@@ -46,26 +35,15 @@ def run_page(run: Run, by: str | None, learner: str | None) -> Page:
         cautions += [*_mostly_missed(record, promise.words.classes), *_off_goal(model)]
     html = render(
         "run.html",
+        **front,
         manifest=manifest,
         folds=store.config.sweep.folds,
-        # Of two classes, the positive one comes first.
-        shown_classes=classes[::-1] if len(classes) == 2 else classes,
-        classes=classes,
         winner=winner,
         for_goal=for_goal,
         term=store.config.learner(winner["learner"]).traits.term,
-        data_rows=data_rows,
-        diagram=drawn,
-        words=words_of(model.lines()),
-        notes=model.notes() if drawn else [],
-        case=case_form(model, classes, drawn.lines if drawn else [], risks),
-        risks=risks,
-        confidence=confidence(manifest.terms.delta),
-        equivalent=[each for each in model.file.equivalent if each.count],
         exportable=not isinstance(model.form, GaussianProcess),
-        promise=sentences[: 1 if risks else claims],
+        promise=sentences[: 1 if front["risks"] else claims],
         useful=promise.is_useful and not findings.broken_bounds,
-        basis=model.file.basis(),
         per_class=shown._by_class is not None,
         cautions=[*sentences[claims:], *cautions],
         record=record,
@@ -74,7 +52,7 @@ def run_page(run: Run, by: str | None, learner: str | None) -> Page:
         search=search_of(store, selections, winner),
         figures=figures,
     )
-    return Page(with_names_isolated(html), list(figures), data_rows)
+    return Page(with_names_isolated(html), list(figures), model.form.rows_held)
 
 
 def _selections(run: Run, by: str | None) -> list[Selection]:

@@ -26,6 +26,7 @@ def drafted_lines(draft: DraftFolder) -> list[str]:
         "The card as it was drafted:",
         *(f"  {line}" for line in model.lines()),
         "",
+        *model.cautions(),
         *model.file.promise.lines(),
         *_seen(model.form, rows),
         "",
