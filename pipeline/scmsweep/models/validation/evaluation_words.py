@@ -50,7 +50,7 @@ def evaluation_lines(found: "Evaluation") -> list[str]:
         parts.append(["The risk in each tier:", *aligned(tiers_table(found))])
     if found.against is not None and found.differences:
         parts.append([against_sentence(found), *aligned(differences_table(found))])
-    parts.append(["From training:", *found._model.cautions(), *promise_sentences(found)])
+    parts.append(["What the model promises:", *found._model.cautions(), *promise_sentences(found)])
     if found.claims:
         parts.append([headline(found), *_verdict_lines(found.claims)])
     for column, slices in by_column(found):

@@ -52,7 +52,7 @@ def verdicts_of(
 
 
 def tiers_of(form: Form, claims: Sequence[Claim], answers: Answers) -> list[TierFigures]:
-    if not isinstance(form, RiskCard):
+    if not isinstance(form, RiskCard) or not (form.tiers or claims):
         return []
     promised = next((claim.tiers for claim in claims if isinstance(claim, TierRisks)), None)
     counts, tiers = answers.by_score, []
