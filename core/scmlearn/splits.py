@@ -9,7 +9,7 @@ from pydantic import Field
 
 from scmlearn.basics.arrays import IntArray
 from scmlearn.basics.record import Record
-from scmlearn.data.splits import Draw, Role, chosen, shuffled
+from scmlearn.data.draws import Draw, Role, chosen, shuffled
 
 
 @dataclass(frozen=True)

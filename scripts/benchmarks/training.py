@@ -12,7 +12,7 @@ import numpy as np
 from benchmarks.measuring import SCMSWEEP, median_seconds, noisy_table, settings_flags
 from benchmarks.sections import Bench, Figure, section
 from scmlearn.basics.arrays import Array
-from scmlearn.data.splits import Role
+from scmlearn.data.draws import Role
 from scmsweep.results.run import open_run
 from scmsweep.sweeping.sweep import Sweep
 
@@ -148,9 +148,9 @@ def stumps(bench: Bench) -> Iterator[Figure]:
         yield f"`stumps` on {rows:,} × {columns}, 5 folds, with bounds and Parquet", f"{ours:.3f} s"
         if python is not None:
             problem, saved = sweep.prepared.problem, folder / "rows.npz"
-            train = problem.split.rows(Role.TRAIN)
+            train = problem.roles.rows(Role.TRAIN)
             x, y = problem.raw.values[train], problem.positive[train].astype(int)
-            np.savez(saved, x=x, y=y, fold=problem.split.fold[train])
+            np.savez(saved, x=x, y=y, fold=problem.roles.fold[train])
             grid = json.dumps(sweep.manifest.config["grid"])
             theirs = float(subprocess.check_output([python, "-c", _PYSCM, saved, grid]))
             yield "… against `GridSearchCV` over pyscm", f"{theirs / ours:.0f}×"

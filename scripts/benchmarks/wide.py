@@ -21,7 +21,7 @@ import scmsweep
 from benchmarks.measuring import SCMSWEEP, scmsweep_of
 from benchmarks.sections import Bench, Figure, needed, section
 from scmlearn.basics.arrays import Array, BoolArray, spans
-from scmlearn.data.splits import ALL_ROWS
+from scmlearn.data.draws import ALL_ROWS
 from scmlearn.learners.cover.family import CoverSettings
 from scmlearn.learners.wide.greedy import CoverSearch, sorted_tiles
 from scmlearn.learners.wide.patterns import Patterns

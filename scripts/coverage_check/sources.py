@@ -8,8 +8,8 @@ from scipy.special import expit, softmax
 
 from scmlearn.basics.arrays import Column, FloatArray, IntArray, Words
 from scmlearn.certificates.goals import Goal
+from scmlearn.data.draws import one_per_group
 from scmlearn.data.rows import RawRows
-from scmlearn.data.splits import one_per_group
 from scmlearn.search.problem import Examples
 from scmsweep.configuration.config import Config
 from scmsweep.sweeping.drawing_rows import draw_rows

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from scmlearn.basics.arrays import Words
+from scmlearn.data.draws import ALL_ROWS
 from scmlearn.data.preprocessing import Declarations
 from scmlearn.data.rows import RawRows
-from scmlearn.data.splits import ALL_ROWS
 from scmlearn.learners import LEARNERS
 from scmlearn.search.in_memory import MemorySweep, path_to, train_grid
 from scmlearn.search.problem import Examples, Protocol, prepare

@@ -12,7 +12,7 @@ import math
 import numpy as np
 
 from scmlearn.basics.arrays import FloatArray
-from scmlearn.data.splits import Draw, shuffled
+from scmlearn.data.draws import Draw, shuffled
 
 MOST_DEALS, DEALT_ROWS = 32, 2**18  # many rows need few deals
 SPREADS = np.array([0.03, 0.06, 0.12])  # guesses at the variance of Z_i, which set the bets

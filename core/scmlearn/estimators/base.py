@@ -22,9 +22,9 @@ from scmlearn.basics.wording import ClassNames
 from scmlearn.certificates.goals import Goal
 from scmlearn.claims.promise import Promise, Wording
 from scmlearn.data.bits import BitRows
+from scmlearn.data.draws import Role
 from scmlearn.data.preprocessing import Declarations, Scaling
 from scmlearn.data.rows import RawRows
-from scmlearn.data.splits import Role
 from scmlearn.estimators.docstrings import POINTS_PARAMETERS, SHARED_ATTRIBUTES, SHARED_PARAMETERS
 from scmlearn.estimators.frames import Kind
 from scmlearn.estimators.inputs import Chosen, Layout, as_bits, as_table
@@ -172,7 +172,7 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[
         self._classifier, self._fitted = decoded.candidate.classifier, certified.fitted
         self.winner_, self.seed_, self.certificate_ = winner.row, protocol.seed, winner.certificate
         self.compression_rows_ = np.array([row.row for row in self._classifier.compression], int)
-        self.reference_rows_ = problem.split.rows(Role.REFERENCE)
+        self.reference_rows_ = problem.roles.rows(Role.REFERENCE)
         self._legend = Legend({n: self._about(n) for n in sorted(self._fitted.form.columns)})
         self._band_counts = band_counts(self._fitted.form, problem, self._legend)
         self.equivalent_: list[dict[str, Any]] = []
@@ -183,7 +183,7 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[
             training = rows.take(problem.parts(certified.split).training)
             found = alike_columns(self._fitted.form, training)
             self.equivalent_ = [alike.listed().model_dump(mode="json") for alike in found]
-        trained = problem.labels[problem.split.rows(Role.TRAIN)]
+        trained = problem.labels[problem.roles.rows(Role.TRAIN)]
         counts = np.bincount(trained, minlength=len(self.classes_)).tolist()
         words = Wording(protocol.delta, self._names, counts, None, protocol.columns_from_rows)
         promise = Promise(certified.claims, words)

@@ -23,13 +23,14 @@ def printed_factors(items: Sequence["Item"], legend: Legend) -> list[Factor]:
     for factor in factors([_silenced(i) if _is_code(i) else i for i in items]):
         name, about = factor.title, legend[factor.title]
         own = [item for item in items if {each.column for each in item.conditions} == {name}]
+        bands: tuple[Band, ...]
         if factor.is_joined:
-            bands = None
+            bands = ()
         elif factor.bands[-1].conditions[0].test == "missing":
             codes = tuple(_code_bands(name, own, about))
             bands = codes and (*factor.bands[:-1], *codes, factor.bands[-1])
         else:
-            bands = about.order and tuple(_ordered_bands(name, own, about.order))
+            bands = tuple(_ordered_bands(name, own, about.order)) if about.order else ()
         printed.append(replace(factor, bands=bands, in_full=True) if bands else factor)
     return printed
 

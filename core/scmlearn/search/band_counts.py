@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from scmlearn.data.splits import Role
+from scmlearn.data.draws import Role
 from scmlearn.forms import ClassTallies, Form, Tally
 from scmlearn.forms.card_lines import printed_factors
 from scmlearn.forms.legend import Legend
@@ -12,7 +12,7 @@ from scmlearn.search.problem import Problem
 def band_counts(form: Form, problem: Problem, legend: Legend) -> tuple[tuple[int, ...], ...]:
     """Each printed line's rows of each class, without the test rows. Other forms have none."""
     items = form.items if isinstance(form, Tally | ClassTallies) else ()
-    counted = (problem.split.role != Role.TEST) & (problem.labels >= 0)
+    counted = (problem.roles.role != Role.TEST) & (problem.labels >= 0)
     classes, counts = problem.terms.classes, []
     for factor in printed_factors(items, legend):
         lines = np.full(len(counted), -1)

@@ -5,9 +5,9 @@ import numpy as np
 from scmlearn.basics.arrays import IntArray
 from scmlearn.certificates.budget import Budget, Terms
 from scmlearn.certificates.goals import Aim, Goal
+from scmlearn.data.draws import draw_roles
 from scmlearn.data.preprocessing import Preprocessing
 from scmlearn.data.rows import RawRows
-from scmlearn.data.splits import draw_split
 from scmlearn.fitted import Fitted
 from scmlearn.forms import RiskCard
 from scmlearn.search.held_out import Certified, certify_on
@@ -31,7 +31,7 @@ def card_problem(
         classes=card.classes,
         claims=_stakes(card),
     )
-    roles = draw_split(np.zeros(len(raw), np.bool_), 0, 0, seed)
+    roles = draw_roles(np.zeros(len(raw), np.bool_), 0, 0, seed)
     protocol = Protocol(delta=delta, seed=seed)
     return Problem(raw, labels, np.arange(len(raw)), roles, preprocessing, terms, protocol)
 

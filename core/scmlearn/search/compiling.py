@@ -7,8 +7,8 @@ from functools import partial
 import numpy as np
 
 from scmlearn.certificates.budget import Budget, Terms
+from scmlearn.data.draws import ALL_ROWS, Role
 from scmlearn.data.sample import Sample
-from scmlearn.data.splits import ALL_ROWS, Role
 from scmlearn.learners.protocol import AnyLearner
 from scmlearn.search.halves import TrainingPart
 from scmlearn.search.problem import Problem
@@ -24,7 +24,7 @@ def rehearsals(learner: AnyLearner, problem: Problem, *, on_half: bool) -> list[
     tracks = [each for each in Budget(problem.terms).tracks if learner.name in each.learners]
     searches = [search_in_run(learner, each.aim, problem.protocol) for each in tracks if on_half]
     if own := [search for search in searches if search.has_own_kernels]:
-        known = problem.split.role != Role.TEST
+        known = problem.roles.role != Role.TEST
         few = [np.flatnonzero(known & (problem.labels == code))[:ROWS] for code in (0, 1)]
         part = TrainingPart.on(problem, np.sort(np.concatenate(few)))
         return [partial(search, part.sample) for search in own if part.can_train]

@@ -10,8 +10,8 @@ from scmlearn.certificates.budget import Budget, Share
 from scmlearn.certificates.goals import Goal
 from scmlearn.claims import counted_claims
 from scmlearn.claims.claim import Answers, Claim, Trial
+from scmlearn.data.draws import Role
 from scmlearn.data.sample import Part
-from scmlearn.data.splits import Role
 from scmlearn.fitted import Fitted
 from scmlearn.search.problem import Problem
 from scmlearn.search.table import error_counts
@@ -47,7 +47,7 @@ def certify_on(
 
     counts = {"m": len(parts.training), "valid_rows": len(parts.held_out)}
     wrong, positive = answers.said != answers.labels, problem.positive
-    each_part = parts.training, parts.held_out, problem.split.rows(Role.TEST)
+    each_part = parts.training, parts.held_out, problem.roles.rows(Role.TEST)
     for part, rows in zip(Part, each_part, strict=True):
         if len(rows):
             by_y = np.bincount(positive[rows][wrong[rows]], minlength=2)

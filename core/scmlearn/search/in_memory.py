@@ -8,7 +8,7 @@ import numpy as np
 
 from scmlearn.basics.arrays import Array, FloatArray, Table, row_of
 from scmlearn.certificates.budget import Budget, Terms
-from scmlearn.data.splits import ALL_ROWS
+from scmlearn.data.draws import ALL_ROWS
 from scmlearn.learners.protocol import AnyLearner, Row
 from scmlearn.search.halves import candidate_columns, train_half
 from scmlearn.search.problem import Problem

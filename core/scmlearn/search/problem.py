@@ -10,16 +10,16 @@ from scmlearn.basics.arrays import BoolArray, IntArray
 from scmlearn.certificates.budget import Budget, Terms
 from scmlearn.certificates.goals import Aim, Goal, GoalPlan
 from scmlearn.claims import CLAIMS, claim_stakes
+from scmlearn.data.draws import (
+    ALL_ROWS,
+    Role,
+    Roles,
+    default_reference_rows,
+    draw_roles,
+)
 from scmlearn.data.preprocessing import Declarations, Preprocessing
 from scmlearn.data.rows import RawRows
 from scmlearn.data.sample import Part, Sample, Shape
-from scmlearn.data.splits import (
-    ALL_ROWS,
-    Role,
-    Split,
-    default_reference_rows,
-    draw_split,
-)
 from scmlearn.learners.protocol import AnyLearner
 from scmlearn.search.goal_plan import RISK_PLAN, plan_goal
 from scmlearn.splits import AnySplit, Parts
@@ -66,7 +66,7 @@ class Problem:
     raw: RawRows
     labels: IntArray
     ids: IntArray
-    split: Split
+    roles: Roles
     preprocessing: Preprocessing
     terms: Terms
     protocol: Protocol
@@ -81,7 +81,7 @@ class Problem:
 
     @cached_property
     def shape(self) -> Shape:
-        m, test = len(self.split.rows(Role.TRAIN)), len(self.split.rows(Role.TEST))
+        m, test = len(self.roles.rows(Role.TRAIN)), len(self.roles.rows(Role.TEST))
         coordinates = len(self.preprocessing.coordinates())
         columns, classes = len(self.raw.names), self.terms.classes
         return Shape(m, m + test, columns, coordinates, classes, self.raw.width - columns)
@@ -89,23 +89,23 @@ class Problem:
     @property
     def half_shape(self) -> Shape:
         """About that of each half's training part."""
-        m = max(int((self.split.role != Role.TEST).sum()) // 2, 1)
+        m = max(int((self.roles.role != Role.TEST).sum()) // 2, 1)
         return replace(self.shape, m=m, rows=m)
 
     def parts(self, split: AnySplit) -> Parts:
-        return split.parts(self.split.role, self.labels, self.seed)
+        return split.parts(self.roles.role, self.labels, self.seed)
 
     def half(self, number: int) -> Parts:
         return self.parts(Budget(self.terms).track_of(number).splits[number])
 
     def sample(self, fold: int = ALL_ROWS, most: int | None = None) -> Sample:
         """The rows for one fold. `most` cuts each part short, which is enough to compile on."""
-        train = self.split.rows(Role.TRAIN)
-        left_out = (self.split.fold[train] == fold) & (fold != ALL_ROWS)
-        parts = [train[~left_out], train[left_out], self.split.rows(Role.TEST)]
+        train = self.roles.rows(Role.TRAIN)
+        left_out = (self.roles.fold[train] == fold) & (fold != ALL_ROWS)
+        parts = [train[~left_out], train[left_out], self.roles.rows(Role.TEST)]
         parts = [part[:most] for part in parts]
         rows = np.concatenate(parts)
-        reference = _fitting_rows(self.split, self.protocol)[:most]
+        reference = _fitting_rows(self.roles, self.protocol)[:most]
         return Sample(
             raw=self.raw.take(rows),
             labels=self.labels[rows],
@@ -145,7 +145,7 @@ def prepare(examples: Examples, learners: Sequence[AnyLearner], protocol: Protoc
             f"{examples.test.sum()} test rows and {reference_rows} reference rows"
             + (f", too few for {protocol.folds} folds. Lower those" if protocol.folds else "")
         )
-    split = draw_split(examples.test, reference_rows, protocol.folds, protocol.seed)
+    roles = draw_roles(examples.test, reference_rows, protocol.folds, protocol.seed)
     risk = _plain_risk_plan(examples, learners, protocol)
     aims = dict.fromkeys([Aim.ERROR, (risk or protocol.goal).aim])
     claims = claim_stakes(protocol.claims, aims)
@@ -163,9 +163,9 @@ def prepare(examples: Examples, learners: Sequence[AnyLearner], protocol: Protoc
         claims=claims,
         columns_from_rows=protocol.columns_from_rows,
     )
-    fitted = protocol.declarations.fit(examples.raw.take(_fitting_rows(split, protocol)))
+    fitted = protocol.declarations.fit(examples.raw.take(_fitting_rows(roles, protocol)))
     labels = np.asarray(examples.labels, np.int16)
-    return Problem(examples.raw, labels, examples.ids, split, fitted, terms, protocol)
+    return Problem(examples.raw, labels, examples.ids, roles, fitted, terms, protocol)
 
 
 def _goal_plan(
@@ -192,8 +192,8 @@ def _plain_risk_plan(
     return RISK_PLAN if wanted and able else None
 
 
-def _fitting_rows(split: Split, protocol: Protocol) -> IntArray:
-    return split.rows(Role.TRAIN if protocol.fits_on_training_rows else Role.REFERENCE)
+def _fitting_rows(roles: Roles, protocol: Protocol) -> IntArray:
+    return roles.rows(Role.TRAIN if protocol.fits_on_training_rows else Role.REFERENCE)
 
 
 def _reference_rows(rows: RawRows, learners: Sequence[AnyLearner], protocol: Protocol) -> int:

@@ -7,8 +7,8 @@ import numpy as np
 from scmlearn.basics.arrays import Column, IntArray, Words
 from scmlearn.certificates.budget import Budget, Terms
 from scmlearn.certificates.theorems import Evidence
+from scmlearn.data.draws import ALL_ROWS
 from scmlearn.data.sample import Part, Sample, Shape
-from scmlearn.data.splits import ALL_ROWS
 from scmlearn.learners.grid import Cuts
 from scmlearn.learners.protocol import AnyLearner, Trained
 from scmlearn.search.problem import Problem

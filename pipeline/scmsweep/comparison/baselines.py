@@ -9,7 +9,7 @@ import numpy as np
 
 from scmlearn.basics.arrays import IntArray
 from scmlearn.certificates.budget import Share
-from scmlearn.data.splits import ALL_ROWS, Role, draw_split
+from scmlearn.data.draws import ALL_ROWS, Role, draw_roles
 from scmlearn.search.problem import Problem
 from scmsweep.comparison import estimators
 from scmsweep.comparison.holding_out import held_out
@@ -36,13 +36,13 @@ def majority(problem: Problem, rules: Rules) -> Outcome:
         answer, bounds = int(counts[1] * goal.false_negative_cost > counts[0]), {}
     elif goal is not None:
         answer, bounds = goal.guarded, {"goal_bound": 1.0}
-    said = np.full(len(problem.split.rows(Role.TEST)), answer)
+    said = np.full(len(problem.roles.rows(Role.TEST)), answer)
     return tested(problem, Answers(said, {"size": 0}, None, prevalence(problem)), **bounds)
 
 
 def svm_cv(problem: Problem, rules: Rules) -> Outcome:
     """It holds nothing out. So the folds set a goal's cut-off, and it promises nothing."""
-    svm = _svm(problem, rules, known_rows(problem), problem.split.rows(Role.TEST))
+    svm = _svm(problem, rules, known_rows(problem), problem.roles.rows(Role.TEST))
     if (goal := moving_goal(problem)) is None:
         return tested(problem, svm.answers)
     answer = pursued(goal, Share(problem.terms.delta), svm.on_folds, svm.fold_labels)
@@ -56,9 +56,9 @@ def svm_holdout(problem: Problem, rules: Rules) -> Outcome:
 def _svm(problem: Problem, rules: Rules, rows: IntArray, new: IntArray) -> TunedSvm:
     """Fit everything, the scaling included, on `rows` alone, and predict `new`."""
     x, new_x = vectors(problem, rules.declarations, rows, new)
-    fold = problem.split.fold[rows]
+    fold = problem.roles.fold[rows]
     if (fold == ALL_ROWS).all():
-        fold = draw_split(np.zeros(len(rows), np.bool_), 0, PAPER_FOLDS, problem.seed).fold
+        fold = draw_roles(np.zeros(len(rows), np.bool_), 0, PAPER_FOLDS, problem.seed).fold
     return tuned_svm(x, problem.labels[rows], fold, new_x)
 
 
@@ -77,7 +77,7 @@ def _coordinates(problem: Problem) -> int:
 def _svm_cost(share: float, problem: Problem) -> Cost:
     """The cost of tuning an SVM on this share of the known rows."""
     rows, coordinates = round(share * len(known_rows(problem))), _coordinates(problem)
-    folds = int(problem.split.fold.max()) + 1 or PAPER_FOLDS
+    folds = int(problem.roles.fold.max()) + 1 or PAPER_FOLDS
     return Cost(
         seconds_to_tune(rows, coordinates, folds),
         WORKER_BYTES + bytes_to_tune(len(problem.raw), coordinates),

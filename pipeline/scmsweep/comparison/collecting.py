@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from scmlearn.basics.wording import counted
 from scmlearn.certificates.budget import Budget, Terms
 from scmlearn.certificates.goals import Aim, Goal, GoalPlan
-from scmlearn.data.splits import Role
+from scmlearn.data.draws import Role
 from scmlearn.learners.protocol import AnyLearner
 from scmlearn.search.selection import Selector as ParsedSelector
 from scmlearn.search.selectors import ByCertificate
@@ -171,7 +171,7 @@ class RunResults:
 
     def _ranking(self, selection: Selection) -> TableRow:
         problem, fitted = self.run.sweep.prepared.problem, selection.model._predictor.fitted
-        test = problem.raw.take(problem.split.rows(Role.TEST))
+        test = problem.raw.take(problem.roles.rows(Role.TEST))
         return ranking_figures(problem, np.asarray(fitted.score(test)), fitted.probability(test))
 
     def _constant(self) -> TableRow:

@@ -11,7 +11,7 @@ from scmlearn.certificates.budget import Share
 from scmlearn.certificates.goals import GoalPlan
 from scmlearn.certificates.theorems import held_out_bound
 from scmlearn.claims.cost import cost_bound
-from scmlearn.data.splits import Draw, Role, chosen
+from scmlearn.data.draws import Draw, Role, chosen
 from scmlearn.search.problem import Problem
 from scmsweep.comparison.outcome import Answers, Outcome, Rules, known_rows, tested
 from scmsweep.comparison.pursuit import moving_goal, pursued
@@ -33,7 +33,7 @@ def held_out(fit: Fit, problem: Problem, rules: Rules) -> Outcome:
     """The certificate and the bound on the AUC each take the whole of δ."""
     if (goal := moving_goal(problem)) is not None:
         return _for_goal(fit, goal, problem, rules)
-    thirds, test = Thirds(problem, rules), problem.split.rows(Role.TEST)
+    thirds, test = Thirds(problem, rules), problem.roles.rows(Role.TEST)
     answers = fit(problem, rules, thirds.fitting, np.concatenate([thirds.held_out, test]))
     on_third, on_test = answers.split(thirds.held_out, test)
     y, share = problem.labels[thirds.held_out], Share(problem.terms.delta)
@@ -46,7 +46,7 @@ def held_out(fit: Fit, problem: Problem, rules: Rules) -> Outcome:
 
 def _for_goal(fit: Fit, goal: GoalPlan, problem: Problem, rules: Rules) -> Outcome:
     """On the rows of the sweep's own first split for the goal."""
-    split, test = problem.parts(goal.split(0)), problem.split.rows(Role.TEST)
+    split, test = problem.parts(goal.split(0)), problem.roles.rows(Role.TEST)
     parts = split.training, split.held_out, test
     answers = fit(problem, rules, split.training, np.concatenate(parts))
     on_training, on_held_out, on_test = answers.split(*parts)

@@ -8,8 +8,8 @@ import numpy as np
 from scmlearn.basics.arrays import Array, FloatArray, IntArray
 from scmlearn.basics.record import Record
 from scmlearn.data.bits import BitRows
+from scmlearn.data.draws import Role
 from scmlearn.data.preprocessing import Declarations
-from scmlearn.data.splits import Role
 from scmlearn.search.problem import Problem
 from scmsweep.comparison.ranking import ranking_figures
 
@@ -68,7 +68,7 @@ class Answers:
 
 
 def known_rows(problem: Problem) -> IntArray:
-    return np.flatnonzero(problem.split.role != Role.TEST)
+    return np.flatnonzero(problem.roles.role != Role.TEST)
 
 
 def vectors(
@@ -103,7 +103,7 @@ def _unpacked(raw: BitRows, fitting: IntArray, new: IntArray) -> tuple[FloatArra
 def tested(problem: Problem, answers: Answers, **figures: Any) -> Outcome:
     """The outcome of these answers for the test rows."""
     figures |= answers.figures | ranking_figures(problem, answers.ranks, answers.probabilities)
-    labels = problem.labels[problem.split.rows(Role.TEST)]
+    labels = problem.labels[problem.roles.rows(Role.TEST)]
     wrong = labels != answers.labels
     if problem.terms.classes == 2:
         figures["test_false_positives"] = int((labels[wrong] == 0).sum())

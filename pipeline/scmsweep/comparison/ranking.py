@@ -4,7 +4,7 @@ import numpy as np
 
 from scmlearn.basics.arrays import FloatArray
 from scmlearn.certificates.betting import observed_auc
-from scmlearn.data.splits import Role
+from scmlearn.data.draws import Role
 from scmlearn.search.problem import Problem
 
 _LEAST_PROBABILITY = np.finfo(np.float64).eps  # as in scikit-learn's log_loss
@@ -14,7 +14,7 @@ def ranking_figures(
     problem: Problem, scores: FloatArray, probabilities: FloatArray | None
 ) -> dict[str, float]:
     """`test_auc` and `skill`, from the answers for the test rows. None but with two classes."""
-    y = problem.positive[problem.split.rows(Role.TEST)]
+    y = problem.positive[problem.roles.rows(Role.TEST)]
     if problem.terms.classes != 2 or y.all() or not y.any():
         return {}
     figures = {"test_auc": observed_auc(scores[y], scores[~y])}
@@ -29,5 +29,5 @@ def ranking_figures(
 
 def prevalence(problem: Problem) -> FloatArray:
     """For each test row, the share of positives among all the other rows."""
-    test = problem.split.role == Role.TEST
+    test = problem.roles.role == Role.TEST
     return np.full(test.sum(), problem.positive[~test].mean())

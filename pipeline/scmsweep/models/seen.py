@@ -9,9 +9,9 @@ from pydantic import Field, model_validator
 
 from scmlearn.basics.arrays import BoolArray, FloatArray, IntArray
 from scmlearn.basics.record import Record
+from scmlearn.data.draws import Role
 from scmlearn.data.preprocessing import Feature
 from scmlearn.data.rows import category_code
-from scmlearn.data.splits import Role
 from scmlearn.fitted import Fitted
 from scmlearn.search.problem import Problem
 from scmsweep.models.shares import Count, Shares
@@ -50,7 +50,7 @@ class Seen(Record):
 
     @classmethod
     def in_training(cls, problem: Problem, used: Sequence[str], fitted: Fitted) -> Self:
-        raw, trained = problem.raw, problem.split.role != Role.TEST
+        raw, trained = problem.raw, problem.roles.role != Role.TEST
         own, missing, categories = raw.only(used), {}, {}
         for name, is_text, column in zip(used, own.categorical, own.values.T, strict=True):
             values = column[trained]

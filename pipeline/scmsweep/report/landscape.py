@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from scmlearn.basics.arrays import FloatArray
-from scmlearn.data.splits import ALL_ROWS
+from scmlearn.data.draws import ALL_ROWS
 from scmlearn.learners.grid import Grid
 from scmlearn.learners.protocol import AnyLearner
 from scmsweep.results.collector import Collector, TableRow

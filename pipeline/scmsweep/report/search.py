@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from scmlearn.data.splits import ALL_ROWS
+from scmlearn.data.draws import ALL_ROWS
 from scmsweep.report.model.words import shortened
 from scmsweep.results import summary
 from scmsweep.results.collector import TableRow

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from scmlearn.basics.wording import aligned, counted
-from scmlearn.export import WRITTEN_FORMS
+from scmlearn.export.writer import WRITTEN_FORMS
 from scmlearn.forms import RiskCard
 from scmsweep.errors import NoModelError
 from scmsweep.results.run import Selection

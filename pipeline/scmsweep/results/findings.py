@@ -12,7 +12,7 @@ from scmlearn.certificates.betting import observed_auc
 from scmlearn.claims.claim import Answers
 from scmlearn.claims.error import ErrorBound
 from scmlearn.claims.findings import Finding
-from scmlearn.data.splits import Role
+from scmlearn.data.draws import Role
 from scmlearn.forms import RiskCard
 from scmsweep.models.predictor import Predictor
 from scmsweep.models.validation.evaluation_words import reason
@@ -75,7 +75,7 @@ class Findings:
         problem = self.selection._run._store.problem
         if self._model.training.fingerprint.test_sha256 is None or not problem.raw.names:
             return False
-        test = problem.split.role == Role.TEST
+        test = problem.roles.role == Role.TEST
         parts = (problem.raw.take(np.flatnonzero(rows)) for rows in (~test, test))
         return bool(repeated_test_rows(*parts))
 
@@ -85,7 +85,7 @@ class Findings:
 
     @cached_property
     def _test(self) -> Answers:
-        return self._answers(self.selection._run._store.problem.split.rows(Role.TEST))
+        return self._answers(self.selection._run._store.problem.roles.rows(Role.TEST))
 
     def _answers(self, rows: IntArray) -> Answers:
         problem = self.selection._run._store.problem

@@ -8,8 +8,8 @@ import pyarrow as pa
 from scmlearn.basics.arrays import Column, Words
 from scmlearn.certificates.budget import Budget
 from scmlearn.data.bits import BitRows
+from scmlearn.data.draws import ALL_ROWS, Role, Roles
 from scmlearn.data.rows import RawRows
-from scmlearn.data.splits import ALL_ROWS, Role, Split
 from scmlearn.search.problem import Problem, Protocol
 from scmsweep.storage import sealing, stored_bits
 from scmsweep.storage.provenance import Provenance
@@ -19,11 +19,11 @@ _ROLES = [role.name.lower() for role in Role]
 
 
 def role_tables(problem: Problem) -> dict[str, pa.Table]:
-    split, raw, two_classes = problem.split, problem.raw, problem.terms.classes == 2
+    roles, raw, two_classes = problem.roles, problem.raw, problem.terms.classes == 2
     rows = {
         "row": problem.ids,
-        "role": pa.DictionaryArray.from_arrays(split.role, _ROLES),
-        "fold": pa.array(split.fold, mask=split.fold == ALL_ROWS),
+        "role": pa.DictionaryArray.from_arrays(roles.role, _ROLES),
+        "fold": pa.array(roles.fold, mask=roles.fold == ALL_ROWS),
         **({"positive": problem.positive} if two_classes else {"class": problem.labels}),
     }
     tables = {ROWS: pa.table(rows | ({"bit": raw.places} if isinstance(raw, BitRows) else {}))}
@@ -50,7 +50,7 @@ def value_tables(raw: RawRows) -> Iterable[tuple[str, pa.Table]]:
 def _half_table(problem: Problem, half: int) -> pa.Table:
     held_out = np.zeros(len(problem.ids), np.bool_)
     held_out[problem.half(half).held_out] = True
-    used = problem.split.role != Role.TEST
+    used = problem.roles.role != Role.TEST
     halves = np.full(used.sum(), half, np.int32)
     return pa.table({"row": problem.ids[used], "half": halves, "held_out": held_out[used]})
 
@@ -66,7 +66,7 @@ def from_tables(
 ) -> Problem:
     rows = read(ROWS)
     role = _words(rows["role"])
-    split = Split(
+    roles = Roles(
         role=np.array([_ROLES.index(word) for word in role.words], np.int8)[role.codes],
         fold=rows["fold"].fill_null(ALL_ROWS).to_numpy(),
     )
@@ -76,7 +76,7 @@ def from_tables(
         .to_numpy()
         .astype(np.int16),
         ids=rows["row"].to_numpy(),
-        split=split,
+        roles=roles,
         preprocessing=provenance.preprocessing,
         terms=provenance.terms,
         protocol=protocol,

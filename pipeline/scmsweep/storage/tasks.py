@@ -1,7 +1,7 @@
 """A task as run.json lists it."""
 
 from scmlearn.basics.record import Record
-from scmlearn.data.splits import ALL_ROWS
+from scmlearn.data.draws import ALL_ROWS
 
 
 class Task(Record):

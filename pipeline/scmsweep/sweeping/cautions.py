@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from scmlearn.basics.arrays import FloatArray, IntArray
+from scmlearn.data.draws import Role
 from scmlearn.data.preprocessing import flat_in_reference
 from scmlearn.data.rows import RawRows
-from scmlearn.data.splits import Role
 from scmlearn.learners import LEARNERS
 from scmlearn.search.problem import DEFAULT_HALVES, Problem
 from scmsweep.configuration.config import Config
@@ -69,7 +69,7 @@ def numbered_columns(data: Data, config: Config) -> list[str]:
 def poorly_scaled(problem: Problem, config: Config) -> list[str]:
     """Warnings about columns that the scaling serves badly."""
     raw = problem.raw
-    reference, train = problem.split.rows(Role.REFERENCE), problem.split.rows(Role.TRAIN)
+    reference, train = problem.roles.rows(Role.REFERENCE), problem.roles.rows(Role.TRAIN)
     declared, warnings = {*config.data.ranges, *config.data.categories}, []
     flat = [name for name in flat_in_reference(raw, reference, train) if name not in declared]
     if flat and len(reference) and not config.sweep.quick:

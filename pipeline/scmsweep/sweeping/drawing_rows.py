@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from scmlearn.basics.arrays import BoolArray, IntArray
-from scmlearn.data.splits import Draw, shuffled
+from scmlearn.data.draws import Draw, shuffled
 from scmsweep.configuration.config import Config, DataConfig
 from scmsweep.errors import InputError
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from scmlearn.certificates.budget import Budget, Terms
+from scmlearn.data.draws import ALL_ROWS
 from scmlearn.data.sample import Shape
-from scmlearn.data.splits import ALL_ROWS
 from scmlearn.learners.grid import Block, Grid
 from scmlearn.learners.protocol import AnyLearner, UnknownSearch
 from scmlearn.search.problem import Problem

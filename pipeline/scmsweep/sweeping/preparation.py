@@ -9,9 +9,9 @@ import numpy as np
 from scmlearn.basics.arrays import IntArray
 from scmlearn.basics.wording import counted
 from scmlearn.data.bits import BitRows
+from scmlearn.data.draws import Role, one_per_group
 from scmlearn.data.rows import RawRows
 from scmlearn.data.sample import UNSEEN
-from scmlearn.data.splits import Role, one_per_group
 from scmlearn.search.problem import Examples, Problem, prepare
 from scmsweep.configuration.config import Config
 from scmsweep.errors import InputError
@@ -130,7 +130,7 @@ def prepare_dataset(
         label_values=label_values(classes, data, dataset.schema.label),
         counts={
             role.name.lower(): class_counts(
-                problem.labels[problem.split.rows(role)], examples.classes
+                problem.labels[problem.roles.rows(role)], examples.classes
             )
             for role in Role
         },

@@ -7,7 +7,7 @@ from scipy.optimize import brentq
 from sklearn.metrics import roc_auc_score
 
 from scmlearn.certificates.betting import least_auc, observed_auc
-from scmlearn.data.splits import Draw, shuffled
+from scmlearn.data.draws import Draw, shuffled
 
 
 def literal_bound(positives, negatives, level, seed):

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from scmlearn.basics.arrays import Words
+from scmlearn.data.draws import Draw, Role, default_reference_rows, one_per_group, shuffled
 from scmlearn.data.preprocessing import Declarations, flat_in_reference
 from scmlearn.data.rows import RawRows
-from scmlearn.data.splits import Draw, Role, default_reference_rows, one_per_group, shuffled
 from tests.core.problems import gridded, learner, problem
 
 ROWS = RawRows.from_columns(
@@ -74,19 +74,19 @@ def test_reference_rows_are_drawn_only_when_needed(name, scaling, text, m):
 def test_training_and_test_rows_have_no_say_in_the_preprocessing():
     columns, y = gridded(0, rows=120, levels=100, text=False)
     first = problem(learner("scm2"), columns, y, test=20, scaling="reference")
-    others = first.split.role != Role.REFERENCE
+    others = first.roles.role != Role.REFERENCE
     changed = {name: np.where(others, 1e6, values) for name, values in columns.items()}
     second = problem(learner("scm2"), changed, ~y, test=20, scaling="reference")
     assert second.preprocessing == first.preprocessing
-    assert second.split.role.tolist() == first.split.role.tolist()
+    assert second.roles.role.tolist() == first.roles.role.tolist()
 
 
 def test_folds_part_the_training_rows_evenly():
     prepared = problem(
         learner("scm2"), *gridded(0, rows=103), test=10, scaling="reference", folds=5
     )
-    assert np.bincount(prepared.split.fold + 1).tolist() == [30, 15, 15, 15, 14, 14]
-    assert (prepared.split.fold >= 0).tolist() == (prepared.split.role == Role.TRAIN).tolist()
+    assert np.bincount(prepared.roles.fold + 1).tolist() == [30, 15, 15, 15, 14, 14]
+    assert (prepared.roles.fold >= 0).tolist() == (prepared.roles.role == Role.TRAIN).tolist()
     sample = prepared.sample(3)
     assert sample.count().sum(axis=1).tolist() == [59, 14, 10]
     assert sample.ids[:59].tolist() == sorted(sample.ids[:59])

@@ -7,7 +7,7 @@ from sklearn.model_selection import GridSearchCV, PredefinedSplit
 from sklearn.preprocessing import MinMaxScaler
 from sklearn.svm import SVC
 
-from scmlearn.data.splits import Draw, Role, chosen
+from scmlearn.data.draws import Draw, Role, chosen
 from scmsweep.comparison.baselines import majority, svm_cv, svm_holdout
 from scmsweep.comparison.outcome import Rules
 from scmsweep.comparison.svm import C_VALUES, GAMMA_VALUES
@@ -35,24 +35,24 @@ def by_scikit_learn(problem, rows):
         SVC(),
         {"C": C_VALUES, "gamma": GAMMA_VALUES},
         scoring=lambda svm, x, y: -(svm.predict(x) != y).sum(),
-        cv=PredefinedSplit(problem.split.fold[rows]),
+        cv=PredefinedSplit(problem.roles.fold[rows]),
     ).fit(x[rows], y[rows])
     return search, lambda new: (search.predict(x[new]) != y[new]).sum()
 
 
 def thirds(problem):
-    known = np.flatnonzero(problem.split.role != Role.TEST)
+    known = np.flatnonzero(problem.roles.role != Role.TEST)
     aside = chosen(len(known), len(known) // 3, problem.seed, Draw.BASELINE)
     return known[~aside], known[aside]
 
 
 def test_svm_cv_is_a_grid_search_on_the_runs_folds_and_all_but_the_test_rows(problem):
-    assert len(problem.split.rows(Role.REFERENCE))
-    search, errors = by_scikit_learn(problem, np.flatnonzero(problem.split.role != Role.TEST))
+    assert len(problem.roles.rows(Role.REFERENCE))
+    search, errors = by_scikit_learn(problem, np.flatnonzero(problem.roles.role != Role.TEST))
     outcome = svm_cv(problem, Rules())
     assert {"C": outcome.C, "gamma": outcome.gamma} == search.best_params_
     assert outcome.size == len(search.best_estimator_.support_)
-    assert outcome.test_errors == errors(problem.split.rows(Role.TEST))
+    assert outcome.test_errors == errors(problem.roles.rows(Role.TEST))
     assert outcome.certificate is None
 
 
@@ -61,7 +61,7 @@ def test_svm_holdout_is_certified_by_clopper_pearson_on_its_third(problem):
     _, errors = by_scikit_learn(problem, fitting)
     outcome, k = svm_holdout(problem, Rules()), errors(third)
     assert outcome.certificate == pytest.approx(beta.ppf(0.95, k + 1, len(third) - k))
-    assert outcome.test_errors == errors(problem.split.rows(Role.TEST))
+    assert outcome.test_errors == errors(problem.roles.rows(Role.TEST))
 
 
 def test_the_held_out_third_shapes_nothing_but_the_certificate():
@@ -80,7 +80,7 @@ def test_the_held_out_third_shapes_nothing_but_the_certificate():
 
 
 def test_test_labels_change_only_the_count_of_errors(problem):
-    test = problem.split.role == Role.TEST
+    test = problem.roles.role == Role.TEST
     flipped = replace(problem, labels=problem.labels ^ test)
     for baseline in (svm_cv, majority):
         before, after = (
@@ -92,7 +92,7 @@ def test_test_labels_change_only_the_count_of_errors(problem):
 
 def test_with_one_class_to_learn_from_every_baseline_is_constant(problem):
     positive = np.zeros_like(problem.positive)
-    positive[problem.split.rows(Role.TEST)[:7]] = True
+    positive[problem.roles.rows(Role.TEST)[:7]] = True
     for baseline in (svm_cv, svm_holdout, majority):
         outcome = baseline(replace(problem, labels=positive.astype(int)), Rules())
         assert (outcome.test_errors, outcome.size) == (7, 0)

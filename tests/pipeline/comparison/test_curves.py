@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import scmsweep
-from scmlearn.data.splits import Role
+from scmlearn.data.draws import Role
 from scmsweep.comparison.curves import learning_curves
 from scmsweep.comparison.holding_out import Thirds
 from scmsweep.comparison.outcome import Rules
@@ -20,7 +20,7 @@ CHEAP = {"sweep.learners": ["stumps"], "sweep.folds": 0, "compare.baselines": ["
 def rows_of(run):
     """The input's rows that a run learns from, and those that it tests on."""
     problem = run.sweep.prepared.problem
-    test = problem.split.role == Role.TEST
+    test = problem.roles.role == Role.TEST
     return set(problem.ids[~test]), set(problem.ids[test])
 
 

@@ -9,7 +9,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import scmsweep
-from scmlearn.data.splits import Role
+from scmlearn.data.draws import Role
 from scmsweep.comparison.baselines import BASELINES
 from scmsweep.comparison.outcome import Rules
 from tests.pipeline.comparison.studies import compare_without_ray, planned
@@ -85,7 +85,7 @@ def test_a_baseline_takes_the_boldest_cut_off_that_the_held_out_rows_allow(goal)
         other = split.held_out[y[split.held_out] != guarded]
         k = sum(said[other] != y[other])
         assert outcome.goal_bound == pytest.approx(beta.ppf(1 - 0.05 / 8, k + 1, len(other) - k))
-    test = problem.split.rows(Role.TEST)
+    test = problem.roles.rows(Role.TEST)
     assert outcome.test_false_negatives == sum(y[test] > said[test])
     assert outcome.test_false_positives == sum(y[test] < said[test])
 

@@ -14,7 +14,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 
 import scmsweep
-from scmlearn.data.splits import Role
+from scmlearn.data.draws import Role
 from scmsweep.comparison.baselines import BASELINES, of_estimator
 from scmsweep.comparison.holding_out import Thirds
 from scmsweep.comparison.outcome import Rules
@@ -60,7 +60,7 @@ def test_an_estimator_gets_filled_indicator_columns_and_clopper_pearson_on_its_t
         wrong[thirds.held_out].sum(),
     )
     assert outcome.certificate == pytest.approx(beta.ppf(0.95, k + 1, 40 - k))
-    assert outcome.test_errors == wrong[problem.split.rows(Role.TEST)].sum()
+    assert outcome.test_errors == wrong[problem.roles.rows(Role.TEST)].sum()
 
 
 @pytest.mark.parametrize(

@@ -194,7 +194,7 @@ def test_a_learner_without_the_selectors_bound_has_no_row(tmp_path):
 def test_repeats_share_one_copy_of_the_values():
     problems = [run.sweep.prepared.problem for run in planned(patients()).runs]
     assert problems[0].raw is problems[1].raw
-    assert (problems[0].split.role != problems[1].split.role).any()
+    assert (problems[0].roles.role != problems[1].roles.role).any()
 
 
 def test_repeats_of_grouped_rows_keep_their_own_draws():

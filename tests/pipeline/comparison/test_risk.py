@@ -10,7 +10,7 @@ from sklearn.preprocessing import StandardScaler
 
 import scmsweep
 from scmlearn.certificates.betting import least_auc
-from scmlearn.data.splits import Role
+from scmlearn.data.draws import Role
 from scmsweep.comparison.study import Study
 from scmsweep.configuration.settings import merged, nested, read_sweep_file
 from tests.pipeline.comparison.studies import planned
@@ -56,7 +56,7 @@ def test_the_suite_gives_the_auc_its_bound_and_the_skill_of_ours_and_of_a_baseli
 def test_the_risk_suite_takes_4000_rows_at_most_and_tests_on_10000_at_most():
     settings = merged(read_sweep_file(SUITE), nested({"compare.repeats": 1}))
     problem = Study.from_settings(settings, table_of(14_100)).runs[0].sweep.prepared.problem
-    order, test = np.random.default_rng(0).permutation(14_100), problem.split.role == Role.TEST
+    order, test = np.random.default_rng(0).permutation(14_100), problem.roles.role == Role.TEST
     assert set(problem.ids[~test]) == set(order[:4000])
     assert set(problem.ids[test]) == set(order[4000:14_000])
 

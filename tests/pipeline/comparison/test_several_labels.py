@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import scmsweep
-from scmlearn.data.splits import Role
+from scmlearn.data.draws import Role
 from scmsweep.comparison.outcome import Rules, vectors
 from scmsweep.comparison.study import Study
 from tests.pipeline.comparison.studies import planned
@@ -48,7 +48,7 @@ def test_the_matrix_is_read_once_and_the_baselines_get_its_values(genomes):
     problems = [run.sweep.prepared.problem for run in study.runs]
     assert len(problems) == 4
     assert all(np.shares_memory(each.raw.words, problems[0].raw.words) for each in problems)
-    parts = [problems[3].split.rows(role) for role in (Role.TRAIN, Role.TEST)]
+    parts = [problems[3].roles.rows(role) for role in (Role.TRAIN, Role.TEST)]
     x = np.vstack(vectors(problems[3], Rules().declarations, *parts))
     assert sorted(x.T.tolist()) == sorted(matrix.to_numpy()[:, np.concatenate(parts)].tolist())
 

@@ -70,7 +70,7 @@ def test_new_learner_version_is_refused(run_folder, monkeypatch):
 def test_other_folds_from_the_same_seed_are_refused(run_folder, monkeypatch):
     def with_other_folds(*arguments):
         prepared = preparation.prepare_rows(*arguments)
-        fold = prepared.problem.split.fold
+        fold = prepared.problem.roles.fold
         fold[fold >= 0] = (fold[fold >= 0] + 1) % 3
         return prepared
 

@@ -6,9 +6,9 @@ from typing import Self
 import numpy as np
 
 from scmlearn.basics.arrays import FloatArray, IntArray
+from scmlearn.data.draws import Draw, shuffled
 from scmlearn.data.rows import RawRows
 from scmlearn.data.sample import Sample
-from scmlearn.data.splits import Draw, shuffled
 
 STREAM = 1  # of the draw of centres, which uses none
 RARE_SHARE = 0.25  # of an equal share of the rows, which even a rare class keeps if it has them

@@ -9,9 +9,9 @@ import numpy as np
 
 from scmlearn.basics.arrays import BoolArray, FloatArray, IntArray
 from scmlearn.data.distances import Metric, distances
+from scmlearn.data.draws import Draw, chosen
 from scmlearn.data.preprocessing import Preprocessing
 from scmlearn.data.sample import Sample, Shape
-from scmlearn.data.splits import Draw, chosen
 from scmlearn.forms.balls import BallRules, Nearness, within
 from scmlearn.forms.round_cuts import rounded_between
 from scmlearn.learners.cover.family import (

@@ -10,8 +10,8 @@ from pydantic import Field
 from scmlearn.basics.arrays import Words
 from scmlearn.basics.field_types import Count
 from scmlearn.basics.record import Record
+from scmlearn.data.draws import Draw
 from scmlearn.data.sample import Sample, Shape
-from scmlearn.data.splits import Draw
 from scmlearn.learners.conditions import ConditionPrior
 from scmlearn.learners.grid import Block, Grid
 from scmlearn.learners.proposing import HalfSearch, Proposal

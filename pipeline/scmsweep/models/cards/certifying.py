@@ -9,9 +9,9 @@ import numpy as np
 
 from scmlearn.basics.wording import counted
 from scmlearn.claims import claim_figures
+from scmlearn.data.draws import Role
 from scmlearn.data.rows import RawRows
 from scmlearn.data.sample import UNSEEN
-from scmlearn.data.splits import Role
 from scmlearn.forms import RiskCard
 from scmlearn.search.by_hand import card_problem, certify_card
 from scmlearn.search.problem import Problem
@@ -194,7 +194,7 @@ def _provenance(card: Card, rows: Rows, problem: Problem, occasion: Occasion) ->
         label_values=typed_labels(card.own_classes),
         counts={
             role.name.lower(): class_counts(
-                problem.labels[problem.split.rows(role)], problem.terms.classes
+                problem.labels[problem.roles.rows(role)], problem.terms.classes
             )
             for role in Role
         },

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from scmlearn.basics.arrays import IntArray
+from scmlearn.data.draws import Role, one_per_group
 from scmlearn.data.rows import RawRows
-from scmlearn.data.splits import Role, one_per_group
 from scmlearn.splits import Half, Parts
 from scmsweep.errors import InputError
 from scmsweep.reading import (

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from scmlearn.basics.arrays import IntArray
+from scmlearn.data.draws import one_per_group
 from scmlearn.data.rows import RawRows
-from scmlearn.data.splits import one_per_group
 from scmsweep.errors import InputError
 from scmsweep.models.predictor import Predictor
 from scmsweep.models.validation import slicing

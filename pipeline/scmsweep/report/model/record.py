@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from scmlearn.basics.arrays import FloatArray, IntArray
-from scmlearn.data.splits import Role
+from scmlearn.data.draws import Role
 from scmlearn.search.problem import Problem
 from scmsweep.models.predictor import Predictor
 from scmsweep.report.model.rates import Answered, Rates, observed_rates
@@ -64,7 +64,7 @@ def _restoring(problem: Problem, rows: IntArray) -> FloatArray:
 
 def _parts(model: Predictor, problem: Problem) -> dict[str, IntArray]:
     own = problem.parts(model.file.split)
-    test = problem.split.rows(Role.TEST)
+    test = problem.roles.rows(Role.TEST)
     parts = {"test": test, "held-out": own.held_out, "training": own.training}
     return {part: rows for part, rows in parts.items() if len(rows)}
 

@@ -6,8 +6,8 @@ from scipy.stats import norm
 
 from scmlearn import bounds
 from scmlearn.checking.rebuilding import audit
+from scmlearn.data.draws import Role, Roles
 from scmlearn.data.preprocessing import Declarations
-from scmlearn.data.splits import Role, Split
 from scmlearn.forms.gaussian_process.covariance import Kernel
 from scmlearn.forms.gaussian_process.posterior import Posterior
 from scmlearn.learners.ivm.greedy import GreedyPosterior
@@ -78,9 +78,9 @@ def test_compiled_steps_equal_rating_every_row_in_numpy_to_the_bit(name, outlier
 
 def with_training_rows(prepared, rows):
     """The same reference rows and preprocessing, and only these training rows, in this order."""
-    rows = np.concatenate([prepared.split.rows(Role.REFERENCE), rows])
-    split = Split(prepared.split.role[rows], prepared.split.fold[rows])
-    parts = prepared.raw.take(rows), prepared.labels[rows], np.arange(len(rows)), split
+    rows = np.concatenate([prepared.roles.rows(Role.REFERENCE), rows])
+    roles = Roles(prepared.roles.role[rows], prepared.roles.fold[rows])
+    parts = prepared.raw.take(rows), prepared.labels[rows], np.arange(len(rows)), roles
     return Problem(*parts, prepared.preprocessing, prepared.terms, prepared.protocol)
 
 
@@ -99,7 +99,7 @@ def test_any_shuffled_subset_with_the_chosen_rows_gives_the_same_classifier(kern
 
     classifier, expected = trained(whole)
     chosen = [row.row for row in classifier.compression]
-    others = np.setdiff1d(whole.split.rows(Role.TRAIN), chosen)
+    others = np.setdiff1d(whole.roles.rows(Role.TRAIN), chosen)
     for share in (0, 0.3, 1):
         rows = rng.permutation([*chosen, *others[rng.random(len(others)) < share]])
         assert trained(with_training_rows(whole, rows))[1] == expected

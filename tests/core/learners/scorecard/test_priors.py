@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from scmlearn.basics.arrays import Words
-from scmlearn.data.splits import Role
+from scmlearn.data.draws import Role
 from scmlearn.learners.scorecard.card import Card
 from scmlearn.learners.scorecard.offer import Offer
 from scmlearn.learners.scorecard.prior import WeightPrior
@@ -97,12 +97,12 @@ def some_cards(sample):
 
 def test_nats_and_points_do_not_depend_on_the_training_rows():
     prepared = problem(SCORECARD, *gridded(0, rows=80), scaling="reference")
-    train, values = prepared.split.rows(Role.TRAIN), prepared.raw.values.copy()
+    train, values = prepared.roles.rows(Role.TRAIN), prepared.raw.values.copy()
     values[train, :2] = np.random.default_rng(0).normal(size=(len(train), 2))
     other = dataclasses.replace(
         prepared,
         raw=dataclasses.replace(prepared.raw, values=values),
-        labels=prepared.labels ^ (prepared.split.role == Role.TRAIN),
+        labels=prepared.labels ^ (prepared.roles.role == Role.TRAIN),
     )
     for card in some_cards(prepared.sample()):
         assert SCORECARD.rebuild(card, other.sample()) == SCORECARD.rebuild(card, prepared.sample())

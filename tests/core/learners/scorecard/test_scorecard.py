@@ -204,7 +204,7 @@ def test_a_flag_that_the_reference_rows_never_show_can_still_be_used():
 def test_validation_labels_do_not_shape_a_fold_under_train_scaling():
     columns, y = clinic(1)
     prepared = problem(SCORECARD, columns, y, scaling="train", folds=2)
-    flipped = problem(SCORECARD, columns, y ^ (prepared.split.fold == 0), scaling="train", folds=2)
+    flipped = problem(SCORECARD, columns, y ^ (prepared.roles.fold == 0), scaling="train", folds=2)
     cards = [table(SCORECARD, p, 0)[["weights", "threshold", "nats"]] for p in (prepared, flipped)]
     pd.testing.assert_frame_equal(*cards)
 

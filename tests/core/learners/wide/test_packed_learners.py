@@ -6,9 +6,9 @@ import scipy.sparse
 
 from scmlearn.certificates.goals import Goal
 from scmlearn.checking.rebuilding import audit
+from scmlearn.data.draws import ALL_ROWS, Role
 from scmlearn.data.preprocessing import Declarations
 from scmlearn.data.rows import RawRows
-from scmlearn.data.splits import ALL_ROWS, Role
 from scmlearn.estimators import SetCoveringMachine, SmallTree
 from scmlearn.learners import LEARNERS
 from scmlearn.learners.protocol import Mismatch
@@ -145,7 +145,7 @@ def test_on_all_rows_each_column_is_paid_for_and_the_audit_agrees(name):
     # An item of two conditions: its count and length, 2! orders, a column and a side each, the
     # largest points, its own, and the cut-off.
     ways["points"] = 1 / (0.2 * 0.8) / 0.15 / 2 * 400**2 * 2 * 2 * 3
-    assert (found["size"], len(problem.split.rows(Role.REFERENCE))) == (2, 0)
+    assert (found["size"], len(problem.roles.rows(Role.REFERENCE))) == (2, 0)
     assert found["nats"] == pytest.approx(math.log(ways[name])) == best.row["nats"]
     assert found["certificate"] == pytest.approx(best.row["certificate"])
     finer = type(best.classifier).model_validate_json(

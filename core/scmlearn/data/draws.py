@@ -71,7 +71,7 @@ def default_reference_rows(rows: int) -> int:
 
 
 @dataclass(frozen=True)
-class Split:
+class Roles:
     role: IntArray
     fold: IntArray  # ALL_ROWS for a row that is in no fold
 
@@ -79,7 +79,7 @@ class Split:
         return np.flatnonzero(self.role == role)
 
 
-def draw_split(test: BoolArray, reference_rows: int, folds: int, seed: int) -> Split:
+def draw_roles(test: BoolArray, reference_rows: int, folds: int, seed: int) -> Roles:
     role = np.where(test, Role.TEST, Role.TRAIN).astype(np.int8)
     others = np.flatnonzero(~test)
     role[others[chosen(len(others), reference_rows, seed, Draw.REFERENCE)]] = Role.REFERENCE
@@ -87,4 +87,4 @@ def draw_split(test: BoolArray, reference_rows: int, folds: int, seed: int) -> S
     fold = np.full(len(test), ALL_ROWS, np.int32)
     if folds:
         fold[train[shuffled(len(train), seed, Draw.FOLDS)]] = np.arange(len(train)) % folds
-    return Split(role, fold)
+    return Roles(role, fold)
