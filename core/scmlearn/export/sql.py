@@ -35,6 +35,20 @@ _ABOUT_DIALECT = {
     "them, name the dialect.",
     "mysql": "A backslash is an escape, as it is unless sql_mode has NO_BACKSLASH_ESCAPES.",
 }
+_TYPED = (
+    "A missing value is NULL, and never NaN, an empty text or a word such as NA.",
+    "Numbers are in columns of a numeric type, and not of text.",
+)
+_IMPORTED_AS_TEXT = (
+    "The table was not made by sqlite3's .import. That stores numbers as text, where 9 is over 10, "
+    "and the answers are then wrong with no error. For such a table, name the dialect sqlite."
+)
+# A column of SQLite's takes any cell, and a CSV file is imported as text.
+_UNTYPED = (
+    "A number is stored as one, or as plain text such as 1200.5. Any other cell in its column, "
+    "such as NA or 1,200.5, counts as missing.",
+    "A missing category is NULL, empty, or spelt as it was in training.",
+)
 _WHOLE = re.compile(r"-?[0-9]+")
 _NEW_LINE = "\n    "
 
@@ -51,11 +65,12 @@ class Sql(Language):
                 f'there is no dialect "{dialect}". Choose from {", ".join(TESTED_DIALECTS)} or, '
                 f"untested, {', '.join(others)}."
             )
+        self.dialect, self.untyped = dialect, dialect == "sqlite"
         super().__init__(
-            "A missing value is NULL, and never NaN or a word such as NA.",
-            "Numbers are in columns of a numeric type, and categories are spelt as in training.",
+            *(_UNTYPED if self.untyped else _TYPED), "Categories are spelt as in training."
         )
-        self.dialect = dialect
+        if dialect is None:
+            self.assume(_IMPORTED_AS_TEXT)
         if dialect in (None, "sqlite"):
             self.assume(
                 "Each column exists: SQLite reads an unknown name in double quotes as text, with "
@@ -80,6 +95,11 @@ class Sql(Language):
     def is_missing(self, column: Input, wanted: bool) -> str:
         cell, negation = self._name(column.stored_name), "" if wanted else "NOT "
         tests = [f"{cell} IS {negation}NULL"]
+        if self.untyped and column.kind == "flag":
+            tests = [f"COALESCE({cell}, '') {'=' if wanted else '<>'} ''"]
+        elif self.untyped:  # only a text that is a number equals its own cast
+            given, cell = cell, self._stored(column)
+            tests = [*tests, f"{given} <> {cell}"] if wanted else [f"{given} = {cell}"]
         if codes := ", ".join(map(self._short, column.missing_numbers)):
             tests.append(f"{cell} {negation}IN ({codes})")
         if column.missing_range:
@@ -103,7 +123,7 @@ class Sql(Language):
         return f"({holds} OR {cell} = {self.number(stray)})"
 
     def unless_missing(self, column: Input, test: str, if_missing: bool) -> str:
-        if not if_missing and not column.has_missing_numbers:
+        if not (if_missing or self.untyped or column.has_missing_numbers):
             return test
         tests = [test, self.is_missing(column, if_missing)]
         return self.joined(tests, "or" if if_missing else "and")
@@ -126,7 +146,7 @@ class Sql(Language):
     def filled(self, column: Input, fill: float) -> str:
         if column.unwidened:
             self.assume(WIDENED_IN_A_SUM)
-        if column.has_missing_numbers:
+        if self.untyped or column.has_missing_numbers:
             missing = self.is_missing(column, True)
             return self.when(missing, self.number(fill), self._as_printed(column))
         return f"COALESCE({self._as_printed(column)}, {self.number(fill)})"
@@ -212,7 +232,11 @@ class Sql(Language):
 
     def _stored(self, column: Input) -> str:
         cell = self._name(column.stored_name)
-        return self._sql(exp.cast(exp.var(cell), "int")) if column.kind == "flag" else cell
+        if column.kind != "flag":
+            return f"CAST({cell} AS NUMERIC)" if self.untyped else cell
+        if self.untyped:
+            cell = f"REPLACE(LOWER({cell}), 'true', '1')"
+        return self._sql(exp.cast(exp.var(cell), "int"))
 
     def _double(self, value: str) -> str:
         if self.dialect is None:

@@ -23,7 +23,7 @@ from scmsweep.cli.output import note, show, show_json
 @click.option(
     "--against-column",
     metavar="COL",
-    help="Compare with a score in FILE. Write -COL if it falls as the risk rises.",
+    help="Compare with a score, or a yes or no, in FILE. Write -COL if it falls as the risk rises.",
 )
 @click.option("--out", metavar="PAGE.html", help="Also write a page, with figures.")
 @click.option("--labels", metavar="FILE", help="The file of labels, if FILE has none.")

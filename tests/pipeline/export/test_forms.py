@@ -14,7 +14,17 @@ from scmlearn.forms import Rules, Tally, Tree
 from scmlearn.forms.conditions import Condition, exactly
 from scmlearn.forms.tally import Item
 from scmlearn.forms.tree import Leaf, Question
-from tests.pipeline.export.awkward_forms import INPUTS, STORAGES, as_read, checks, forms, stored
+from tests.pipeline.export.awkward_forms import (
+    INPUTS,
+    STORAGES,
+    Check,
+    X,
+    Z,
+    as_read,
+    checks,
+    forms,
+    stored,
+)
 from tests.pipeline.export.engines import in_duckdb, in_node, in_python, in_sqlite
 
 
@@ -37,6 +47,24 @@ def test_python_gives_predicts_label_and_score(storage):
 @pytest.mark.parametrize("dialect", [None, "sqlite"])
 def test_sqlite_gives_predicts_label_and_score(storage, dialect):
     require_agreement(in_sqlite, storage, "sql", dialect)
+
+
+@pytest.mark.parametrize("gap", ["", "NA"])
+def test_sqlite_gives_them_on_a_table_that_was_imported_as_text(gap):
+    table, wanted = stored("doubles", 15), checks([0], "doubles", "sql", "sqlite", 15)
+    texts = {
+        name: [gap * (name in (X, f" {Z}")) if cell is None else str(cell) for cell in cells]
+        for name, cells in table.to_pydict().items()
+    }
+    found = in_sqlite(pa.table(texts), [check.text for check in wanted])
+    assert not any(map(Check.wrong_rows, wanted, found))
+
+
+def test_sqlite_reads_an_estimators_flag_as_a_number_or_a_word():
+    model = Deployed(Rules(conditions=[over(0.5)], label=1), [Input("x", "flag")], "ny", [0, 1])
+    table = pa.table({"x": ["True", "true", "1", "False", "0", "", None]})
+    assert in_sqlite(table, [export(model, "sql", dialect="sqlite").text]) == [list("yyynnnn")]
+    assert ".import" in " ".join(export(model, "sql").assumptions)
 
 
 @pytest.mark.parametrize("storage", STORAGES)

@@ -46,6 +46,13 @@ def test_each_claim_of_a_risk_score_has_its_own_verdict(risk):
     assert verdicts(sicker) == ["kept", "broken", "broken"]
 
 
+def test_a_model_that_does_not_aim_at_few_errors_leads_with_what_it_aims_at(risk, goal):
+    for model in (risk, goal):
+        text = str(model.evaluate(NEW))
+        assert text.index("AUC") < text.index("model's promise") < text.index("Majority class")
+    assert "at the cut-off in use: a total of" in str(risk.evaluate(NEW))
+
+
 def test_a_cost_is_kept_or_broken(tmp_path):
     settings = QUICK | {"goal.false_negative_cost": 5, "points.v": 3}
     model = run_without_ray(admissions(800, 0), tmp_path, settings).select("goal").model

@@ -107,6 +107,27 @@ def test_paired_differences_from_a_column(risk):
     assert by_hand.rate(NEW.age[ILL] >= 60) == ends(decided["sensitivity"])
 
 
+@pytest.mark.parametrize("words", [("No", "Yes"), ("n", "Y"), ("FALSE", "TRUE"), (False, True)])
+@pytest.mark.filterwarnings("ignore:.*missing in 1 row")
+def test_a_column_of_yes_and_no_is_compared_as_decisions(risk, words):
+    old = (NEW.age >= 60).astype(int).where(NEW.index > 0)
+    said = old.map(dict(enumerate(words)))
+    table = NEW.assign(old=old, said=said, young=1 - old)
+    expected = risk.evaluate(table, against_column="old").differences
+    assert "sensitivity" in expected
+    for column in ("said", "-young"):
+        assert risk.evaluate(table, against_column=column).differences == expected
+
+
+def test_a_column_of_other_words_is_told_what_would_do(command):
+    refused = command("evaluate", NEW, "--against-column", "ward")
+    assert (refused.exit_code, "yes and no" in refused.stderr) == (2, True)
+    stray = NEW.assign(old=["pending", *NEW.age[1:]])
+    assert '"pending"' in command("evaluate", stray, "--against-column", "old").stderr
+    flags = "--against-column", "old", "--set", 'data.missing=["pending"]', "--json"
+    assert command("evaluate", stray, *flags)["against"]["rows"] == len(NEW) - 1
+
+
 def two_models(rng, rows):
     """Neither is calibrated. Their scores have ties."""
     x, z = rng.normal(size=(2, rows))

@@ -125,9 +125,8 @@ def evaluate(
         made_from = was_made_from(card_in(origin), data, options)
         found = replace(found, has_training_rows=found.has_training_rows or made_from)
     if signed is not None:
-        scores = found.others[signed.removeprefix("-")].numbers()
-        sign = -1 if signed.startswith("-") else 1
-        rival = rivals.of_scores(signed, found.answers.labels, sign * scores)
+        column, classes = found.others[signed.removeprefix("-")], model.training.classes.names
+        rival = rivals.of_column(signed, column, classes, found.answers.labels)
     if request.against is not None:
         rival = rivals.of_model(*request.against, model, found.answers.labels, data, options)
     return evaluation_of(model, found, rival)

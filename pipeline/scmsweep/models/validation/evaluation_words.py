@@ -9,10 +9,11 @@ from scmlearn.basics.wording import aligned, counted, digits_above, percent_abov
 from scmlearn.claims.auc import auc_below
 from scmlearn.claims.findings import Finding, verdict_of
 from scmlearn.claims.promise import confidence
+from scmlearn.forms import RiskCard
 from scmlearn.measures.intervals import Estimate
 from scmlearn.measures.roc import ENOUGH_OF_A_CLASS
 from scmsweep.models.validation.metrics import RATES, TITLES
-from scmsweep.models.validation.slices import Slice
+from scmsweep.models.validation.slices import Slice, watched_metrics
 from scmsweep.models.validation.verdicts import ClaimVerdict
 from scmsweep.text.phrases import quoted, shortened
 
@@ -41,18 +42,25 @@ _BY_SLICE = ("auc", "sensitivity", "specificity", "observed_over_expected")
 
 
 def evaluation_lines(found: "Evaluation") -> list[str]:
+    """The errors come first only for a model that aims at few of them."""
+    model = found._model
+    counts = [aligned(confusion_table(found)), list(error_sentences(found))]
+    goal = model.training.terms.goal
+    aims_at_error = watched_metrics(model.form, model.file.promise)[0] == "error" and not (
+        goal and goal.false_negative_cost
+    )
     parts = [
-        aligned(confusion_table(found)),
-        list(error_sentences(found)),
-        [f"On these rows, with {ORDINARY}:", *aligned(metrics_table(found)), *gaps(found)],
+        *(counts if aims_at_error else ()),
+        [f"On these rows, with {ORDINARY}:", *aligned(metrics_table(found)), *remarks(found)],
     ]
     if found.tiers:
         parts.append(["The risk in each tier:", *aligned(tiers_table(found))])
     if found.against is not None and found.differences:
         parts.append([against_sentence(found), *aligned(differences_table(found))])
-    parts.append(["What the model promises:", *found._model.cautions(), *promise_sentences(found)])
+    parts.append(["What the model promises:", *model.cautions(), *promise_sentences(found)])
     if found.claims:
         parts.append([headline(found), *_verdict_lines(found.claims)])
+    parts += () if aims_at_error else counts
     for column, slices in by_column(found):
         table = aligned(slices_table(slices, _BY_SLICE if len(found.classes) == 2 else ["error"]))
         parts.append([f"By {quoted(column)}:", *table, *weakest_sentences(found, column)])
@@ -118,10 +126,12 @@ def metrics_table(found: "Evaluation") -> Table:
     return [("", "figure", "95% interval", "method"), *rows]
 
 
-def gaps(found: "Evaluation") -> Iterator[str]:
-    """Why a figure is left out or is very uncertain, where the rows are the cause."""
+def remarks(found: "Evaluation") -> Iterator[str]:
+    """What the figures are of, and why one is left out or is very uncertain."""
     if len(found.classes) > 2:
         return
+    if isinstance(card := found._model.form, RiskCard):
+        yield f"A row is flagged at the cut-off in use: a total of {card.cutoff + 1} or more."
     if found._answers.scores is None:
         yield "This model gives no score, so it has no AUC."
     rows, code = min((sum(said), code) for code, said in enumerate(found.confusion))

@@ -12,8 +12,10 @@ from scmsweep.errors import InputError
 from scmsweep.models.predictor import Predictor
 from scmsweep.models.validation.metrics import Metrics, differences, metrics_of
 from scmsweep.models.validation.outcomes import read_outcomes
-from scmsweep.reading import Data, ReadOptions, class_key
+from scmsweep.reading import Aside, Data, ReadOptions, class_key
 from scmsweep.text.phrases import listed_names, quoted
+
+_NO_AND_YES = (("no", "yes"), ("n", "y"), ("false", "true"), ("negative", "positive"))
 
 
 @dataclass(frozen=True)
@@ -41,10 +43,34 @@ class Against:
     _notices: list[str]
 
 
-def of_scores(name: str, labels: IntArray, scores: FloatArray) -> Rival:
-    """A higher score is more likely positive. Scores that are all 0 or 1 are also decisions."""
+def of_column(name: str, column: Aside, classes: Sequence[str], labels: IntArray) -> Rival:
+    """A higher score is more likely positive, or less so after a minus sign in `name`.
+
+    Scores that are all 0 or 1 are also decisions.
+    """
+    scores = column.numbers() if column.is_numeric else _decisions(column, classes)
     decides = bool(np.isin(scores[~np.isnan(scores)], (0, 1)).all())
+    if name.startswith("-"):
+        scores = 1 - scores if decides else -scores
     return Rival(name, Answers(labels, (scores == 1).astype(np.int64), scores), decides, True)
+
+
+def _decisions(column: Aside, classes: Sequence[str]) -> FloatArray:
+    """1 for the positive class or for yes, 0 for the other, and NaN for missing."""
+    cells = column.categories()
+    words = [str(word) for word in cells.categories]
+    keys = list(map(class_key, words))
+    for negative, positive in (classes, *_NO_AND_YES):
+        meaning = {class_key(negative): 0.0, class_key(positive): 1.0, "": np.nan}
+        if set(keys) <= set(meaning):
+            return np.take([meaning[key] for key in keys], cells.codes)
+    if not all(isinstance(key, str) for key in keys):
+        return column.numbers()  # which names the cell that is no number
+    raise InputError(
+        f"--against-column names {quoted(column.column.name)}, which holds "
+        f"{listed_names([word for word in words if word])}. It needs numbers that rise with the "
+        f"risk, or decisions: yes and no, true and false, or the model's classes."
+    )
 
 
 def of_model(
