@@ -56,7 +56,7 @@ def test_a_new_claim_needs_only_its_module_and_a_place_in_the_list(tmp_path):
         level = 0.05 * weight / 2
         assert claim["bound"] == pytest.approx(beta.isf(level, claim["k"] + 1, 200 - claim["k"]))
     assert flagged["bound"] in set(pd.read_parquet(tmp_path / "run/halves")["most_flagged"])
-    assert re.search(r"and at once, it flags at most [\d.]+% of new rows", printed)
+    assert re.search(r"same promise, it flags at most [\d.]+% of new rows", printed)
     assert json.loads(verified)["verified"]
     assert json.loads(released)["verified"]
     verdicts = {claim["kind"]: claim["verdict"] for claim in json.loads(evaluated)["claims"]}

@@ -30,6 +30,10 @@ def run(
     drop: Sequence[str] | None = ...,
     test: Source | tuple[ArrayLike, ArrayLike] | None = ...,
     learners: Sequence[str] | None = ...,
+    min_sensitivity: float | None = ...,
+    min_specificity: float | None = ...,
+    false_negative_cost: float | None = ...,
+    risk: bool = ...,
     settings: Mapping[str, Any] | None = ...,
     out: Location | None = ...,
     cpus: int | None = ...,
@@ -50,6 +54,10 @@ def run(  # type: ignore[misc]
     drop: Sequence[str] | None = None,
     test: Source | tuple[ArrayLike, ArrayLike] | None = None,
     learners: Sequence[str | type[AnyLearner]] | None = None,
+    min_sensitivity: float | None = None,
+    min_specificity: float | None = None,
+    false_negative_cost: float | None = None,
+    risk: bool = False,
     settings: Mapping[str, Any] | None = None,
     out: Location | None = None,
     cpus: int | None = None,
@@ -79,6 +87,10 @@ def run(  # type: ignore[misc]
         Test rows, in place of a share of `data`.
     learners : list, optional
         Names, and learners of your own as classes or as "module:Class". By default, all of ours.
+    min_sensitivity, min_specificity, false_negative_cost : float, optional
+        A goal in place of the fewest errors: a least rate, or what a miss costs in false alarms.
+    risk : bool, default=False
+        The goal of the best risk score.
     settings : dict, optional
         Overrides the sweep file, as `{"grid.v": 5}` or `{"grid": {"v": 5}}`.
     out : str or path, optional
@@ -102,11 +114,18 @@ def run(  # type: ignore[misc]
     if isinstance(table, Matrix):
         label = None if table.labels is None else str(table.labels.name)
     test_table = as_data(*test, columns) if isinstance(test, tuple) else as_data(test)
-    flags = {"data.label": label, "data.positive": positive, "data.drop": drop}
-    flags |= {"sweep.quick": quick or None}
-    given = merged(
-        read_sweep_file(sweep), nested(flags | {"sweep.learners": learners}), nested(settings or {})
-    )
+    flags = {
+        "data.label": label,
+        "data.positive": positive,
+        "data.drop": drop,
+        "sweep.learners": learners,
+        "sweep.quick": quick or None,
+        "goal.min_sensitivity": min_sensitivity,
+        "goal.min_specificity": min_specificity,
+        "goal.false_negative_cost": false_negative_cost,
+        "goal.risk": risk or None,
+    }
+    given = merged(read_sweep_file(sweep), nested(flags), nested(settings or {}))
     placement, console = Placement(cpus, address), Console(quiet)
     if draft:
         if test is not None:

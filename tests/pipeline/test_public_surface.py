@@ -9,7 +9,7 @@ import shutil
 import pandas as pd
 import pytest
 
-import scmlearn
+import scmlearn.learners
 import scmsweep
 from scmlearn.certificates.goals import Goal
 from scmsweep.cli import main
@@ -38,6 +38,7 @@ def python_names():
             found[place] = call(value) if constructed else []
             if inspect.isclass(value):
                 found |= {f"{place}.{member}": how for member, how in members(value).items()}
+    found["scmlearn.learners"] = list(scmlearn.learners.__all__)
     fitted = scmlearn.SetCoveringMachine("stumps").fit([[0], [1]], [0, 1])
     found |= {f"fitted.{name}": [] for name in vars(fitted) if name.endswith("_")}
     return found
@@ -82,10 +83,13 @@ def json_keys(folder):
     model, data, run = kept / "models/ivm.json", kept / "patients.csv", kept / "run"
     sweep = [kept / "sweep.toml", "--out", run]
     study = [sweep[0], "--learners", "stumps", "--repeats", 2, "--out", kept / "comparison"]
+    cards = ROOT / "tests/formats/v3/cards"
+    drafting = ["--data", cards / "table.csv", "--label", "died", "--set", "points.v=2", "--draft"]
     printed = {
         "run": ["run", *sweep],
         "compare": ["compare", *study],
         "run --dry-run": ["run", *sweep, "--dry-run"],
+        "run --draft": ["run", *drafting, "--out", folder / "draft"],
         "status": ["status", run],
         "select": ["select", run],
         "predict": ["predict", model, data, "--proba", "--score"],
@@ -132,11 +136,20 @@ def test_the_public_surface_is_the_pinned_one(tmp_path, finished_run):
     assert surface(tmp_path, finished_run) == PINNED
 
 
+@pytest.mark.parametrize("name", ["run", "compare"])
+def test_python_takes_the_flags_of_the_command(name):
+    flags = {flag.removeprefix("--").replace("-", "_") for flag in PINNED["commands"][name]}
+    others = {"set", "json", "dry_run"} | ({"test", "data_dir"} if name == "compare" else set())
+    assert flags - set(inspect.signature(getattr(scmsweep, name)).parameters) == others
+
+
 @pytest.mark.parametrize("part", PINNED)
 def test_the_docs_name_all_of_it(part):
+    """Settings and columns stand on the pages to which interface.md points."""
+    pages = "*.md" if part in ("settings", "columns") else "interface.md"
     quoted = " ".join(
         span
-        for page in (ROOT / "docs").glob("*.md")
+        for page in (ROOT / "docs").glob(pages)
         for span in re.findall(r"`([^`\n]+)`", page.read_text())
     )
     names = [name for names in PINNED[part].values() for name in names]

@@ -32,7 +32,7 @@ class ClassErrors(Claim):
             for name, rate in zip(names, self.rates, strict=True)
         )
         sentence = (
-            f"all at once, of {words.population}, this model errs on at most {each}, and "
+            f"of {words.population}, this model errs on at most {each}, and "
             f"{percent_above(self.error)} of all{words.guess.compared_with(self.error)}"
         )
         if two and sum(self.rates) >= 1:

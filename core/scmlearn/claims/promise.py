@@ -65,7 +65,7 @@ class Wording:
 
 @dataclass(frozen=True)
 class Promise:
-    """The claims of one model, which hold all at once."""
+    """The claims of one model, which hold together."""
 
     claims: Sequence[Claim]
     words: Wording
@@ -80,7 +80,7 @@ class Promise:
             return [self._why_not_certified()]
         first, *others = (claim.sentence(self.words) for claim in self.claims)
         opening = f"With {confidence(self.words.delta)} confidence, {first}"
-        return [opening, *(f"With the same confidence, and at once, {each}" for each in others)]
+        return [opening, *(f"As part of the same promise, {each}" for each in others)]
 
     def lines(self) -> list[str]:
         """The sentences, each followed by its table if it has one."""

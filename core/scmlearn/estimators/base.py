@@ -152,7 +152,14 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[
                 f"a goal needs to know the positive class, and y has {negative!r} and "
                 f"{positive!r}. {advice}"
             )
-        if learner.needs().named_positive:
+        if protocol.goal.risk:
+            warnings.warn(
+                f"this scores the risk of {positive!r}, only because it sorts after {negative!r}. "
+                f"If the outcome is {negative!r}, the points, risks and any directions are "
+                f"reversed. {advice}",
+                stacklevel=3,
+            )
+        elif learner.needs().named_positive:
             warnings.warn(
                 f"the directions count towards {positive!r}, only because it sorts after "
                 f"{negative!r}. If {negative!r} is the outcome that they speak of, they are "

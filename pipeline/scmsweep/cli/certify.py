@@ -36,6 +36,7 @@ def command(
     from scmsweep.results import summary
     from scmsweep.results.editing import certified_on
     from scmsweep.results.opening import open_predictor
+    from scmsweep.text.commands import command as command_line
 
     given = merged(
         options.gather_settings(assignments=assignments), nested({"data.labels": labels})
@@ -51,6 +52,6 @@ def command(
         note(found.training.warnings)
         show_json(as_winner(found))
     elif saved:
-        show([*str(model).split("\n"), f"Next: {summary.command('predict', saved, 'FILE')}"])
+        show([*str(model).split("\n"), f"Next: {command_line('predict', saved, 'FILE')}"])
     else:
         show([*str(model).split("\n"), "To save the model, run this again with --model OUT.json."])

@@ -86,7 +86,7 @@ def _show_plan(study: "Study", folder: "Folder", placement: "Placement", as_json
 
 def _show_results(comparison: "Comparison", by_class: bool, as_json: bool) -> None:
     from scmsweep.comparison.overview import overview
-    from scmsweep.results.summary import command
+    from scmsweep.text.commands import command
 
     if as_json:
         tables = {"summary": comparison.summary(), "differences": comparison.differences()}

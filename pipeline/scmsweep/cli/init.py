@@ -11,8 +11,8 @@ from scmsweep.errors import InputError
 def command(file: str) -> None:
     """Write a sweep file that lists every setting with its default. It overwrites nothing."""
     from scmsweep.configuration.template import sweep_template
-    from scmsweep.results.summary import command as spelt
     from scmsweep.storage.folder import save_file
+    from scmsweep.text.commands import command as spelt
 
     if Path(file).is_file():
         raise InputError(f"{file} exists already. Give another name.")

@@ -1,5 +1,4 @@
 import click
-from click.core import ParameterSource
 
 from scmsweep.cli import options
 from scmsweep.cli.output import note, show, show_json
@@ -9,11 +8,9 @@ from scmsweep.cli.output import note, show, show_json
 @click.argument("folder", metavar="RUN")
 @click.option(
     "--by",
-    default="bound",
     metavar="SELECTOR",
-    show_default=True,
     help="certificate, goal, risk, bound[:NAME], first-rise[:NAME], balanced, cv, cv-1se or "
-    "module:function.",
+    "module:function. By default bound.",
 )
 @click.option("--learner", metavar="NAME", help="Choose among this learner's classifiers only.")
 @click.option("--model", "model_file", metavar="OUT.json", help="Save the winner.")
@@ -24,7 +21,7 @@ from scmsweep.cli.output import note, show, show_json
 @options.as_json
 def command(
     folder: str,
-    by: str,
+    by: str | None,
     learner: str | None,
     model_file: str | None,
     cutoff: int | None,
@@ -37,18 +34,15 @@ def command(
     from scmlearn.basics.wording import counted
     from scmsweep.results import summary
     from scmsweep.results.run import open_run
-    from scmsweep.results.shown import shown_selection
+    from scmsweep.results.shown import default_selector
+    from scmsweep.text.commands import command as command_line
 
     run = open_run(folder)
-    by_default = click.get_current_context().get_parameter_source("by") is ParameterSource.DEFAULT
-    if by_default and cutoff is not None:  # only a risk score has cut-offs
-        by, by_default = "risk", False
-    if by_default and run._store.config.sweep.quick:  # which has nothing to choose by bound
-        by, by_default = shown_selection(run, partial=partial).by, False
+    by, shown = default_selector(run, partial, cutoff) if by is None else (by, by)
     selection = run.select(by, learner=learner, per_class=per_class, partial=partial, cutoff=cutoff)
     note(selection.notices)
-    if by_default and (first := shown_selection(run, partial=partial).by) != by:
-        note([f"this is the choice by {by}. For the one that `run` showed, add `--by {first}`."])
+    if shown != by:
+        note([f"this is the choice by {by}. For the one that `run` showed, add `--by {shown}`."])
     if model_file is not None:
         selection.model.save(model_file)
         note([summary.saved(model_file, selection.model._predictor.file.rows_held)])
@@ -62,8 +56,8 @@ def command(
     heading = f"Best by {selection.by}: {selection.best['learner']}"
     show([*table, "", *summary.shown_model(selection, heading, in_full=True)])
     if model_file is not None:
-        show([f"Next: {summary.command('predict', model_file, 'FILE')}"])
+        show([f"Next: {command_line('predict', model_file, 'FILE')}"])
     if run._store.manifest.terms.goal is not None and selection.best.get("goal_bound") is None:
         saving = [] if model_file is None else ["--model", model_file]
-        command = summary.command("select", run.path, "--by", "goal", *saving)
-        show([f"This is not the goal's model, and need not meet the goal. For that one: {command}"])
+        again = command_line("select", run.path, *["--partial"] * partial, "--by", "goal", *saving)
+        show([f"This is not the goal's model, and need not meet the goal. For that one: {again}"])

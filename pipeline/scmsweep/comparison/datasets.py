@@ -89,7 +89,7 @@ def _for_each_label(
     labels = tuple(dict.fromkeys(whole["label"]))
     dropped = whole.get("drop", [])
     dropped = [*dropped] if isinstance(dropped, list | tuple) else [dropped]
-    file = table.get("name") or (None if alone else _file_name(whole) or "table")
+    file = table.get("name") or (None if alone else file_name(whole) or "table")
     for label in labels:
         others = [] if whole.get("labels") else [each for each in labels if each != label]
         name = f"{file}: {label}" if file else label
@@ -145,14 +145,14 @@ def _dataset(
     if any(map(own.get, _SPLIT_KEYS)):
         below = _without(below, _SPLIT_KEYS)
     table = merged(below, _without(own, ["name"]))
-    known = remembered.get(name or _file_name(table), {})
+    known = remembered.get(name or file_name(table), {})
     table = (_without(known, _SPLIT_KEYS) if any(map(table.get, _SPLIT_KEYS)) else known) | table
     if not any(map(table.get, _SPLIT_KEYS)) and table.get("split", "random") == "random":
         table["test_fraction"] = fraction
     return Dataset(name, place, table, frame)
 
 
-def _file_name(table: Settings) -> str:
+def file_name(table: Settings) -> str:
     """What a data set is called unless it has a name, or its file's name needs tidying."""
     path = table.get("path")
     path = os.fspath(path) if isinstance(path, str | os.PathLike) else ""

@@ -12,7 +12,7 @@ from scmlearn.learners.protocol import AnyLearner
 from scmsweep.comparison.baselines import BASELINES
 from scmsweep.comparison.collecting import collected
 from scmsweep.comparison.config import ComparisonConfig, Estimators, old_identities
-from scmsweep.comparison.datasets import Sources, blaming
+from scmsweep.comparison.datasets import Sources, blaming, file_name
 from scmsweep.comparison.index import Index
 from scmsweep.comparison.keeping import held_results, set_results_aside, store_results
 from scmsweep.comparison.planning import PlannedRun, plan_runs
@@ -20,6 +20,7 @@ from scmsweep.comparison.remaining import Remaining, estimate
 from scmsweep.comparison.remembered import Remembered
 from scmsweep.comparison.results import Comparison, StoredResults, is_comparison
 from scmsweep.comparison.selectors import Selectors
+from scmsweep.configuration.config import Config
 from scmsweep.configuration.outside import with_classes
 from scmsweep.configuration.settings import changed_settings, merged, nested, read_sweep_file
 from scmsweep.errors import IncompleteRunError, InputError, SweepError
@@ -44,6 +45,10 @@ def compare(
     selectors: Selectors | None = None,
     baselines: Estimators | Sequence[str] | None = None,
     repeats: int | None = None,
+    min_sensitivity: float | None = None,
+    min_specificity: float | None = None,
+    false_negative_cost: float | None = None,
+    risk: bool = False,
     settings: Mapping[str, Any] | None = None,
     out: Location | None = None,
     cpus: int | None = None,
@@ -76,6 +81,10 @@ def compare(
         sets that key instead.
     repeats : int, default=10
         The splits of each data set.
+    min_sensitivity, min_specificity, false_negative_cost : float, optional
+        A goal in place of the fewest errors: a least rate, or what a miss costs in false alarms.
+    risk : bool, default=False
+        The goal of the best risk score.
     settings : dict, optional
         Overrides the sweep file, as `{"grid.v": 5}`.
     out : str or path, optional
@@ -101,6 +110,10 @@ def compare(
         "compare.selectors": [selectors] if isinstance(selectors, Mapping) else selectors,
         "compare.baselines": baselines if estimators is None else None,
         "compare.repeats": repeats,
+        "goal.min_sensitivity": min_sensitivity,
+        "goal.min_specificity": min_specificity,
+        "goal.false_negative_cost": false_negative_cost,
+        "goal.risk": risk or None,
     }
     placement = Placement(cpus, address)
     given = merged(read_sweep_file(sweep), nested(flags), nested(settings or {}))
@@ -142,7 +155,11 @@ class Study:
         settings = with_classes(settings)
         if out is not None:
             folder = Folder(out)
-            return cls.from_settings(settings, data, estimators, Remembered.by(folder)), folder
+            study = cls.from_settings(settings, data, estimators, Remembered.by(folder))
+            if is_comparison(folder):
+                with suppress(InputError):  # the settings need not be valid without the folder's
+                    study = study._noting_inherited(ComparisonConfig.from_settings(settings, data))
+            return study, folder
         older = (_default_folder(sweep_file, identity) for identity in old_identities(settings))
         for folder in filter(is_comparison, older):
             # This name stands for the sweep's settings alone, so it remembers no others.
@@ -150,6 +167,17 @@ class Study:
             return cls.from_settings(settings, data, estimators, remembered), folder
         study = cls.from_settings(settings, data, estimators)
         return study, study.folder(None, sweep_file)
+
+    def _noting_inherited(self, asked: ComparisonConfig) -> Self:
+        datasets = {each.name or file_name(each.table): each for each in asked.datasets}
+
+        def noted(run: PlannedRun) -> PlannedRun:
+            if run.listed.repeat or (dataset := datasets.get(run.listed.dataset)) is None:
+                return run
+            own = asked.run_settings(dataset, 0, run.listed.train_rows)
+            return replace(run, sweep=run.sweep.noting_inherited(lambda: Config.from_settings(own)))
+
+        return replace(self, runs=list(map(noted, self.runs)))
 
     def folder(self, out: Location | None, sweep_file: Location | None = None) -> Folder:
         return _default_folder(sweep_file, self.config.identity) if out is None else Folder(out)

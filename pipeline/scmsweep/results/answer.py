@@ -7,20 +7,18 @@ from scmlearn.export.writer import WRITTEN_FORMS
 from scmlearn.forms import RiskCard
 from scmsweep.errors import NoModelError
 from scmsweep.results.run import Selection
-from scmsweep.results.summary import command, promise_in_brief, shown_model
+from scmsweep.results.summary import promise_in_brief, shown_model
+from scmsweep.text.commands import command
 
+# Each follows "the model with".
 _WAYS = {
-    "goal": "best for your goal",
-    "certificate": "lowest promised error",
-    "risk": "best risk score",
-    "bound": "best training-set bound",
-    "cv": "best in cross-validation",
+    "goal": "the best promise for your goal",
+    "certificate": "the lowest promised error",
+    "risk": "the best ranking of cases",
+    "bound": "the best balance of size and fit",
+    "cv": "the fewest cross-validation errors",
 }
-_CHOICES = {
-    "goal": "that best meets your goal",
-    "certificate": "with the lowest promised error",
-    "bound": "with the best training-set bound",
-}
+_PLAINER = {"ball": "example row", "vector": "example row"}
 
 
 def answer(selections: Sequence[Selection]) -> list[str]:
@@ -40,7 +38,7 @@ def answer(selections: Sequence[Selection]) -> list[str]:
 def _heading(shown: Selection) -> str:
     manifest, best = shown._run._store.manifest, shown.best
     if best.get("auc_bound") is None:
-        return f"The model {_CHOICES[shown.by]} (learner: {best['learner']})"
+        return f"The model with {_WAYS[shown.by]} (learner: {best['learner']})"
     heading = f"A risk score for {manifest.class_names.in_full(1)}"
     if manifest.terms.goal is None:
         heading += ", since no model that was tried promises fewer errors than a constant answer"
@@ -50,15 +48,16 @@ def _heading(shown: Selection) -> str:
 def _ways_of_selecting(selections: Sequence[Selection]) -> list[str]:
     """Under --risk, the goal's line is the risk score's."""
     store, shown = selections[0]._run._store, selections[0].best
-    rows = [("--by", "", "learner", "size", "promise", "")]
+    rows = [("select --by", "takes the model with", "which is", "its promise", "")]
     for each in sorted(selections, key=lambda each: list(_WAYS).index(each.by)):
         best, term = each.best, store.config.learner(each.best["learner"]).traits.term
         if each.by != "goal" or best.get("auc_bound") is None:
-            size = counted(best["size"], term)
+            size = counted(best["size"], _PLAINER.get(term, term))
+            model = f"{best['learner']}, {size}" if best["size"] else "a constant answer"
             promise = promise_in_brief(best, store.manifest.terms.goal)
             same = all(best[key] == shown[key] for key in ("learner", "half", "cell"))
             mark = "(above)" if same else ""
-            rows.append((each.by, _WAYS[each.by], best["learner"], size, promise, mark))
+            rows.append((each.by, _WAYS[each.by], model, promise, mark))
     return aligned(rows)
 
 

@@ -18,6 +18,7 @@ from scmsweep.errors import IncompleteRunError, InputError
 from scmsweep.storage.run_store import RunStore
 from scmsweep.storage.shards import Shard
 from scmsweep.storage.tasks import Task
+from scmsweep.text.commands import command
 
 TableRow = dict[str, Any]
 
@@ -93,10 +94,11 @@ class Collector:
             if tasks
         ]
         by = "goal" if self.terms.goal else "certificate" if self.terms.halves else "bound"
+        choosing = command("select", self.store.folder.shown, "--partial", "--by", by)
         raise IncompleteRunError(
             f"{self.store.folder.shown} is incomplete: {'; '.join(faults) or 'it is being written'}"
             ". Run the same `scmsweep run` command to finish it, or choose among what is there "
-            f"with `scmsweep select --partial --by {by}`."
+            f"with `{choosing} --model model.json`."
         )
 
     def without_test_columns(self, learner: str) -> list[pa.Table]:

@@ -12,7 +12,7 @@ from scmsweep.models.cards.rows import Reader, Rows
 from scmsweep.models.drafts.folder import CARD, DraftFolder
 from scmsweep.models.predictor import Predictor
 from scmsweep.reading import ReadOptions
-from scmsweep.results.summary import command
+from scmsweep.text.commands import command
 
 
 def drafted_lines(draft: DraftFolder) -> list[str]:

@@ -1,5 +1,6 @@
 """A run folder, opened for reading: its table, its winners and their models."""
 
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -187,7 +188,7 @@ class Run:
 
     def select(
         self,
-        by: str | UserScore = "bound",
+        by: str | UserScore | None = None,
         *,
         learner: str | None = None,
         per_class: bool = False,
@@ -198,10 +199,12 @@ class Run:
 
         Parameters
         ----------
-        by : str or callable, default="bound"
+        by : str or callable, optional
             A selector's name. "certificate", "goal" and "risk" look at the halves' candidates, and
             the others only at the classifiers of all m rows. A function takes the table as a
-            DataFrame, and gives a number to minimise for each row.
+            DataFrame, and gives a number to minimise for each row. By default "bound", with a
+            warning if the run has a goal or showed a risk score. A quick run's default is the
+            model that it showed, and with `cutoff` the default is "risk".
         learner : str, optional
             Choose among this learner's classifiers only.
         per_class : bool, default=False
@@ -215,6 +218,7 @@ class Run:
         -------
         Selection
         """
+        by = self._default_selector(partial, cutoff) if by is None else by
         store, terms = self._store, self._store.manifest.terms
         collector, name, selector = Collector(store), selector_name(by), parse_selector(by)
         learners = competing(store, selector, name, learner, per_class)
@@ -271,6 +275,18 @@ class Run:
         """
         path = Collector(self._store).path(self._store.config.learner(learner).name, cell)
         return Model(decode(self._store, path[-1]))
+
+    def _default_selector(self, partial: bool, cutoff: int | None) -> str:
+        from scmsweep.results.shown import default_selector  # which imports this module
+
+        by, shown = default_selector(self, partial, cutoff)
+        if shown != by and shown in ("goal", "risk"):
+            warnings.warn(
+                f"this is the choice by {by}, which seeks the fewest errors and may be a constant "
+                f'answer. For the model that the run showed, call select("{shown}").',
+                stacklevel=3,
+            )
+        return by
 
     def _decoded(self, winner: Winner) -> Decoded:
         store = self._store

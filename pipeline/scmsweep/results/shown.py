@@ -6,7 +6,7 @@ import numpy as np
 
 from scmlearn.certificates.budget import Budget
 from scmlearn.certificates.goals import Aim
-from scmsweep.errors import NoModelError, NothingQualifiesError
+from scmsweep.errors import IncompleteRunError, NoModelError, NothingQualifiesError
 from scmsweep.results.run import Run, Selection
 
 
@@ -22,6 +22,20 @@ def shown_selection(run: Run, *, partial: bool = False) -> Selection:
         if terms.risk is not None and not _beats_the_majority(lowest):
             return run.select("risk", partial=partial)
     return lowest
+
+
+def default_selector(run: Run, partial: bool, cutoff: int | None) -> tuple[str, str]:
+    """The one that stands in where none is named, and the one whose model the user expects."""
+    if cutoff is not None:  # only a risk score has cut-offs
+        return "risk", "risk"
+    try:
+        shown = shown_selection(run, partial=partial).by
+    except (NothingQualifiesError, IncompleteRunError):
+        if run._store.config.sweep.quick:
+            raise
+        shown = "bound"
+    # A quick run has nothing to choose by bound.
+    return shown if run._store.config.sweep.quick else "bound", shown
 
 
 def usual_selections(run: Run) -> list[Selection]:

@@ -1,10 +1,6 @@
 """Winners as a person reads them: a table, the best model in words, and what it promises."""
 
-import shlex
-import shutil
-import sys
 from collections.abc import Sequence
-from pathlib import Path
 
 from tabulate import tabulate
 
@@ -18,6 +14,7 @@ from scmsweep.results.collector import TableRow
 from scmsweep.results.findings import Findings
 from scmsweep.results.run import Selection
 from scmsweep.storage.run_store import RunStore
+from scmsweep.text.commands import command
 from scmsweep.text.console import wrapped
 
 _MOST_LINES, _WIDEST_LINE = 250, 400
@@ -91,7 +88,7 @@ def shown_model(selection: Selection, heading: str, *, in_full: bool = False) ->
         return wrapped([f"{heading}, but {error}", *provisos(config, selection.best["learner"])])
     if selection.partial:
         heading += " (PARTIAL: chosen among the finished tasks only)"
-    lines = model.lines() if in_full else _abridged(model.lines())
+    lines = model.lines() if in_full else _abridged(model.lines(), selection)
     seen = [*findings.seen(), *(model.file.promise.cost() if in_full else ())]
     parts = selection._promise.lines(), seen, list(findings.cautions())
     return [
@@ -101,11 +98,12 @@ def shown_model(selection: Selection, heading: str, *, in_full: bool = False) ->
     ]
 
 
-def _abridged(lines: list[str]) -> list[str]:
+def _abridged(lines: list[str], selection: Selection) -> list[str]:
     """Balls or vectors on hundreds of columns would fill many screens."""
     if len(lines) <= _MOST_LINES and all(len(line) <= _WIDEST_LINE for line in lines[1:]):
         return lines
-    return [lines[0], "(Its table is too large for a screen. `scmsweep select` prints it.)"]
+    printing = command("select", selection._run.path, "--by", selection.by)
+    return [lines[0], f"(Its table is too large for a screen. `{printing}` prints it.)"]
 
 
 def promise_in_brief(row: TableRow, goal: Goal | None) -> str:
@@ -118,13 +116,6 @@ def promise_in_brief(row: TableRow, goal: Goal | None) -> str:
 def saved(file: str, rows_held: int) -> str:
     held = f" It holds {counted(rows_held, 'row')} of your data." if rows_held else ""
     return f"saved {file}.{held}"
-
-
-def command(*words: object) -> str:
-    """It can be typed as it stands, even where this program is not on the user's PATH."""
-    by_path = Path(sys.argv[0]).name == "scmsweep" and not shutil.which("scmsweep")
-    program = sys.argv[0].removeprefix(f"{Path.cwd()}/") if by_path else "scmsweep"
-    return shlex.join([program, *map(str, words)])
 
 
 def _rate(errors: int | None, rows: int) -> str:

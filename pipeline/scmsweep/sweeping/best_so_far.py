@@ -3,7 +3,6 @@
 Every classifier's share of δ is fixed before the sweep, so it owes nothing to the tasks not done.
 """
 
-import shlex
 import threading
 from collections.abc import Sequence
 
@@ -15,6 +14,7 @@ from scmlearn.claims.auc import auc_below
 from scmsweep.storage.run_store import RunStore
 from scmsweep.storage.shards import Shard
 from scmsweep.storage.tasks import Task
+from scmsweep.text.commands import command
 
 
 class BestSoFar:
@@ -49,11 +49,11 @@ class BestSoFar:
         if self._best is None:
             return []
         by = "certificate" if self._goal is None else "goal"
-        words = ["select", self._store.folder.shown, "--partial", "--by", by]
+        choosing = command("select", self._store.folder.shown, "--partial", "--by", by)
         return [
             f"The best promise so far is true as it stands: {self._promise(*self._best)}. "
             "To save its model:",
-            f"    scmsweep {shlex.join(words)} --model model.json",
+            f"    {choosing} --model model.json",
         ]
 
     def _promise(self, bound: float, learner: str) -> str:

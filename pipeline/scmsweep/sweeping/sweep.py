@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
@@ -31,6 +31,7 @@ from scmsweep.storage.run_store import DRAFT, MANIFEST, RunStore
 from scmsweep.storage.shards import Shard
 from scmsweep.storage.tasks import Task
 from scmsweep.sweeping.best_so_far import BestSoFar
+from scmsweep.sweeping.inherited import noting_inherited
 from scmsweep.sweeping.planning import in_sending_order, likeliest_winners, plan
 from scmsweep.sweeping.preparation import Prepared, prepare_rows
 from scmsweep.sweeping.worker import TrainShard, new_rehearsals
@@ -83,9 +84,16 @@ class Sweep:
                 return sweep, sweep.folder(None)
         else:
             folder = Folder(out)
-        if folder.read(MANIFEST) or folder.read(DRAFT):
-            settings = over_remembered(settings, RunStore.open(folder).manifest.config)
-        return cls.from_settings(settings, data, test, console), folder
+        if not (folder.read(MANIFEST) or folder.read(DRAFT)):
+            return cls.from_settings(settings, data, test, console), folder
+        remembered = over_remembered(settings, RunStore.open(folder).manifest.config)
+        sweep = cls.from_settings(remembered, data, test, console)
+        if out is not None:
+            sweep = sweep.noting_inherited(partial(config_for, settings, data, test))
+        return sweep, folder
+
+    def noting_inherited(self, asked: Callable[[], Config]) -> Self:
+        return replace(self, prepared=noting_inherited(self.prepared, asked))
 
     def folder(self, out: Location | None) -> Folder:
         if out is None:

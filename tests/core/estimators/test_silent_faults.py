@@ -58,3 +58,11 @@ def test_default_names_get_no_certificate_under_columns_from_rows(matrix, goal):
 def test_a_risk_score_refuses_default_names_under_columns_from_rows():
     with pytest.raises(ValueError, match="X has only x0, x1"):
         RiskScore(v=2, columns_from_rows=True).fit(BITS, BITS[:, 3])
+
+
+def test_a_risk_score_says_which_label_it_scores_unless_that_is_plain():
+    died = BITS[:, 3] == 1
+    with pytest.warns(UserWarning, match="the risk of 'Survived', only because it sorts after"):
+        RiskScore(v=2).fit(BITS, np.where(died, "Died", "Survived"))
+    with warnings.catch_warnings(action="error"):
+        RiskScore(v=2).fit(BITS, died)

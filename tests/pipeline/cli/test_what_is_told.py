@@ -42,7 +42,7 @@ def test_run_prints_the_model_whole_in_plain_words_and_the_next_command():
     assert re.findall(r"^  (certificate|risk|bound|cv) ", shown, re.M) == [
         *("certificate", "risk", "bound", "cv")
     ]
-    assert not re.search("δ|nats|fold|half|halves|held", shown)
+    assert not re.search("δ|nats|fold|half|halves|held|training-set|at once", shown)
     assert re.search(r"Of those unseen rows, it misses \d+ of \d+ diabetic", shown)
     assert re.search("δ, and pays .* nats", cli("select", "run").stdout)
 
@@ -140,3 +140,36 @@ def test_turning_the_folds_off_says_that_the_halves_go_too():
     flags = "--learners", "tree", "--set", "sweep.folds=0", "--dry-run"
     assert "also turns off the halves" in cli("run", *flags).stderr
     assert "turns off" not in cli("run", *flags, "--set", "sweep.halves=0").stderr
+
+
+@pytest.mark.parametrize("command", ["run", "compare"])
+def test_settings_that_come_from_the_folder_are_named_and_a_plain_resumption_has_none(command):
+    patients(120).to_csv("data.csv", index=False)
+    usual = [command, "--data", "data.csv", "--label", "outcome", "--out", "out", "--cpus", 1]
+    usual += set_flags({"points.v": 2, "sweep.folds": 0, "sweep.halves": 1})
+    if command == "compare":
+        usual += ["--repeats", 1, *set_flags({"compare.baselines": []})]
+    flags = ["--learners", "points", "--drop", "bmi", "--risk"]
+    for _ in range(2):
+        assert "earlier settings" not in cli(*usual, *flags).stderr
+    inherited = 'data.drop = ["bmi"], sweep.learners = ["points"], goal.risk = true.'
+    assert f"earlier settings still apply: {inherited}" in cli(*usual).stderr
+
+
+def test_what_the_table_decided_is_not_named_as_a_setting_of_the_folder():
+    patients(120).to_csv("data.csv", index=False)
+    command = ["run", "--data", "data.csv", "--label", "smoker", "--quick", "--cpus", 1]
+    command += ["--out", "out", *set_flags({"points.v": 2, "tree.v": 2, "sweep.halves": 1})]
+    assert "Left out" in cli(*command).stderr
+    assert "earlier settings" not in cli(*command).stderr
+
+
+def test_pythons_default_choice_warns_where_the_run_showed_a_risk_score(recwarn):
+    settings = {"points.v": 2, "sweep.folds": 0, "sweep.halves": 1}
+    arguments = {"data": rare(), "label": "outcome", "learners": ["points"], "cpus": 1}
+    whole = scmsweep.run(**arguments, settings=settings, risk=True)
+    assert whole.select("bound").by == "bound"
+    assert scmsweep.run(**arguments, settings=settings, risk=True, quick=True).select().by == "goal"
+    assert not [each for each in recwarn if "select(" in str(each.message)]
+    with pytest.warns(UserWarning, match=r'call select\("goal"\)'):
+        assert whole.select().by == "bound"

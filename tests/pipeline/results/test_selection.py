@@ -98,7 +98,7 @@ def test_balanced_does_not_always_say_no_when_positives_are_rare(tmp_path):
     x = rng.normal(size=3000)
     frame = pd.DataFrame({"x": x, "outcome": rng.random(3000) < 0.2 * (x > 0.5) + 0.005})
     run = run_without_ray(frame, tmp_path, {"sweep.folds": 0})
-    assert run.select().model.predict(frame).mean() < 0.01
+    assert run.select("bound").model.predict(frame).mean() < 0.01
     rates = run.select("balanced").best["class_certificates"]
     assert rates["false_positive_rate"] + rates["false_negative_rate"] < 0.7
 

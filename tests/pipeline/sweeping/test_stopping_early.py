@@ -49,7 +49,7 @@ def test_the_advice_of_an_interrupted_run_saves_a_model_that_verifies(
     assert f" {percent_above(best['goal_bound' if goal else 'certificate'])}" in promise
     assert f"by {best['learner']}." in promise
     assert cli("verify", "model.json", patients_csv).exit_code == 0
-    assert f"--partial --by {'goal' if goal else 'certificate'}" in cli("select", "my run").stderr
+    assert f"`{command.strip()}`" in cli("predict", "my run", patients_csv).stderr
 
 
 @pytest.mark.ray
