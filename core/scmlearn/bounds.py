@@ -6,10 +6,10 @@ those n rows. `total_nats` is the cost of naming the classifier, plus ln(1/δ).
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import xlogy
 
 from scmlearn.basics.arrays import Array, FloatArray, IntArray
 from scmlearn.basics.counting import log_choose
+from scmlearn.basics.special import xlogy
 
 __all__ = ["binomial", "exp", "hoeffding", "holdout", "linear", "stable"]
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import gammaln
 
 from scmlearn.basics.arrays import FloatArray
+from scmlearn.basics.special import gammaln
 
 
 def log_factorial(n: ArrayLike) -> FloatArray:

@@ -1,9 +1,9 @@
 """A logistic curve through one score, in NumPy, so that checking a model needs no kernel."""
 
 import numpy as np
-from scipy.special import expit
 
 from scmlearn.basics.arrays import FloatArray
+from scmlearn.basics.special import expit
 
 
 def logistic_curve(z: FloatArray, y: FloatArray) -> tuple[float, float]:

@@ -6,10 +6,10 @@ from typing import Self
 
 import numpy as np
 from pydantic import Field, model_validator
-from scipy.special import bdtr
 
 from scmlearn.basics.field_types import Number
 from scmlearn.basics.record import Record
+from scmlearn.basics.special import bdtr
 from scmlearn.basics.wording import digits_above, percent_above
 from scmlearn.splits import ByClass, Half
 

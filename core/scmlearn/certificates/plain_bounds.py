@@ -5,10 +5,10 @@ from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
-from scipy.special import rel_entr
 
 from scmlearn.basics.arrays import FloatArray
 from scmlearn.basics.counting import log_choose
+from scmlearn.basics.special import rel_entr
 
 
 @lru_cache(maxsize=4096)

@@ -5,11 +5,11 @@ from typing import Literal, Self
 
 import numpy as np
 from pydantic import Field, model_validator
-from scipy.special import expit
 
 from scmlearn.basics.arrays import FloatArray, IntArray
 from scmlearn.basics.logistic_curve import logistic_curve
 from scmlearn.basics.record import Record
+from scmlearn.basics.special import expit
 from scmlearn.basics.wording import ClassNames, written
 from scmlearn.data.rows import RawRows
 from scmlearn.forms.legend import Legend

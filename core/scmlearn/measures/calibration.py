@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit, log_expit, logit
 
 from scmlearn.basics.arrays import FloatArray
+from scmlearn.basics.special import expit, log_expit, logit
 from scmlearn.measures.counts import ByScore
 from scmlearn.measures.intervals import TAIL, Estimate, loss_interval, margin, rate_interval
 

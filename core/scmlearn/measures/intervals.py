@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass
 
-from scipy.special import betainccinv, gammaincinv, ndtri
-
 from scmlearn.basics.arrays import FloatArray, IntArray
+from scmlearn.basics.special import betainccinv, gammaincinv, ndtri
 
 TAIL = 0.025  # the chance that the truth is beyond one end of a 95% interval
 

@@ -3,9 +3,9 @@
 import math
 
 import numpy as np
-from scipy.special import expit, logit
 
 from scmlearn.basics.arrays import FloatArray, IntArray
+from scmlearn.basics.special import expit, logit
 from scmlearn.certificates.plain_bounds import plain_kl
 from scmlearn.measures.counts import ByScore
 from scmlearn.measures.intervals import TAIL, Estimate, margin

@@ -1,9 +1,9 @@
 """Whether new rows fall into bands as training's rows did. Each side is a count for each band."""
 
 import numpy as np
-from scipy.special import chdtrc, xlogy
 
 from scmlearn.basics.arrays import IntArray
+from scmlearn.basics.special import chdtrc, xlogy
 
 
 def stability_index(trained: IntArray, new: IntArray) -> float:

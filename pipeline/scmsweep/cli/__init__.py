@@ -53,10 +53,7 @@ class _Commands(click.Group):
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
         spell_out_what_the_encoding_lacks()
-        gc.set_threshold(50_000)  # at the usual 700, collecting slows the imports by an eighth
-        atexit.register(
-            gc.freeze
-        )  # to collect what the system is about to free only delays the end
+        _collect_garbage_seldom()
         try:
             return super().main(*args, **kwargs)
         except OSError as error:  # such as a full disk under --help
@@ -76,6 +73,18 @@ class _Commands(click.Group):
             sys.exit(INTERRUPTED)
         except BrokenPipeError:  # as in `predict … | head`, which leaves rows unlabelled
             sys.exit(PIPE_CLOSED)
+
+
+def _collect_garbage_seldom() -> None:
+    """The imports make many objects and no garbage, and at the end the system frees it all."""
+    if _after_the_imports not in gc.callbacks:
+        gc.set_threshold(600_000)
+        gc.callbacks.append(_after_the_imports)
+        atexit.register(gc.freeze)
+
+
+def _after_the_imports(*_: object) -> None:
+    gc.set_threshold(50_000)
 
 
 def _fail(error: SweepError) -> NoReturn:

@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtrit
 
 from scmlearn.basics.arrays import FloatArray
+from scmlearn.basics.special import stdtrit
 
 CONFIDENCE = 0.95
 

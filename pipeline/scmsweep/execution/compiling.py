@@ -1,4 +1,4 @@
-"""Fill the kernels' cache on all the cores, before any task starts.
+"""Fill the kernels' cache on all the cores, before the tasks start or once one lacks a kernel.
 
 Every process goes through the same rehearsals, and passes over one whose kernel another process is
 compiling. So the cache's locks share out the work, and a helper that dies loses nothing.
@@ -29,15 +29,44 @@ def compile_kernels(rehearsals: Sequence[Rehearsal], cores: int, console: Consol
 
         @cache
         def begin() -> None:
-            console.say("Compiling the kernels. That takes up to a minute, and they are then kept.")
+            stack.enter_context(_announced(rehearsals, cores, console))
             stack.enter_context(console.waiting("compiling"))
-            room = resources.memory_for_tasks() // COMPILER_BYTES
-            if (helpers := min(cores, len(rehearsals), room) - 1) > 0:
-                # What cannot be pickled or started is compiled by this process alone.
-                with suppress(Exception):
-                    stack.enter_context(_helping(rehearsals, helpers))
 
         _rehearse(rehearsals, begin)
+
+
+@contextmanager
+def compiling_on_demand(
+    rehearsals: Sequence[Rehearsal], cores: int, console: Console
+) -> Iterator[None]:
+    """For tasks in this process that are too short to be worth rehearsing.
+
+    They compile what they lack themselves, and the helpers work towards them from the other end.
+    """
+    from scmlearn.kernels.caching import watching_misses
+
+    with ExitStack() as stack:
+
+        @cache
+        def begin() -> None:
+            stack.enter_context(_announced(rehearsals[::-1], cores, console))
+            console.tasks_compile = True
+            stack.callback(setattr, console, "tasks_compile", False)
+
+        with watching_misses(begin):
+            yield
+
+
+@contextmanager
+def _announced(rehearsals: Sequence[Rehearsal], cores: int, console: Console) -> Iterator[None]:
+    console.say("Compiling the kernels. That takes up to a minute, and they are then kept.")
+    room = resources.memory_for_tasks() // COMPILER_BYTES
+    with ExitStack() as stack:
+        if (helpers := min(cores, len(rehearsals), room) - 1) > 0:
+            # What cannot be pickled or started is compiled by this process alone.
+            with suppress(Exception):
+                stack.enter_context(_helping(rehearsals, helpers))
+        yield
 
 
 def _rehearse(rehearsals: Sequence[Rehearsal], on_miss: Callable[[], None]) -> None:

@@ -5,6 +5,7 @@ import threading
 from collections import deque
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import suppress
+from contextvars import copy_context
 
 from scmsweep.execution import resources
 from scmsweep.execution.jobs import Job, Outcome, error_text
@@ -28,7 +29,7 @@ def _in_threads(jobs: Sequence[Job], threads: int) -> Iterator[Outcome]:
             done.put(ending)
 
     for _ in range(threads):
-        threading.Thread(target=work, daemon=True).start()
+        threading.Thread(target=copy_context().run, args=(work,), daemon=True).start()
     try:
         for _ in jobs:
             outcome = done.get()

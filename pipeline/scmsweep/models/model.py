@@ -12,7 +12,6 @@ from scmlearn.basics.arrays import Array, FloatArray
 from scmlearn.data.rows import RawRows
 from scmsweep.configuration.checking import checked
 from scmsweep.errors import InputError
-from scmsweep.models.export import export
 from scmsweep.models.predictor import Predictor
 from scmsweep.models.validation.result import Validation
 from scmsweep.reading import Data, ReadOptions, Source, as_data
@@ -221,6 +220,8 @@ class Model:
         -------
         str
         """
+        from scmsweep.models.export import export
+
         return export(self._predictor, to, what, dialect)
 
     def save(self, path: Location) -> None:

@@ -10,10 +10,10 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field, model_validator
-from scipy.special import chdtr
 
 from scmlearn.basics.arrays import IntArray
 from scmlearn.basics.record import Record
+from scmlearn.basics.special import chdtr
 from scmlearn.data.rows import RawRows
 from scmlearn.measures.intervals import highest_rate
 from scmsweep.models.shares import Count

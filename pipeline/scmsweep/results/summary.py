@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from tabulate import tabulate
-
 from scmlearn.basics.wording import counted, percent_above
 from scmlearn.certificates.goals import Goal
 from scmlearn.claims.auc import auc_below
@@ -22,6 +20,8 @@ _SHORT_NAMES = {"l_star": "l*"}
 
 
 def winners_table(selections: Sequence[Selection], store: RunStore) -> list[str]:
+    from tabulate import tabulate
+
     rows = winners_rows(selections, store)
     text = tabulate(
         rows,

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -11,6 +11,7 @@ from typing import Any, Self
 
 from scmlearn.basics.wording import counted
 from scmlearn.data.bits import BitRows
+from scmlearn.search.compiling import Rehearsal
 from scmlearn.search.halves import candidate_columns
 from scmlearn.search.table import table_columns
 from scmsweep.configuration.config import Config
@@ -18,7 +19,7 @@ from scmsweep.configuration.outside import with_classes
 from scmsweep.configuration.settings import merged, nested, over_remembered
 from scmsweep.errors import InputError, SweepError
 from scmsweep.execution import resources
-from scmsweep.execution.compiling import compile_kernels
+from scmsweep.execution.compiling import compile_kernels, compiling_on_demand
 from scmsweep.execution.driver import execute
 from scmsweep.execution.jobs import Job, Placement
 from scmsweep.reading import Data, Matrix, builtin, has_features_in_rows
@@ -108,14 +109,21 @@ class Sweep:
             self.require_memory(placement)
         with console.waiting("storing the rows"):
             store = self.open(folder)
-        with logged(folder, console):
+        with logged(folder, console), ExitStack() as stack:
             with console.waiting("checking the stored tasks"):
                 tasks = store.inventory().unfinished
                 best = BestSoFar(store, tasks)
             self.require_memory(placement, tasks)
             console.say(self.outline(tasks, folder, placement))
             jobs = self.jobs(store, tasks, best)
-            compiling = partial(self.compile, placement, console, tasks)
+
+            def compiling() -> None:
+                if self.config.sweep.quick and placement.in_process:
+                    needed, cores = self._rehearsals(tasks), placement.local_cpus
+                    stack.enter_context(compiling_on_demand(needed, cores, console))
+                else:
+                    self.compile(placement, console, tasks)
+
             urgent = len(likeliest_winners(tasks, store.manifest.terms))
             try:
                 execute(
@@ -186,18 +194,20 @@ class Sweep:
         self, placement: Placement, console: Console, tasks: Sequence[Task] | None = None
     ) -> None:
         """Fill the kernels' cache for these tasks, or for all, before local workers start."""
-        if placement.address is not None:
-            return
+        if placement.address is None:
+            needed = self._rehearsals(tasks or self.manifest.tasks)
+            compile_kernels(needed, placement.local_cpus, console)
+
+    def _rehearsals(self, tasks: Sequence[Task]) -> list[Rehearsal]:
         run_id, problem = self.manifest.run_id, self.prepared.problem
-        kinds = {(t.learner, t.half is None): t for t in tasks or self.manifest.tasks}
-        needed = [
+        kinds = {(t.learner, t.half is None): t for t in tasks}
+        return [
             rehearsal
             for task in kinds.values()
             for rehearsal in new_rehearsals(
                 run_id, self.config.learner(task.learner), problem, task
             )
         ]
-        compile_kernels(needed, placement.local_cpus, console)
 
     def require_memory(self, placement: Placement, tasks: Sequence[Task] | None = None) -> None:
         tasks = self.manifest.tasks if tasks is None else tasks

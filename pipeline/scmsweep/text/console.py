@@ -6,10 +6,10 @@ import textwrap
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass, field
-
-from tqdm import tqdm
+from functools import cache
+from typing import Any
 
 from scmsweep.text.escaping import for_terminal
 from scmsweep.text.streams import SILENCE, remark
@@ -19,9 +19,13 @@ _TICK = 0.25
 _WIDEST_PROSE = 100
 
 
-class _Bar(tqdm):  # type: ignore[type-arg]
+@cache
+def _bar_class() -> Any:
+    """Only a bar on a terminal pays for importing tqdm."""
+    from tqdm import tqdm
+
     # tqdm's own lock is for several processes, and from Python 3.14 it starts one more.
-    _lock = threading.RLock()
+    return type("Bar", (tqdm,), {"_lock": threading.RLock()})
 
 
 def duration(seconds: float) -> str:
@@ -65,6 +69,7 @@ class Console:
     quiet: bool = False
     said: list[str] = field(default_factory=list)
     log: Callable[[str], None] | None = None
+    tasks_compile: bool = False  # their pace then says nothing of the time that is left
 
     def say(self, line: str, *, log_only: bool = False) -> None:
         line = for_terminal(line)
@@ -73,7 +78,8 @@ class Console:
         else:
             self.said.append(line)
         if not (self.quiet or log_only):
-            with _Bar.external_write_mode(sys.stderr):
+            has_bars = _bar_class.cache_info().currsize
+            with _bar_class().external_write_mode(sys.stderr) if has_bars else nullcontext():
                 remark(line)
 
     @contextmanager
@@ -109,15 +115,15 @@ class Progress:
         self._done, self._weight = 0, 0.0
         self._started = self._last_line = time.monotonic()
         self._on_terminal = not console.quiet and bool(sys.stderr and sys.stderr.isatty())
-        self._bar = _Bar(
-            total=1.0,
-            disable=not self._on_terminal,
-            bar_format="{percentage:3.0f}% {bar} {desc}",
-            leave=False,
-            dynamic_ncols=True,
-        )
         self._closing = ExitStack()
-        self._closing.callback(self._bar.close)
+        if self._on_terminal:
+            self._bar = _bar_class()(
+                total=1.0,
+                bar_format="{percentage:3.0f}% {bar} {desc}",
+                leave=False,
+                dynamic_ncols=True,
+            )
+            self._closing.callback(self._bar.close)
         self._closing.enter_context(_ticking(self._refresh))
 
     def advance(self, seconds: float) -> None:
@@ -149,6 +155,7 @@ class Progress:
         seconds, share = time.monotonic() - self._started, self._share
         line = f"{self._done:,} of {self._tasks:,} tasks in {duration(seconds)}"
         if share and self._done < self._tasks:
-            line += f", about {duration(seconds * (1 - share) / share)} left"
+            if not self._console.tasks_compile:
+                line += f", about {duration(seconds * (1 - share) / share)} left"
             line += f"; {news}" if (news := self._news()) else ""
         return line

@@ -41,6 +41,16 @@ from scmsweep.text.console import Console
 import rehearsals
 compile_kernels([rehearsals.one, rehearsals.other], 2, Console())
 """
+ON_DEMAND = """
+from scmsweep.execution import compiling, in_process
+from scmsweep.execution.jobs import Job
+from scmsweep.text.console import Console
+import rehearsals
+both = [rehearsals.one, rehearsals.other]
+job = Job("both", lambda _: bytes(len([each() for each in both])), None, 1, 1, print, print)
+with compiling.compiling_on_demand(both, 2, Console()):
+    assert all(each.result for each in in_process.outcomes([job], 2))
+"""
 
 
 @pytest.fixture
@@ -83,9 +93,10 @@ def test_a_cached_kernel_is_loaded_without_the_rest_of_the_compiler(python):
     assert said(python(asked)) + said(python(asked)) == ["True", "False"]
 
 
-def test_two_cores_share_the_compiling_and_a_second_run_says_nothing(python, tmp_path):
+@pytest.mark.parametrize("program", [SHARING, ON_DEMAND], ids=["beforehand", "on demand"])
+def test_two_cores_share_the_compiling_and_a_second_run_says_nothing(python, tmp_path, program):
     (tmp_path / "rehearsals.py").write_text(REHEARSALS)
-    assert said(python(SHARING))[0].startswith("Compiling the kernels")
-    assert said(python(SHARING)) == [""]
+    assert said(python(program))[0].startswith("Compiling the kernels")
+    assert said(python(program)) == [""]
     names, processes = zip(*(f.name.split("-")[1:] for f in tmp_path.glob("began-*")), strict=True)
     assert sorted(names) == ["first", "second"] and len(set(processes)) == 2

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import Literal
 
 import numpy as np
-from scipy.special import ndtr
 
 from scmlearn.basics.arrays import FloatArray, IntArray, spans
+from scmlearn.basics.special import ndtr
 from scmlearn.basics.wording import ClassNames, aligned, counted, written
 from scmlearn.data.preprocessing import Preprocessing
 from scmlearn.data.rows import RawRows, coded

@@ -8,9 +8,9 @@ Taking d of m rows costs O(m·d²) time and O(m·d) memory.
 import math
 
 import numpy as np
-from scipy.special import log_ndtr
 
 from scmlearn.basics.arrays import BoolArray, FloatArray, IntArray, spans, sum_down
+from scmlearn.basics.special import log_ndtr
 from scmlearn.forms.gaussian_process.covariance import Kernel
 
 LOG_ROOT_2_PI = 0.5 * math.log(2 * math.pi)

@@ -9,9 +9,9 @@ from functools import cache
 from typing import Self
 
 import numpy as np
-from scipy.special import log_ndtr, softmax
 
 from scmlearn.basics.arrays import FloatArray, IntArray
+from scmlearn.basics.special import log_ndtr
 from scmlearn.learners.scorecard.offer import Offer
 
 CONSTANT_SHARE = 0.1  # of the prior, for the two scorecards with no terms
@@ -58,6 +58,8 @@ def _size_nats(most_terms: int) -> FloatArray:
 
 def _signed_mass(offer: Offer) -> FloatArray:
     """mass[coordinate, sign]. Columns start alike, and their categories share a column's part."""
+    from scipy.special import softmax
+
     if not offer.places:
         return np.empty((0, 2))
     columns = np.array([place.column for place in offer.places])

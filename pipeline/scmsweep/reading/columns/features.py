@@ -1,6 +1,7 @@
 """Decide which columns are features, and of what kind. The labels play no part."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -18,12 +19,13 @@ from scmsweep.reading.columns.leaving_out import Reason
 from scmsweep.reading.columns.roles import Candidate
 from scmsweep.reading.options import DecimalMark, ReadOptions
 from scmsweep.reading.schema import Kind
-from scmsweep.reading.table import TEXT, Column, Table
+from scmsweep.reading.table import TEXT, THREADS, Column, Table
 from scmsweep.text.phrases import listed_names, quoted
 
 Values = NDArray[np.float64] | pd.Categorical
 
 _DIGIT = "[0-9０-９]"
+_ROWS_FOR_THREADS = 2**16
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,16 @@ class Features:
     units: dict[str, str] = field(default_factory=dict)
     literal: dict[str, tuple[str, ...]] = field(default_factory=dict)
     texts: dict[str, TextColumn] = field(default_factory=dict)  # left out or not
+    corrections: list[str] = field(default_factory=list)
+
+    def add(self, other: "Features") -> None:
+        self.values |= other.values
+        self.left_out |= other.left_out
+        self.decimal |= other.decimal
+        self.units |= other.units
+        self.literal |= other.literal
+        self.texts |= other.texts
+        self.corrections += other.corrections
 
     @property
     def kinds(self) -> dict[str, Kind]:
@@ -57,16 +69,24 @@ def infer_features(candidates: Sequence[Candidate], table: Table, options: ReadO
         and (numerals := _as_numerals(candidate)) is not None
     }
     marks = decide_marks(list(numeric.values()), table, options.decimal)
-    features = Features()
-    for candidate in candidates:
-        name = candidate.column.name
+
+    def alone(candidate: Candidate) -> Features:
+        own, name = Features(), candidate.column.name
         if candidate.unfit and not candidate.kept:
-            features.left_out[name] = _reason_for_unfit(candidate, candidate.unfit, table)
+            _leave_out(own, candidate, candidate.unfit)
         elif name in numeric:
             numerals, mark = numeric.pop(name), marks.get(name, ".")
-            _add_numbers(features, candidate, numerals, mark, options, sole=len(candidates) == 1)
+            _add_numbers(own, candidate, numerals, mark, options, sole=len(candidates) == 1)
         else:
-            _add_categories(features, candidate, table)
+            _add_categories(own, candidate)
+        return own
+
+    features = Features()
+    is_long = bool(candidates) and len(candidates[0].column.cells) > _ROWS_FOR_THREADS
+    with ThreadPoolExecutor(THREADS) as threads:
+        for own in (threads.map if is_long else map)(alone, candidates):
+            features.add(own)
+    table.corrections.extend(features.corrections)
     if durations := [name for name, unit in features.units.items() if unit == SECONDS]:
         table.corrections.append(f"the durations in {listed_names(durations)} are numbers")
     return features
@@ -93,7 +113,7 @@ def _add_numbers(
         features.units[name] = numerals.unit
 
 
-def _add_categories(features: Features, candidate: Candidate, table: Table) -> None:
+def _add_categories(features: Features, candidate: Candidate) -> None:
     column, literal = candidate.column, literal_categories(candidate.column)
     values = as_categories(column, literal)
     reason = leaving_out.reason_for_text(column.name, _filled_counts(values))
@@ -104,10 +124,10 @@ def _add_categories(features: Features, candidate: Candidate, table: Table) -> N
     features.values[column.name] = values
     if used := [text for text in literal if text in values.categories]:
         features.literal[column.name] = tuple(used)
-        table.corrections.append(f"{listed_names(used)} in {quoted(column.name)} is not missing")
+        features.corrections.append(f"{listed_names(used)} in {quoted(column.name)} is not missing")
 
 
-def _reason_for_unfit(candidate: Candidate, unfit: Reason, table: Table) -> Reason:
+def _leave_out(features: Features, candidate: Candidate, unfit: Reason) -> None:
     """Leaving the column out is a correction if its values alone would have made it a feature."""
     column = candidate.column
     if (values := Numerals(column).plain) is None:
@@ -118,8 +138,8 @@ def _reason_for_unfit(candidate: Candidate, unfit: Reason, table: Table) -> Reas
             column.name, finite, candidate.first, candidate.unnamed
         )
     if usual is None:
-        table.corrections.append(f"{quoted(column.name)} is left out ({unfit})")
-    return "empty" if usual == "empty" else unfit
+        features.corrections.append(f"{quoted(column.name)} is left out ({unfit})")
+    features.left_out[column.name] = "empty" if usual == "empty" else unfit
 
 
 def _filled_counts(values: pd.Categorical) -> dict[str, int]:

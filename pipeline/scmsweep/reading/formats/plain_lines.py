@@ -16,7 +16,7 @@ from pyarrow import csv
 
 from scmsweep.reading import limits
 from scmsweep.reading.cells.text import may_hold
-from scmsweep.reading.formats.text_file import Block, Lines, line_ends
+from scmsweep.reading.formats.text_file import Block, Lines
 from scmsweep.reading.table import TEXT, THREADS, Cells, Chunk, rows_per_chunk
 
 _PLAIN_SEPARATORS = ",;|\t"
@@ -48,8 +48,7 @@ def plain_chunks(lines: Lines, separator: str, width: int, rows: int) -> Iterato
 
 def _plain_chunk(block: Block, separator: str, width: int) -> Chunk | None:
     content, rows = block.content, block.count
-    longest = np.diff(line_ends(content), prepend=0, append=len(content)).max()
-    if longest > limits.MAX_CELL_LENGTH or _has_marks(content):
+    if _has_long_line(content) or _has_marks(content):
         return None
     if b'"' in content and not _is_simply_quoted(content, separator):
         return None
@@ -57,6 +56,15 @@ def _plain_chunk(block: Block, separator: str, width: int) -> Chunk | None:
     if columns is None or len(columns[0]) != rows or _has_blank_row(columns):
         return None
     return Chunk(columns, block.first + np.arange(rows))
+
+
+def _has_long_line(content: bytes) -> bool:
+    """One that could hold too long a cell. Each step goes to the last line end within reach."""
+    start = 0
+    while len(content) - start > limits.MAX_CELL_LENGTH:
+        if not (start := content.rfind(b"\n", start, start + limits.MAX_CELL_LENGTH) + 1):
+            return True
+    return False
 
 
 def _has_marks(content: bytes) -> bool:
@@ -81,7 +89,9 @@ def _split(content: bytes, separator: str, width: int) -> list[Cells] | None:
             pa.py_buffer(content),
             csv.ReadOptions(column_names=names, use_threads=False, block_size=len(content) + 1),
             csv.ParseOptions(delimiter=separator),
-            csv.ConvertOptions(column_types=dict.fromkeys(names, TEXT)),
+            csv.ConvertOptions(
+                column_types=dict.fromkeys(names, TEXT), check_utf8=not content.isascii()
+            ),
         )
     except pa.ArrowInvalid:
         return None

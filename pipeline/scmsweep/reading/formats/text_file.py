@@ -100,7 +100,7 @@ class Lines:
             parts.append(last.read())
             count = found + (not parts[-1].endswith(b"\n"))
         else:
-            parts.append(last.read(line_ends(last.getvalue())[count - found - 1]))
+            parts.append(last.read(_line_ends(last.getvalue())[count - found - 1]))
         first, self.taken = self.taken + 1, self.taken + count
         self._blanks = 0
         return Block(b"".join(parts), first, count)
@@ -124,7 +124,7 @@ def _count_lines(block: bytes) -> int:
     return int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))  # beats bytes.count
 
 
-def line_ends(block: bytes) -> NDArray[np.intp]:
+def _line_ends(block: bytes) -> NDArray[np.intp]:
     return np.flatnonzero(np.frombuffer(block, np.uint8) == ord("\n")) + 1
 
 

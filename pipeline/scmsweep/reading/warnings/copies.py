@@ -113,7 +113,8 @@ def _to_shuffle(answers: list[Hashes], whole: Hashes, order: NDArray[np.intp]) -
 
 
 def _repeats(hashes: Hashes) -> int:
-    return len(hashes) - len(pd.unique(hashes))
+    ordered = np.sort(hashes)  # several times as fast as a hash table
+    return int(np.count_nonzero(ordered[1:] == ordered[:-1]))
 
 
 def _chance_alike(hashes: Hashes) -> float:
