@@ -22,9 +22,13 @@ from scmsweep.execution import resources
 
 # Their grids are cut down, to save time.
 small = {"grid": {"radius_steps": 2, "l_star": [0, 3]}, "ivm": {"v": 10}}
-small["sweep"] = {"folds": 2, "halves": 2}
 checked = Config.from_settings
-Config.from_settings = lambda settings: checked(merged(small, settings))
+
+def cut_down(settings):
+    folds = 0 if settings.get("sweep", {}).get("quick") else 2
+    return checked(merged(small, {"sweep": {"folds": folds, "halves": 2}}, settings))
+
+Config.from_settings = cut_down
 resources.allowed_cores = lambda: 1
 
 for page, examples in json.loads(sys.argv[1]):

@@ -88,7 +88,7 @@ def _numbers(X: Any) -> Any:
         if X.shape[0] * X.shape[1] > MOST_CELLS:
             raise ValueError(
                 f"a sparse X of over {MOST_CELLS:,} cells must hold only 0 and 1, and needs "
-                'SetCoveringMachine("stumps") or SmallTree'
+                'SetCoveringMachine("stumps"), SmallTree, PointsTable or RiskScore'
             )
         X = X.toarray()
     values = check_array(X, dtype=np.float64, ensure_all_finite="allow-nan", input_name="X")

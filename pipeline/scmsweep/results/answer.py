@@ -31,7 +31,7 @@ def answer(selections: Sequence[Selection]) -> list[str]:
         "Each way of choosing among the models that were tried:",
         *_ways_of_selecting(selections),
         "",
-        *_next_commands(shown),
+        *_next_commands(selections),
     ]
 
 
@@ -61,9 +61,11 @@ def _ways_of_selecting(selections: Sequence[Selection]) -> list[str]:
     return aligned(rows)
 
 
-def _next_commands(shown: Selection) -> list[str]:
-    run = shown._run.path
-    listing = command("select", run, "--by", shown.by), "# every learner's best model"
+def _next_commands(selections: Sequence[Selection]) -> list[str]:
+    shown, run = selections[0], selections[0]._run.path
+    # Only one learner makes risk scores.
+    by = next((each.by for each in selections if each.best.get("auc_bound") is None), "risk")
+    listing = command("select", run, "--by", by), "# every learner's best model"
     try:
         form = shown.model._predictor.form
     except NoModelError:
