@@ -66,6 +66,8 @@ def _in_quotes(name: str) -> str:
 def nearest_name(name: str, known: Iterable[str]) -> str:
     """Words to follow a name that is unknown, if it is like a known one."""
     folded = {each.casefold(): each for each in known}
+    if "," in name and all(part.strip().casefold() in folded for part in name.split(",")):
+        return ' (for several, write a list, as in ["a", "b"])'
     close = difflib.get_close_matches(name.casefold(), folded, n=1, cutoff=0.7)
     return f' (did you mean "{folded[close[0]]}"?)' if close else ""
 

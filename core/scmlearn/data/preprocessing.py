@@ -10,6 +10,7 @@ from pydantic import Field
 
 from scmlearn.basics.arrays import BoolArray, FloatArray, IntArray, sorted_numbers
 from scmlearn.basics.record import Record
+from scmlearn.basics.wording import nearest_name
 from scmlearn.data.rows import RawRows, category_code
 
 Scaling = Literal["reference", "declared", "none", "train"]
@@ -114,7 +115,8 @@ class Declarations:
         numeric = [name for name in rows.names if name not in texts]
         for name, (low, high) in self.ranges.items():
             if name not in numeric:
-                raise ValueError(f'ranges names "{name}", which is not a numeric feature')
+                like = "" if name in texts else nearest_name(name, numeric)
+                raise ValueError(f'ranges names "{name}", which is not a numeric feature{like}')
             if not -1e100 <= low <= high <= 1e100:
                 raise ValueError(f'ranges gives "{name}" {low} to {high}. Write [lowest, highest]')
         if unknown := sorted(set(self.categories) - texts):

@@ -13,6 +13,7 @@ from scmsweep.cli.output import note, show, show_json
 @click.argument("file", metavar="FILE_OR_DRAFT")
 @click.option("--model", "model_file", metavar="OUT.json", help="Save the certified model.")
 @click.option("--labels", metavar="FILE", help="The file of labels, if FILE has none.")
+@click.option("--anyway", is_flag=True, help="Certify a card that seems to have a mistake.")
 @options.assignments
 @options.as_json
 def command(
@@ -20,6 +21,7 @@ def command(
     file: str,
     model_file: str | None,
     labels: str | None,
+    anyway: bool,
     assignments: Sequence[str],
     as_json: bool,
 ) -> None:
@@ -41,7 +43,7 @@ def command(
     given = merged(
         options.gather_settings(assignments=assignments), nested({"data.labels": labels})
     )
-    found, notices = certified_on(open_predictor(card), file, options.read_options(given))
+    found, notices = certified_on(open_predictor(card), file, options.read_options(given), anyway)
     model, draft = Model(Predictor(found)), DraftFolder.at(file)
     note(notices)
     if model_file is not None:

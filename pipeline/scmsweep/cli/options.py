@@ -85,7 +85,14 @@ def gather_settings(
     **goal: float | None,
 ) -> dict[str, Any]:
     """The file's settings, overridden by the flags, and then by --set."""
-    from scmsweep.configuration.settings import merged, nested, parse_assignments, read_sweep_file
+    from scmsweep.cli.output import note
+    from scmsweep.configuration.settings import (
+        merged,
+        nested,
+        parse_assignments,
+        read_sweep_file,
+        taken_as_one,
+    )
 
     flags = {
         "data.label": label,
@@ -97,7 +104,9 @@ def gather_settings(
         "sweep.learners": None if learners is None else _listed(learners),
         **{f"goal.{key}": value for key, value in goal.items()},
     }
-    return merged(read_sweep_file(sweep_file), nested(flags), parse_assignments(assignments))
+    settings = merged(read_sweep_file(sweep_file), nested(flags), parse_assignments(assignments))
+    note(taken_as_one(assignments))
+    return settings
 
 
 def read_options(settings: dict[str, Any]) -> "ReadOptions":

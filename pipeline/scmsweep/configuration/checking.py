@@ -10,6 +10,11 @@ from pydantic_core import ErrorDetails
 from scmsweep.errors import InputError
 
 Checked = TypeVar("Checked", bound=BaseModel)
+_IN_WORDS_OF_TOML = {
+    "model_type": "it must be a table of keys",
+    "dict_type": "it must be a table, as in { name = … }",
+    "tuple_type": "it must be a list, in [ ]",
+}
 
 
 def checked(model: type[Checked], values: object, place: str) -> Checked:
@@ -39,8 +44,7 @@ def _explained(fault: ErrorDetails, model: type[BaseModel], place: str) -> str:
     if fault["type"] == "missing":
         return f"{key} is missing."
     reason = fault["msg"].removeprefix("Value error, ").replace("Input should", "it must")
-    if fault["type"] == "model_type":
-        reason = "it must be a table of keys"
+    reason = _IN_WORDS_OF_TOML.get(fault["type"], reason)
     reason += "" if reason.endswith((".", "?")) else "."
     if not parts and fault["type"] == "value_error":
         return f"{key}: {reason}" if key else reason

@@ -1,10 +1,19 @@
 """One run's checked configuration."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Sized
 from dataclasses import dataclass, replace
+from itertools import permutations
 from typing import Annotated, Any, Literal, Self, cast
 
-from pydantic import BaseModel, ConfigDict, Field, StrictBool, StringConstraints, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StrictBool,
+    StringConstraints,
+    model_validator,
+)
 
 from scmlearn.basics.field_types import Axis, Count, Number
 from scmlearn.basics.record import Record
@@ -34,6 +43,12 @@ Title = Annotated[str, StringConstraints(strip_whitespace=True, max_length=300)]
 Unit = Annotated[str, StringConstraints(strip_whitespace=True, max_length=30)]
 
 
+def _two_ends(value: object) -> object:
+    if not isinstance(value, Sized) or len(value) != 2:
+        raise ValueError("it must be [lowest, highest]")
+    return value
+
+
 class DataConfig(ReadOptions):
     model_config = ConfigDict(allow_inf_nan=False)
 
@@ -52,7 +67,7 @@ class DataConfig(ReadOptions):
     scaling: Scaling = Field(
         "reference", description='"reference", "declared", "none", or "train" (not certified)'
     )
-    ranges: dict[str, tuple[Number, Number]] = Field(
+    ranges: dict[str, Annotated[tuple[Number, Number], BeforeValidator(_two_ends)]] = Field(
         default_factory=dict, description="declared [lowest, highest] values of numeric columns"
     )
     ordered: Orders = Field(
@@ -143,6 +158,7 @@ class Config:
                     if name in keys.model_fields:
                         raise InputError(f'the key "{name}" needs its table: {table}.{name}.')
                 raise InputError(unknown("table of settings", name, known))
+        _require_own_tables(settings)
         data = checked(DataConfig, _with_builtin_defaults(settings.get("data", {})), "data")
         sweep = checked(SweepConfig, settings.get("sweep", {}), "sweep")
         if strangers := [name for name in sweep.learners if name not in kinds]:
@@ -273,6 +289,16 @@ class Config:
             "versions": self.versions.model_dump(mode="json") | {"searches": self._searches},
             **({OUTSIDE: outside} if outside else {}),
         }
+
+
+def _require_own_tables(settings: Mapping[str, Any]) -> None:
+    """[data] and [points] both speak of columns, and so are easily mixed up."""
+    keys = {"data": DataConfig.model_fields, Points.section: PointsSettings.model_fields}
+    for table, other in permutations(keys):
+        given = settings.get(table)
+        for key in given if isinstance(given, Mapping) else ():
+            if key not in keys[table] and key in keys[other]:
+                raise InputError(f'there is no key "{table}.{key}". Did you mean "{other}.{key}"?')
 
 
 def _with_builtin_defaults(data: object) -> object:

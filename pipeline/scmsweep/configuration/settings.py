@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
@@ -12,6 +13,8 @@ from scmsweep.reading import encoding_of
 
 Settings = dict[str, Any]
 MOST_SWEEP_FILE_BYTES = 4 * 2**20
+# No one value of these holds a comma, as a column's name, a label or a code for missing may.
+_PARTED_BY_COMMAS = re.compile(r"data\.ranges|points\.(cuts|codes)|sweep\.learners|grid\.")
 
 
 def read_sweep_file(file: str | os.PathLike[str] | None) -> Settings:
@@ -52,16 +55,31 @@ def parse_assignments(assignments: Iterable[str]) -> Settings:
         key, equals, value = assignment.partition("=")
         if not equals:
             raise InputError(f'--set needs KEY=VALUE, such as grid.v=5, and got "{assignment}".')
-        try:
-            parsed = tomllib.loads(f"value = {value}")["value"]
-        except (ValueError, RecursionError) as error:
-            if value.lstrip().startswith(("[", "{")):
-                raise InputError(
-                    f'--set {assignment}: the value is not TOML. Quote text in a list: ["a", "b"].'
-                ) from error
-            parsed = value
+        parsed = _toml_or_text(value)
+        if parsed == value and value.lstrip().startswith(("[", "{")):
+            raise InputError(
+                f'--set {assignment}: the value is not TOML. Quote text in a list: ["a", "b"].'
+            )
+        if parsed == value and "," in value and _PARTED_BY_COMMAS.match(key.strip()):
+            parsed = [_toml_or_text(part.strip()) for part in value.split(",")]
         settings = merged(settings, nested({key: parsed}))
     return settings
+
+
+def taken_as_one(assignments: Iterable[str]) -> Iterator[str]:
+    """Notices of values that may have been meant as lists, and that no later check would refuse."""
+    for key, _, value in (assignment.partition("=") for assignment in assignments):
+        is_text = "," in value and _toml_or_text(value) == value
+        if is_text and key.strip().startswith(("data.missing", "data.categories")):
+            several = json.dumps([part.strip() for part in value.split(",")], ensure_ascii=False)
+            yield f"{key} has the one value {value}. For several, write --set '{key}={several}'."
+
+
+def _toml_or_text(value: str) -> Any:
+    try:
+        return tomllib.loads(f"value = {value}")["value"]
+    except (ValueError, RecursionError):
+        return value
 
 
 def nested(dotted: Mapping[str, Any]) -> Settings:

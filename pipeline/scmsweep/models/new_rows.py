@@ -12,15 +12,16 @@ from scmlearn.data.preprocessing import CategoricalFeature, Feature
 from scmlearn.data.rows import RawRows, category_code
 from scmlearn.forms.legend import Legend
 from scmlearn.forms.ranges import RangeCheck
+from scmlearn.forms.tally import Item
 from scmlearn.measures.intervals import lowest_rate
 from scmsweep.errors import AbsentColumnError, InputError
+from scmsweep.models.cards.unmet import TELLING_ROWS, Unmet
 from scmsweep.models.seen import Seen, is_missing, short_codes
 from scmsweep.models.shares import Shift
-from scmsweep.reading import ReadOptions, name_key
+from scmsweep.reading import ReadOptions
 from scmsweep.text.phrases import quoted
 
 _MOST_NOTICES = 20
-_TELLING_ROWS = 100  # in fewer, a category is often absent by chance
 _GAPS_LEVEL = 0.01  # a rise in missing values must be too large for chance, at this level
 GROSS_PSI, _GROSS_LEVEL = 0.25, 1e-3  # the columns share the level
 
@@ -45,12 +46,14 @@ class Differences:
         seen: Seen | None,
         legend: Legend,
         note_shifts: bool = True,
-        is_card: bool = False,  # which names only the categories that score, and has seen no row
+        card: Sequence[Item] | None = None,
     ) -> None:
+        """A `card` has seen no row, and its items name only the categories that score."""
         self._features, self._seen, self._rows = features, seen, 0
         texts = [feature for feature in features if feature.type == "categorical"]
-        self._known = {} if is_card else {f.name: self._known_in(f) for f in texts}
-        self.unmet = _UnmetCategories(texts if is_card else [])
+        self._known = {f.name: self._known_in(f) for f in texts if card is None}
+        self.unmet = Unmet(card or (), legend)
+        self._is_card = card is not None
         self._missing, self._unseen = Counter[str](), Counter[str]()
         self._examples: dict[str, str] = {}
         self._ranges = RangeCheck(legend)
@@ -73,8 +76,8 @@ class Differences:
                     self._unseen[name] += len(unseen)
                     self._examples.setdefault(name, rows.texts[unseen[0]])
 
-    def notices(self) -> list[str]:
-        found = self._ranges.notices(quoted) + self.unmet.notices()
+    def notices(self, telling_rows: int = TELLING_ROWS) -> list[str]:
+        found = self._ranges.notices(quoted) + self.unmet.notices(telling_rows)
         found += [
             line
             for f in self._features
@@ -127,41 +130,11 @@ class Differences:
         if count <= most * self._rows:
             return
         if count == self._rows > 1 or lowest_rate(self._rows, count, _GAPS_LEVEL) > most:
+            caution = "" if self._is_card else " The certificate is for rows like training's."
             yield (
                 f"{quoted(feature.name)} is missing in {count:,} of {counted(self._rows, 'row')} "
-                f"({count / self._rows:.1%}){comparison}. The certificate is for rows like "
-                "training's."
+                f"({count / self._rows:.1%}){comparison}.{caution}"
             )
-
-
-class _UnmetCategories:
-    """The categories that a card names and no row has. A misspelt one would score in silence."""
-
-    def __init__(self, features: Sequence[CategoricalFeature]) -> None:
-        self._named = {feature.name: feature.categories for feature in features}
-        self._met = {name: set[str]() for name in self._named}
-        self._rows = 0
-
-    def add(self, rows: RawRows) -> None:
-        self._rows += len(rows)
-        for name, met in self._met.items():
-            met.update(rows.texts[code] for code in np.unique(rows.column(name)).tolist())
-
-    def misspelt(self) -> list[str]:
-        return [notice for notice, has_twin in self._unmet() if has_twin]
-
-    def notices(self) -> list[str]:
-        telling = self._rows >= _TELLING_ROWS
-        return [notice for notice, has_twin in self._unmet() if has_twin or telling]
-
-    def _unmet(self) -> Iterator[tuple[str, bool]]:
-        """A notice for each, and whether the table has it in another case or spacing."""
-        for column, named in self._named.items():
-            others = {name_key(text): text for text in sorted(self._met[column] - {*named})}
-            for name in sorted({*named} - self._met[column] - {""}):
-                twin = others.get(name_key(name))
-                notice = f"The card names {quoted(name)} in {quoted(column)}, which no row has"
-                yield notice + (f", but some have {quoted(twin)}." if twin else "."), bool(twin)
 
 
 @contextmanager

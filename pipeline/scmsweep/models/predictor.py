@@ -146,9 +146,8 @@ class Predictor:
             labelled=labelled,
             needed=needed,
         )
-        differences = Differences(
-            self.features, self.file.seen, self.legend, note_shifts, self.is_uncertified_card
-        )
+        card = getattr(self.form, "items", ()) if self.is_uncertified_card else None
+        differences = Differences(self.features, self.file.seen, self.legend, note_shifts, card)
         with columns_placed(self.places):
             first = next(batches)
         for batch, following in pairwise(chain([first], batches, [None])):

@@ -8,18 +8,18 @@ from scmlearn.forms import RiskCard
 from scmlearn.forms.risk_card import tier_words
 from scmsweep.models.cards.card import Card
 from scmsweep.models.cards.certifying import uncertified
-from scmsweep.models.cards.rows import Reader, Rows
-from scmsweep.models.drafts.folder import CARD, DraftFolder
+from scmsweep.models.cards.rows import Rows
+from scmsweep.models.drafts.certifying import plain_reader
+from scmsweep.models.drafts.folder import CARD, MODEL, DraftFolder
 from scmsweep.models.predictor import Predictor
-from scmsweep.reading import ReadOptions
 from scmsweep.text.commands import command
 
 
 def drafted_lines(draft: DraftFolder) -> list[str]:
     """Of the card as it was drafted, whatever has become of card.toml."""
-    card, path = Card.model_validate(draft.record.card), draft.folder.child(CARD).shown
+    card = Card.model_validate(draft.record.card)
     model = Predictor(uncertified(card))
-    rows = Reader(card.input, card.own_classes, None, ReadOptions()).rows_of(draft.training_part())
+    rows = plain_reader(card).rows_of(draft.training_part())
     assert isinstance(model.form, RiskCard)
     return [
         "",
@@ -31,6 +31,15 @@ def drafted_lines(draft: DraftFolder) -> list[str]:
         *_seen(model.form, rows),
         "",
         draft.state(),
+        *_next_steps(draft),
+    ]
+
+
+def _next_steps(draft: DraftFolder) -> list[str]:
+    if draft.folder.read(MODEL):
+        return [f"Next: {command('predict', draft.folder.shown, 'FILE')}"]
+    path = draft.folder.child(CARD).shown
+    return [
         f"Edit: {path}",
         f"Try it, as often as you like: {command('evaluate', path, draft.folder.shown)}",
         f"Then, once: {command('certify', path, draft.folder.shown)}",

@@ -66,6 +66,7 @@ def certify(
     labels: ArrayLike | None = None,
     columns: Sequence[str] | None = None,
     settings: Mapping[str, Any] | None = None,
+    anyway: bool = False,
 ) -> Model:
     """Give a card its promises, on rows that had no part in making it.
 
@@ -81,6 +82,8 @@ def certify(
         The names of a matrix's columns.
     settings : dict, optional
         How to read a file, as {"data.sheet": 2}.
+    anyway : bool, default=False
+        Certify a card that seems to have a mistake, such as a cut-off that no total reaches.
 
     Returns
     -------
@@ -91,19 +94,21 @@ def certify(
     if others := sorted(set(given) - {"data"}):
         raise InputError(f"certify reads only data.… settings, and {others[0]} is not one.")
     options = checked(ReadOptions, given.get("data", {}), "data")
-    file, notices = certified_on(model, as_data(data, labels, columns), options)
+    file, notices = certified_on(model, as_data(data, labels, columns), options, anyway)
     for notice in notices:
         warnings.warn(notice, stacklevel=2)
     return Model(Predictor(file))
 
 
-def certified_on(model: Predictor, data: Data, options: ReadOptions) -> tuple[ModelFile, list[str]]:
+def certified_on(
+    model: Predictor, data: Data, options: ReadOptions, anyway: bool
+) -> tuple[ModelFile, list[str]]:
     """The certified model, and notices."""
     with columns_placed(model.places):
         if (draft := DraftFolder.at(data)) is None:
-            return on_fresh_rows(card_of(model.file), data, options)
+            return on_fresh_rows(card_of(model.file), data, options, anyway)
         if given := options.model_fields_set:
             raise InputError(f"data.{min(given)} does not apply: a draft has read its table.")
         if draft.folder.read(MODEL) == dump_document(model.file):  # as in `certify RUN RUN`
             return model.file, []
-        return on_held_out_rows(card_of(model.file), draft)
+        return on_held_out_rows(card_of(model.file), draft, anyway)

@@ -68,6 +68,10 @@ def test_a_byte_order_mark_and_windows_line_ends_change_nothing(encoding, tmp_pa
         ('"confused"', '"urea"', ["line 12", "both as numbers and as categories"]),
         ('"confused"', '"died"', ["line 8", "is the label"]),
         ("at_most = 60", "at_most = 60, over = 2", ["[[points]] 5", "just one of"]),
+        ("at_most = 60", "at_mots = 60", ["condition 2 of all", 'Did you mean "at_most"']),
+        ("over = [7]", "under = 7", ["line 12", "at_least = [90] and points = [1, 0]"]),
+        ("[7]\npoints = [0, 1]", "7\npoints = 1", ["line 12", "points = [0, 1]"]),
+        ("all = [", "or = [", ["[[points]] 5", "Write any = ["]),
         ("cutoff = 3", 'cutoff = "3"', ["cutoff cannot be '3'"]),
         ("cutoff = 3", "", ["cutoff is missing"]),
         ("tiers = [2, 3]", "tiers = [3, 2]", ["tiers must rise"]),
@@ -89,6 +93,26 @@ def test_a_misspelt_category_and_a_tier_beyond_reach_are_told(table, tmp_path):
     assert 'but some have "yes"' in done("predict", card, table).stderr
     assert 'but some have "yes"' in refusal("certify", card, table)
     assert "tiers has no use for 9" in str(scmsweep.load_model(card))
+
+
+def test_any_scores_once_if_some_condition_holds(tmp_path):
+    start, end = CURB.index("# One point if either"), CURB.index('[[points]]\ncolumn = "age"')
+    low = '{ column = "systolic", under = 90 }, { column = "diastolic", at_most = 60 }'
+    text = f"{CURB[:start]}[[points]]\nany = [{low}]\npoints = 1\n{CURB[end:]}"
+    card = scmsweep.load_model(saved(tmp_path / "card.toml", text.replace("[7]", "7")))
+    again = scmsweep.load_model(saved(tmp_path / "again.toml", card.export("toml")))
+    for model in (card, again):
+        assert model.decision_function(pneumonia()).tolist() == curb(pneumonia()).tolist()
+
+
+def test_a_cut_in_another_unit_is_told_and_a_code_is_no_value(tmp_path):
+    text = CURB.replace("over = [7]", 'over = [0.5, 7, 19]\ncodes = { "99" = 0 }')
+    card = saved(tmp_path / "card.toml", text.replace("[0, 1]", "[1, 0, 1, 2]", 1))
+    rows = pneumonia().assign(urea=[1, 7, 12.5, 99] * 100)
+    told = done("predict", card, saved(tmp_path / "table.csv", rows)).stderr
+    assert 'cuts "urea" at 0.5, 19, but its values run from 1 to 12.5' in told
+    assert told.count("The card cuts") == 1
+    assert "cuts" not in done("predict", card, saved(tmp_path / "few.csv", rows[:5])).stderr
 
 
 def random_items(rng, width):

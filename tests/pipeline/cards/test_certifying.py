@@ -90,6 +90,13 @@ def test_more_classes_get_a_bound_on_the_error(tmp_path):
     done("report", tmp_path / "model.json", "--out", tmp_path / "page.html")
 
 
+def test_a_cutoff_that_no_total_reaches_is_refused_before_any_result(tmp_path):
+    card = saved(tmp_path / "card.toml", CURB.replace("cutoff = 3", "cutoff = 30"))
+    with pytest.raises(scmsweep.InputError, match="No total reaches 30"):
+        scmsweep.certify(card, pneumonia())
+    assert "No total reaches 30" in str(scmsweep.certify(card, pneumonia(), anyway=True))
+
+
 def test_a_positive_label_that_no_row_has_is_refused(tmp_path):
     card = saved(tmp_path / "card.toml", CURB.replace('"yes"\nnegative = "no"', '"dead"'))
     assert "no row has" in refusal("certify", card, saved(tmp_path / "table.csv", pneumonia()))

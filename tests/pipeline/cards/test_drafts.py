@@ -99,6 +99,31 @@ def test_a_card_that_was_made_from_the_held_out_rows_spends_nothing(draft):
     done("certify", draft / "card.toml", draft)
 
 
+def test_what_the_training_part_shows_to_be_amiss_is_told_before_the_rows_are_spent(draft):
+    mistakes = {
+        "No total reaches 30": ("cutoff = 3", "cutoff = 30"),
+        "tiers has no use for 9": ("tiers = [2, 3]", "tiers = [2, 9]"),
+        "a tier or a cut-off at 6 parts no rows": ("tiers = [2, 3]", "tiers = [2, 6]"),
+        'cuts "urea" at 19': ("over = [7]", "over = [19]"),
+        '"y" in "confused", which no row has': ("yes = 1", "y = 1"),
+        'higher totals speak against "no"': ('"yes"\nnegative = "no"', '"no"\nnegative = "yes"'),
+        "A missing value scores below": ("over = [7]", "over = [7]\nmissing = -1"),
+        "outside its declared range": ("over = [7]", "over = [7]\nrange = [10, 200]"),
+    }
+    for told, edit in mistakes.items():
+        assert told in refusal("certify", saved(Path("card.toml"), CURB.replace(*edit)), draft)
+    assert "still unread" in done("status", draft).stdout
+    first = answer("certify", "card.toml", draft, "--anyway")
+    assert answer("certify", "card.toml", draft) == first
+    assert "Then, once" not in done(*DRAFT, "--out", draft).stdout
+
+
+def test_a_warning_that_the_draft_gave_does_not_hold_up_its_card(draft):
+    drafted = done(*DRAFT, "--set", "data.ranges.age=50,80", "--out", "ranged")
+    assert "outside its declared range" in drafted.stderr
+    assert "outside its declared range" in done("certify", "ranged/card.toml", "ranged").stderr
+
+
 def test_resuming_restores_what_is_missing_and_keeps_the_edits(draft):
     saved(draft / "card.toml", CURB)
     (draft / "data/_held_out").write_bytes(b"damaged")

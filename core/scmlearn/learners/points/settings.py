@@ -71,9 +71,15 @@ def _as_category(value: object) -> object:
     return str(value) if isinstance(value, int | float) else value
 
 
+def _as_several(order: object) -> object:
+    """One category has no order, so a lone text is a list that lacks its brackets."""
+    return [name.strip() for name in order.split(",")] if isinstance(order, str) else order
+
+
 Cuts = dict[str, Annotated[Numbers, BeforeValidator(_as_cuts)]]
 Codes = dict[str, Annotated[tuple[float, ...] | dict[float, str], WrapValidator(_list_or_names)]]
-Order = Annotated[Axis[Annotated[str, BeforeValidator(_as_category)]], AfterValidator(_few)]
+Category = Annotated[str, BeforeValidator(_as_category)]
+Order = Annotated[Axis[Category], BeforeValidator(_as_several), AfterValidator(_few)]
 Orders = dict[str, Order]
 
 

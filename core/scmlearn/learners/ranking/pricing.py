@@ -27,7 +27,10 @@ def priced_imitations(sample: Sample, settings: PointsSettings) -> list[Priced]:
         informed_nats(prior, settings),
     )
     fits = [imitation.best(most) for most in range(1, settings.v + 1)]
-    tables = [whole_items(imitation, fit, (top,)) for fit in fits for top in COARSE_TOPS]
+    # The prior pays for no larger points on a code than on any other item.
+    tables = [
+        whole_items(imitation, fit, (top,), code_reach=1) for fit in fits for top in COARSE_TOPS
+    ]
     priced = []
     for items in dict.fromkeys(tables if imitation.required.any() else [(), *tables]):
         table, errors = with_fewest_errors(items, sample)

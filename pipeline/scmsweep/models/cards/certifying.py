@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from scmlearn.basics.wording import counted
+from scmlearn.basics.wording import ClassNames, counted
 from scmlearn.claims import claim_figures
 from scmlearn.data.draws import Role
 from scmlearn.data.rows import RawRows
@@ -80,7 +80,9 @@ def certified(card: Card, rows: Rows, occasion: Occasion) -> ModelFile:
     return ModelFile.of(_source(card), found, card.preprocessing, training, problem)
 
 
-def on_fresh_rows(card: Card, data: Data, options: ReadOptions) -> tuple[ModelFile, list[str]]:
+def on_fresh_rows(
+    card: Card, data: Data, options: ReadOptions, anyway: bool
+) -> tuple[ModelFile, list[str]]:
     """The model, and notices. Raise InputError if these rows cannot certify the card."""
     card, occasion = _with_options(card, options), Occasion(options)
     reader = occasion.reader(card)
@@ -88,6 +90,8 @@ def on_fresh_rows(card: Card, data: Data, options: ReadOptions) -> tuple[ModelFi
     require_new(card, data, options)
     _require_classes(card, rows)
     notices = [*rows.notices, *misfits(card, rows.raw)]
+    if not anyway:
+        require_no_doubts(unreachable(card))
     if strange := int((rows.labels == UNSEEN).sum()):
         notices.append(
             f"{counted(strange, 'row')} with none of the card's classes count as errors."
@@ -113,11 +117,26 @@ def require_new(card: Card, data: Data, options: ReadOptions, but: str | None = 
 
 def misfits(card: Card, raw: RawRows) -> list[str]:
     """Notices of rows that are not as the card expects. Raise InputError at a misspelt category."""
-    found = Differences(card.preprocessing.features, None, card.legend, is_card=True)
+    found = Differences(card.preprocessing.features, None, card.legend, card=card.items)
     found.add(raw)
     for notice in found.unmet.misspelt():
         raise InputError(f"{notice} Correct the card.")
-    return found.notices()
+    return found.notices(telling_rows=1)
+
+
+def unreachable(card: Card) -> list[str]:
+    """Sentences on the cut-offs and tiers that lie beyond every total."""
+    form, names = card.fitted.form, ClassNames(card.own_classes.names)
+    return [*form.never_changes(names), *_out_of_reach(card)] if isinstance(form, RiskCard) else []
+
+
+def require_no_doubts(found: Sequence[str]) -> None:
+    """A warning beside the result would come too late: the same rows certify no other card."""
+    if found:
+        raise InputError(
+            f"nothing is certified yet, since the card may have a mistake. {' '.join(found)} "
+            "Correct the card, or if it is as you mean it, add --anyway (anyway=True in Python)."
+        )
 
 
 def doubts(data: Data, reader: Reader) -> list[str]:

@@ -8,7 +8,14 @@ from itertools import pairwise
 from typing import Annotated, Any, Self
 
 import numpy as np
-from pydantic import AfterValidator, Field, StrictBool, StrictFloat, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    StrictBool,
+    StrictFloat,
+    model_validator,
+)
 
 from scmlearn.basics.record import Record
 from scmlearn.basics.wording import counted, written
@@ -21,8 +28,22 @@ from scmsweep.reading import Kind, Texts, as_category
 MOST_POINTS = 10_000
 Points = tuple[int, ...]  # one number, or with more than two classes one for each
 Name = Annotated[str, Field(min_length=1), AfterValidator(str.strip)]
-Cuts = Annotated[tuple[StrictFloat, ...], Field(max_length=1000)]
+Cuts = Annotated[
+    tuple[StrictFloat, ...],
+    Field(max_length=1000),
+    BeforeValidator(lambda cuts: cuts if isinstance(cuts, list | tuple) else [cuts]),
+]
 _TESTS = ("at_least", "over", "at_most", "under", "one_of", "none_of", "is_missing")
+_JOINED = 'Write {} = [{{ column = "a", over = 1 }}, {{ column = "b", under = 2 }}] and points = 1'
+_INSTEAD = {
+    "under": "For 1 point under 90, write at_least = [90] and points = [1, 0]",
+    "at_most": "For 1 point at 60 or less, write over = [60] and points = [1, 0]",
+    "one_of": "Give each its points, as in categories = { icu = 1 }",
+    "none_of": "Write categories = { icu = 0 } and otherwise = 1",
+    **dict.fromkeys(["is_missing", "or_missing"], "For a missing value, write missing = 1"),
+    **dict.fromkeys(["or", "either", "any_of"], _JOINED.format("any")),
+    **dict.fromkeys(["and", "both", "all_of"], _JOINED.format("all")),
+}
 
 
 class Described(Record):
@@ -63,8 +84,9 @@ class Question(Described):
 
     @model_validator(mode="after")
     def _asks_one_thing(self) -> Self:
-        if sum(getattr(self, test) is not None for test in _TESTS) != 1:
-            raise ValueError(f"each condition needs just one of {', '.join(_TESTS)}")
+        if (asked := sum(getattr(self, test) is not None for test in _TESTS)) != 1:
+            way = ". For both, write two conditions on the column" if asked else ""
+            raise ValueError(f"each condition needs just one of {', '.join(_TESTS)}{way}")
         if self.or_missing and self.condition.test not in (">", "<="):
             raise ValueError('or_missing goes with a cut. Among categories, "" is the missing one')
         return self
@@ -91,17 +113,28 @@ class Entry(Described):
     at_least: Cuts = ()
     over: Cuts = ()
     all: tuple[Question, ...] = ()
+    any: tuple[Question, ...] = Field((), max_length=20)
     points: Any = None
     categories: dict[str, Any] | None = None
     otherwise: Any = None
     missing: Any = None
     codes: dict[str, Any] = Field(default_factory=dict)  # their points, in place of their bands'
 
+    @model_validator(mode="before")
+    @classmethod
+    def _is_not_a_condition(cls, given: object) -> object:
+        """A condition's keys are easily taken for an entry's."""
+        for key in given if isinstance(given, dict) else ():
+            if way := _INSTEAD.get(key):
+                raise ValueError(f"{key} is not a key of an entry. {way}")
+        return given
+
     @model_validator(mode="after")
     def _is_of_one_kind(self) -> Self:
         given = self.model_fields_set
-        if self.all:
-            kind, needed, allowed = "all", {"all", "points"}, set[str]()
+        if self.all or self.any:
+            kind = "all" if self.all else "any"
+            needed, allowed = {kind, "points"}, set[str]()
         elif self.categories is not None:
             kind, needed = "categories", {"column", "categories"}
             allowed = {"title", "unit", "order", "otherwise", "missing"}
@@ -134,26 +167,33 @@ class Entry(Described):
             return [(self.column, "numeric" if self.categories is None else "categorical")]
         return [
             (each.column, "categorical" if each.condition.test in ("in", "not in") else "numeric")
-            for each in self.all
+            for each in self.all or self.any
         ]
 
     def descriptions(self) -> list[tuple[str, dict[str, Any]]]:
         """Each column, and the fields of its `About`. Raise ValueError at a mistake."""
         if self.column is None:
-            return [(each.column, each.said) for each in self.all]
+            return [(each.column, each.said) for each in self.all or self.any]
         codes = dict.fromkeys(map(_code, self.codes), "") | self.said.get("codes", {})
         return [(self.column, self.said | ({"codes": codes} if codes else {}))]
 
     def items(self, width: int) -> list[Item]:
         """`width` numbers make up a line's points. Raise ValueError at a mistake."""
         if self.column is None:
-            conditions = tuple(each.condition for each in self.all)
-            found = [Item(conditions=conditions, points=points_of(self.points, width, "points"))]
+            points = points_of(self.points, width, "points")
+            found = [Item(conditions=each, points=points) for each in self._ways_to_hold()]
         elif self.categories is None:
             found = list(self._band_items(self.column, width))
         else:
             found = list(self._category_items(self.column, self.categories, width))
         return [item for item in found if any(item.points)]
+
+    def _ways_to_hold(self) -> list[tuple[Condition, ...]]:
+        """No row meets two of them: of `any`, a condition counts only if the earlier ones fail."""
+        asked = [each.condition for each in self.all or self.any]
+        if self.all:
+            return [tuple(asked)]
+        return [(*map(Condition.negated, asked[:place]), each) for place, each in enumerate(asked)]
 
     def _band_items(self, column: str, width: int) -> Iterator[Item]:
         """A step for each cut, outwards from a band that scores nothing if there is one."""
@@ -161,7 +201,8 @@ class Entry(Described):
         if not isinstance(self.points, list) or len(self.points) != len(cuts) + 1:
             raise ValueError(
                 f"points must be a list of {len(cuts) + 1}, one for each band from the lowest up, "
-                f"since at_least and over give {counted(len(cuts), 'cut')}. It is {self.points!r}"
+                f"since at_least and over give {counted(len(cuts), 'cut')}. It is {self.points!r}. "
+                "For 1 point over 7, say, write over = [7] and points = [0, 1]"
             )
         bands = [points_of(each, width, "points") for each in self.points]
         missing = points_of(self.missing, width, "missing")

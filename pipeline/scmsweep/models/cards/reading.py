@@ -9,7 +9,7 @@ from typing import Any
 from scmsweep.configuration.checking import checked
 from scmsweep.errors import InputError
 from scmsweep.models.cards.card import Card, with_open_ends
-from scmsweep.models.cards.entries import Entry
+from scmsweep.models.cards.entries import Entry, Question
 from scmsweep.models.model_file import FromCard
 from scmsweep.reading import encoding_of
 from scmsweep.text.phrases import quoted
@@ -56,6 +56,7 @@ def _checked(
     for entry, place in zip(entries, places, strict=True):
         with _at(place):
             _require_own_keys(entry)
+            _require_conditions(entry)
             checked(Entry, entry, "")
     with _at(name):
         if isinstance(given, dict):
@@ -80,6 +81,17 @@ def _require_own_keys(entry: object) -> None:
             raise ValueError(
                 f"{key} is a key of the whole card. Move it above the first [[points]]"
             )
+
+
+def _require_conditions(entry: object) -> None:
+    """One by one, so that a mistake names which."""
+    for key, asked in entry.items() if isinstance(entry, dict) else ():
+        if key in ("all", "any") and isinstance(asked, list):
+            for number, question in enumerate(asked, 1):
+                with _at(f"condition {number} of {key}"):
+                    if not isinstance(question, dict):
+                        raise ValueError('write it as a table, such as { column = "a", over = 1 }')
+                    checked(Question, question, "")
 
 
 def _place(name: str, entries: list[Any], index: int, lines: Sequence[int]) -> str:

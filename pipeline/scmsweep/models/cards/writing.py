@@ -200,7 +200,7 @@ def as_toml(card: Card) -> str:
 def _lines(keys: dict[str, Any], remarks: dict[str, str]) -> Iterator[str]:
     for key, value in sorted(keys.items(), key=lambda pair: pair[0] != "column"):
         text = _value(value)
-        if key == "all":
+        if key in ("all", "any"):
             asked = ({"column": question["column"]} | question for question in value)
             text = "[\n" + "".join(f"  {_value(question)},\n" for question in asked) + "]"
         yield _remarked(f"{_key(key)} = {text}", remarks.get(key))

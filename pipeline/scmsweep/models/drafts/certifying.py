@@ -1,7 +1,12 @@
 """Certify one card on a draft's held-out rows."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
+from scmlearn.certificates.betting import observed_auc
+from scmlearn.forms import RiskCard
+from scmlearn.forms.missing_points import missing_warnings
 from scmsweep.errors import InputError
 from scmsweep.models.cards.card import Card
 from scmsweep.models.cards.certifying import (
@@ -10,6 +15,8 @@ from scmsweep.models.cards.certifying import (
     file_form,
     misfits,
     require_new,
+    require_no_doubts,
+    unreachable,
 )
 from scmsweep.models.cards.rows import Reader, Rows, draft_parts
 from scmsweep.models.cards.writing import as_toml, group_of, reading_of
@@ -19,25 +26,27 @@ from scmsweep.reading import ReadOptions, name_key
 from scmsweep.storage.claims import claim_for_good
 from scmsweep.storage.documents import dump_document
 from scmsweep.storage.provenance import Provenance
-from scmsweep.text.phrases import quoted
+from scmsweep.text.phrases import listed, quoted
 
 _AS = {"numeric": "numbers: give at_least or over", "categorical": "categories: give categories"}
 
 
-def on_held_out_rows(card: Card, draft: DraftFolder) -> tuple[ModelFile, list[str]]:
+def on_held_out_rows(card: Card, draft: DraftFolder, anyway: bool) -> tuple[ModelFile, list[str]]:
     """The model, and notices. A card that is refused spends nothing.
 
     No figure from the held-out rows is written or returned until the folder is this card's.
     """
     training = draft.record.training
     card = _as_the_draft_reads(card, training)
-    reader = Reader(card.input, card.own_classes, None, ReadOptions())
+    reader = plain_reader(card)
     known = reader.rows_of(draft.training_part())
     _require_features(card, training)
     if len(np.unique(known.labels)) < 2:
         raise InputError("the card's classes do not part the draft's rows. Check their spelling.")
     notices = misfits(card, known.raw)
     is_its_own = _has_certified(draft, card)
+    if not (is_its_own or anyway):
+        require_no_doubts(_new_doubts(card, known, draft))
 
     held_out = draft.frame(HELD_OUT)
     ungrouped = Card.model_validate(card.document | {"group": None})
@@ -51,6 +60,43 @@ def on_held_out_rows(card: Card, draft: DraftFolder) -> tuple[ModelFile, list[st
             raise _spent(draft)
         draft.folder.write(MODEL, dump_document(model))
     return model, notices
+
+
+def plain_reader(card: Card) -> Reader:
+    """For a draft's stored rows, which are one of each group already."""
+    return Reader(card.input, card.own_classes, None, ReadOptions())
+
+
+def _new_doubts(card: Card, known: Rows, draft: DraftFolder) -> list[str]:
+    """Those that the card as it was drafted does not share, and so came with the editing."""
+    if not (found := list(_doubts(card, known))):
+        return []
+    drafted = Card.model_validate(draft.record.card)
+    shared = set(_doubts(drafted, plain_reader(drafted).rows_of(draft.training_part())))
+    return [doubt for doubt in found if doubt not in shared]
+
+
+def _doubts(card: Card, known: Rows) -> Iterator[str]:
+    """All that looks wrong from the card and the training part."""
+    form = card.fitted.form
+    yield from misfits(card, known.raw)
+    yield from (each.replace("Warning: a", "A", 1) for each in missing_warnings(form, card.legend))
+    yield from (beyond := unreachable(card))
+    if not isinstance(form, RiskCard):
+        return
+    totals, positive = form.score(known.raw), known.labels == 1
+    least, most = int(totals.min()), int(totals.max())
+    idle = [str(edge) for edge in sorted({*form.tiers, *form.cutoffs}) if not least < edge <= most]
+    if idle and not beyond:
+        yield (
+            f"In the training part, totals run from {least} to {most}, so a tier or a cut-off at "
+            f"{listed(idle)} parts no rows."
+        )
+    if (auc := observed_auc(totals[positive], totals[~positive])) < 0.5:
+        yield (
+            f"In the training part its AUC is {auc:.3f}, so higher totals speak against "
+            f"{quoted(card.own_classes.names[1])}."
+        )
 
 
 def _has_certified(draft: DraftFolder, card: Card) -> bool:

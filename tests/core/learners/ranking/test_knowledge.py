@@ -134,6 +134,16 @@ def test_a_code_has_its_own_points_outside_the_direction(code):
     assert coded > measured[-1] if own > 0 else coded < measured[0]
 
 
+def test_a_code_above_many_steps_can_still_score_like_the_lowest_values():
+    rng = np.random.default_rng(0)
+    age = np.where(rng.random(3000) < 0.1, 999, rng.integers(0, 80, 3000))
+    y = np.where(age == 999, -3, (age - 40) / 12) + rng.logistic(size=3000) > 0
+    tally = searched({"age": age}, y, monotone=True, codes={"age": [999]})
+    young, middling, old, coded = points_along(tally, "age", [0, 25, 79, 999])
+    assert coded < middling < old
+    assert old - young > 20
+
+
 def test_a_category_in_the_order_that_training_lacks_scores_between_its_neighbours():
     grade = np.repeat([0, 1, 3, 4], 200)
     y = grade - 2 + np.random.default_rng(0).logistic(size=800) > 0
