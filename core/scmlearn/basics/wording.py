@@ -13,7 +13,7 @@ from scmlearn.basics.arrays import Value
 _BARE = re.compile(r"[-+.,\d]+|.|yes|no|true|false", re.IGNORECASE)
 # Categories that are spelt like a card's own words, and so are put in quotes.
 _LIKE_A_CARDS_WORDS = re.compile(
-    r"\(?(?:(?:not |.* or )?missing|anything else.*)\)?", re.IGNORECASE
+    r"\(?(?:(?:not |.* or )?missing|(?:or )?anything else.*)\)?", re.IGNORECASE
 )
 
 

@@ -96,7 +96,10 @@ class Claim(Record, ABC):
         """What is promised. It follows "With 95% confidence," and ends with a full stop."""
 
     def table(self, words: "Wording") -> list[tuple[str, ...]]:
-        """A header and rows that go below the sentence, if it has many bounds."""
+        """A header and rows that go below the sentence, if it has many bounds.
+
+        The header may go on into a second row, whose first cell is empty.
+        """
         return []
 
     def evidence(self, words: "Wording") -> str:

@@ -76,7 +76,8 @@ class CutoffRates(HeldOutClaim):
             )
             for each in self.cutoffs
         ]
-        return [("cut-off", "seen flagged", *RATES.values()), *lines]
+        header = ("cut-off", "flagged", *RATES.values())
+        return [header, ("", "as seen", *["at least"] * len(RATES)), *lines]
 
     def limits(self, new: Answers) -> Sequence[Limit]:
         """Those of the cut-off in use come first."""

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from scmlearn.forms.tally import Item
 
 CODES_STAND_ALONE = "A code scores its own line, and not that of the band in which it lies."
+_MOST_OTHERS = 12  # categories that are named beside "anything else"
 
 
 def printed_factors(items: Sequence["Item"], legend: Legend) -> list[Factor]:
@@ -31,8 +32,22 @@ def printed_factors(items: Sequence["Item"], legend: Legend) -> list[Factor]:
             bands = codes and (*factor.bands[:-1], *codes, factor.bands[-1])
         else:
             bands = tuple(_ordered_bands(name, own, about.order)) if about.order else ()
-        printed.append(replace(factor, bands=bands, in_full=True) if bands else factor)
+        whole = replace(factor, bands=bands, in_full=True) if bands else factor
+        printed.append(_with_the_rest_named(whole, legend.categories(name)))
     return printed
+
+
+def _with_the_rest_named(factor: Factor, known: Sequence[str]) -> Factor:
+    """A reader looks for a case's category by name, so the last band lists those that it takes."""
+    *bands, last = factor.bands
+    if factor.is_joined or last.conditions[0].test != "not in":
+        return factor
+    named = last.conditions[0].categories
+    rest = [name for name in known if name and name not in named]
+    if not 0 < len(rest) <= _MOST_OTHERS:
+        return factor
+    words = f"{written_set(rest if '' in named else [*rest, ''])}, or anything else"
+    return replace(factor, bands=(*bands, replace(last, words=words)))
 
 
 def about_codes(printed: Sequence[Factor]) -> list[str]:

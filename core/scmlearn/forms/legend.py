@@ -1,7 +1,7 @@
 """What the user has said of a model's columns. It changes the model's words, and no answer."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypeVar, cast
@@ -10,7 +10,7 @@ from pydantic import Field
 
 from scmlearn.basics.record import Record
 from scmlearn.basics.wording import written
-from scmlearn.data.preprocessing import CategoricalFeature, NumericFeature
+from scmlearn.data.preprocessing import CategoricalFeature, Feature, NumericFeature
 
 LONGEST_HEADING = 48  # a longer title, such as a survey's question, is printed below the model
 RecordT = TypeVar("RecordT", bound=Record)
@@ -35,9 +35,14 @@ class Legend:
     """By column. It lists all those of one model, so that no two of them share a heading."""
 
     columns: Mapping[str, About] = field(default_factory=dict)
+    features: Sequence[Feature] = ()  # as training met them, for their categories
 
     def __getitem__(self, column: str) -> About:
         return self.columns.get(column) or About()
+
+    def categories(self, column: str) -> tuple[str, ...]:
+        own = (f for f in self.features if f.name == column and isinstance(f, CategoricalFeature))
+        return next((feature.categories for feature in own), ())
 
     def heading(self, column: str) -> str:
         """Its title or else its name, and its unit."""

@@ -31,7 +31,7 @@ def legend_of(training: Provenance, columns: Iterable[str]) -> Legend:
             range=data.ranges.get(name),
             order=data.ordered.get(name, points.ordered.get(name, ())),
         )
-    return Legend(about)
+    return Legend(about, [each for each in training.preprocessing.features if each.name in about])
 
 
 def settings_for(legend: Legend) -> dict[str, Any]:

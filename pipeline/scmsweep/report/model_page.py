@@ -9,7 +9,7 @@ from scmsweep.models.predictor import Predictor
 from scmsweep.report.model.case_form import case_form
 from scmsweep.report.model.diagram import answers, diagram
 from scmsweep.report.model.direction import with_names_isolated
-from scmsweep.report.model.risks import risks_of
+from scmsweep.report.model.risks import risks_of, with_one_header
 from scmsweep.report.model.words import with_short_classes, words_of
 from scmsweep.report.page import Page, render
 
@@ -17,7 +17,7 @@ from scmsweep.report.page import Page, render
 def model_page(model: Predictor, name: str) -> Page:
     file, promise = model.file, with_short_classes(model.file.promise)
     values, sentences = front_of(model, promise), promise.sentences()
-    tables = [claim.table(promise.words) for claim in promise.claims] or [[]]
+    tables = [with_one_header(claim.table(promise.words)) for claim in promise.claims] or [[]]
     claimed = list(zip(sentences, tables, strict=False))
     html = render(
         "lone_model.html",

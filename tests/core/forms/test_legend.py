@@ -7,6 +7,7 @@ import pytest
 
 from scmlearn.basics.arrays import Words
 from scmlearn.basics.wording import ClassNames
+from scmlearn.data.preprocessing import CategoricalFeature
 from scmlearn.data.rows import RawRows
 from scmlearn.fitted import Fitted
 from scmlearn.forms import Rules, Tally, WeightedSum
@@ -77,6 +78,20 @@ def test_a_card_has_titles_a_line_for_each_code_and_categories_in_order():
         "and (Grade is top) +1 otherwise 0",
         "A code scores its own line, and not that of the band in which it lies.",
     ]
+
+
+@pytest.mark.parametrize(
+    ("known", "last"),
+    [
+        (["a", "b", "c", "d"], "c, d, (missing), or anything else"),
+        (["", "a", "b"], "anything else, or (missing)"),
+        (list("abcdefghijklmnopq"), "anything else, or (missing)"),
+    ],
+)
+def test_the_last_band_names_a_few_categories_that_training_saw(known, last):
+    items = [Item(conditions=[among("g", name)], points=[p]) for name, p in [("a", 1), ("b", 2)]]
+    (factor,) = printed_factors(items, Legend({}, [CategoricalFeature(name="g", categories=known)]))
+    assert [band.words for band in factor.bands] == ["b", "a", last]
 
 
 @pytest.mark.parametrize("legend", [LEGEND, NO_LEGEND])

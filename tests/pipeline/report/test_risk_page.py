@@ -31,6 +31,7 @@ def test_the_tiers_the_cutoffs_and_the_form(visit, tmp_path):
     found, right = map(share, re.findall(r"least ([\d.]+%) of", page.inner_text("#verdict")))
     assert 0 <= at["sensitivity"] - found < 0.001
     assert 0 <= at["ppv"] - right < 0.001
+    assert "sensitivity at least" in page.inner_text(".cutoffs thead").lower()
     for line, at in zip(cells(page, ".cutoffs tbody tr"), winner["cutoffs"], strict=True):
         assert line[0].removesuffix(" *") == str(at["cutoff"]).replace("-", "−")
         assert at["sensitivity"] - 0.001 < share(line[2]) <= at["sensitivity"]

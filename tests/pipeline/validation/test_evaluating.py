@@ -53,6 +53,21 @@ def test_a_model_that_does_not_aim_at_few_errors_leads_with_what_it_aims_at(risk
     assert "at the cut-off in use: a total of" in str(risk.evaluate(NEW))
 
 
+@pytest.mark.parametrize("tiers", ["", "tiers = [1, 2]"])
+def test_a_card_is_evaluated_in_text_and_on_a_page(tiers, command, tmp_path):
+    card, model = tmp_path / "card.toml", tmp_path / "model.json"
+    card.write_text(
+        f'label = "outcome"\npositive = "yes"\nnegative = "no"\ncutoff = 1\n{tiers}\n'
+        '[[points]]\ncolumn = "age"\nover = [60, 75]\npoints = [0, 1, 2]\nmissing = 0'
+    )
+    scmsweep.certify(card, admissions(400, 7)).save(model)
+    for file, promise in ((card, "Not certified"), (model, "no other card was tried")):
+        text = command("evaluate", NEW, "--out", tmp_path / "page.html", model=file).stdout
+        assert promise in " ".join(text.split())
+        assert promise in (tmp_path / "page.html").read_text("utf-8")
+        assert ("risk in each tier" in text) == bool(tiers)
+
+
 def test_a_cost_is_kept_or_broken(tmp_path):
     settings = QUICK | {"goal.false_negative_cost": 5, "points.v": 3}
     model = run_without_ray(admissions(800, 0), tmp_path, settings).select("goal").model

@@ -52,9 +52,9 @@ def verdicts_of(
 
 
 def tiers_of(form: Form, claims: Sequence[Claim], answers: Answers) -> list[TierFigures]:
-    if not isinstance(form, RiskCard) or not (form.tiers or claims):
-        return []
     promised = next((claim.tiers for claim in claims if isinstance(claim, TierRisks)), None)
+    if not isinstance(form, RiskCard) or not (form.tiers or promised):
+        return []
     counts, tiers = answers.by_score, []
     for place, (start, end) in enumerate(pairwise([None, *form.tiers, None])):
         own = form.tiers_of(counts.scores) == place + 1

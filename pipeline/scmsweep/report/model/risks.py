@@ -58,13 +58,20 @@ def risks_of(model: Predictor, promise: Promise) -> Risks | None:
     return Risks(
         tiers=[DrawnTier(tier, *line[1:]) for tier, line in lines],
         top=max(math.ceil(10 * max(tier.high for tier in tiers.tiers)), 1) / 10,
-        cutoffs=rates.table(words),
+        cutoffs=with_one_header(rates.table(words)),
         in_use=[each.cutoff for each in rates.cutoffs].index(rates.in_use),
         about_in_use=_in_use_words(rates, words.positive),
         about_tiers=tiers.sentence(words),
         about_cutoffs=rates.sentence(words),
         estimates=_estimates(card),
     )
+
+
+def with_one_header(table: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
+    """A claim's table for a page, which wraps a long header by itself."""
+    if len(table) < 2 or table[1][0]:
+        return table
+    return [tuple(" ".join(cells).strip() for cells in zip(*table[:2], strict=True)), *table[2:]]
 
 
 def _in_use_words(rates: CutoffRates, positive: str) -> str:
