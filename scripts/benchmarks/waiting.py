@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -66,10 +67,13 @@ class Watched:
 
 
 def watched(command: Sequence[object]) -> Watched:
-    started, pipe = time.time(), subprocess.PIPE
-    with subprocess.Popen(list(map(str, command)), stdout=pipe, stderr=pipe, text=True) as process:
-        lines = [(time.time(), line) for line in process.stderr or ()]
-        stdout, ended = process.communicate()[0], time.time()
+    started, words = time.time(), list(map(str, command))
+    with tempfile.TemporaryFile("w+") as out:  # a pipe would fill up while stderr is being read
+        with subprocess.Popen(words, stdout=out, stderr=subprocess.PIPE, text=True) as process:
+            lines = [(time.time(), line) for line in process.stderr or ()]
+        ended = time.time()
+        out.seek(0)
+        stdout = out.read()
     if process.returncode:
         raise RuntimeError(f"{command} failed:\n{''.join(line for _, line in lines)}")
     silences = np.diff([started, *(when for when, _ in lines), ended])
