@@ -180,7 +180,9 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[
         self.winner_, self.seed_, self.certificate_ = winner.row, protocol.seed, winner.certificate
         self.compression_rows_ = np.array([row.row for row in self._classifier.compression], int)
         self.reference_rows_ = problem.roles.rows(Role.REFERENCE)
-        self._legend = Legend({n: self._about(n) for n in sorted(self._fitted.form.columns)})
+        about = {name: self._about(name) for name in sorted(self._fitted.form.columns)}
+        features = decoded.candidate.preprocessing.features
+        self._legend = Legend(about, [each for each in features if each.name in about])
         self._band_counts = band_counts(self._fitted.form, problem, self._legend)
         self.equivalent_: list[dict[str, Any]] = []
         if isinstance(rows := problem.raw, BitRows):

@@ -67,7 +67,7 @@ def mixed(classes, rows=900):
 
 def applies(words, value):
     """Whether a printed band takes a value, or None for "anything else"."""
-    if words.startswith("anything else"):
+    if "anything else" in words:
         return None
     if words.startswith("anything but "):
         return not applies(words.removeprefix("anything but "), value)
