@@ -98,7 +98,7 @@ class Sql(Language):
         if self.untyped and column.kind == "flag":
             tests = [f"COALESCE({cell}, '') {'=' if wanted else '<>'} ''"]
         elif self.untyped:  # only a text that is a number equals its own cast
-            given, cell = cell, self._stored(column)
+            given, cell = self._without_unit(column), self._stored(column)
             tests = [*tests, f"{given} <> {cell}"] if wanted else [f"{given} = {cell}"]
         if codes := ", ".join(map(self._short, column.missing_numbers)):
             tests.append(f"{cell} {negation}IN ({codes})")
@@ -233,10 +233,16 @@ class Sql(Language):
     def _stored(self, column: Input) -> str:
         cell = self._name(column.stored_name)
         if column.kind != "flag":
-            return f"CAST({cell} AS NUMERIC)" if self.untyped else cell
+            return f"CAST({self._without_unit(column)} AS NUMERIC)" if self.untyped else cell
         if self.untyped:
             cell = f"REPLACE(LOWER({cell}), 'true', '1')"
         return self._sql(exp.cast(exp.var(cell), "int"))
+
+    def _without_unit(self, column: Input) -> str:
+        """For SQLite. Trimming a stored number would round it to 15 digits."""
+        cell, signs = self._name(column.stored_name), self.text(f" {column.unit}")
+        trimmed = self.when(f"TYPEOF({cell}) = 'text'", f"TRIM({cell}, {signs})", cell)
+        return trimmed if column.unit else cell
 
     def _double(self, value: str) -> str:
         if self.dialect is None:

@@ -91,5 +91,7 @@ def test_a_percentage_is_taken_as_each_target_holds_it(tmp_path):
     share = RNG.integers(0, 999, 200) / 10
     table = pd.DataFrame({"share": [f"{each}%" for each in share], "outcome": share > 40})
     model = model_of(table, tmp_path)
-    assert in_python(table, [model.export("python")]) == [list(model.predict(table).astype(str))]
+    expected, sql = [list(model.predict(table).astype(str))], model.export("sql", dialect="sqlite")
+    assert in_python(table, [model.export("python")]) == expected
+    assert in_sqlite(table, [sql]) == in_sqlite(table.assign(share=share), [sql]) == expected
     assert "[@[share]]*100" in model.export("excel")
