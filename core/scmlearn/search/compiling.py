@@ -25,7 +25,8 @@ def rehearsals(learner: AnyLearner, problem: Problem, *, on_half: bool) -> list[
     searches = [search_in_run(learner, each.aim, problem.protocol) for each in tracks if on_half]
     if own := [search for search in searches if search.has_own_kernels]:
         known = problem.roles.role != Role.TEST
-        few = [np.flatnonzero(known & (problem.labels == code))[:ROWS] for code in (0, 1)]
+        codes = range(min(problem.terms.classes, 3))  # two classes would call other kernels too
+        few = [np.flatnonzero(known & (problem.labels == code))[:ROWS] for code in codes]
         part = TrainingPart.on(problem, np.sort(np.concatenate(few)))
         return [partial(search, part.sample) for search in own if part.can_train]
     sample = problem.sample(most=ROWS)

@@ -183,6 +183,7 @@ UNFELT = {
     "conditions.subsample": {"RARE_SHARE": 0.25},
     "points.finishing": {"POINT_CHARGE": 0.03, "RIVALS": 6},
     "points.fitting": {"STRONGEST_RIDGE": 2, "PINNING_RIDGE": 1e9},
+    "points.learner": {"FEW_ROWS": 500},
     "points.search": {"EXPANSIONS_PER_SIZE": 2, "PATIENCE": 4, "LEAST_GAIN": 0.05}
     | {"MOST_COLUMNS": 200, "MOST_JOINED_COLUMNS": 40, "MANY_CELLS": 60_000}
     | {"JOINING_SHARE": 0.02, "JOINING_MARGIN": 2},

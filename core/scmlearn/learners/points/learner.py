@@ -16,8 +16,17 @@ from scmlearn.learners.points.training import searched_rows
 from scmlearn.learners.proposing import HalfSearch, Proposal
 from scmlearn.learners.protocol import Learner, Mismatch, Trained
 from scmlearn.learners.ranking.pricing import informed_nats, priced_imitations
-from scmlearn.learners.ranking.search import ranking_block, ranking_table, with_fewest_errors
+from scmlearn.learners.ranking.search import (
+    at_even_odds,
+    ranking_block,
+    ranking_table,
+    with_fewest_errors,
+)
 from scmlearn.learners.traits import Needs, Traits
+
+# On so few training rows a fit to the labels is noisy, and the teacher's imitation often errs less.
+FEW_ROWS = 500
+RANKING_STAKE = 3  # against the direct table's 1
 
 
 class _FreeTableSearch(HalfSearch["Points"]):
@@ -39,11 +48,28 @@ class _RankingSearch(HalfSearch["Points"]):
         return [ranking_block(shape, self.learner.settings)]
 
 
-class _RankingForGoals(_FreeTableSearch):
-    """Version 2. For the fewest errors it is version 1."""
+class _AlsoRanking(_FreeTableSearch):
+    """Version 2. The table that ranks serves the goals, and is a second candidate on few rows."""
+
+    def __call__(self, sample: Sample) -> list[Proposal]:
+        [direct] = super().__call__(sample)
+        if not self._ranks_too(sample.shape):
+            return [direct]
+        assert isinstance(direct.classifier, TableOfPoints)
+        items = ranking_table(sample, self.learner.settings).tally.items
+        if items == direct.classifier.tally.items or not (table := at_even_odds(items, sample)):
+            return [direct]
+        return [direct, Proposal(table, {"v": table.size}, RANKING_STAKE)]
 
     def for_goal(self) -> HalfSearch["Points"]:
         return _RankingSearch(self.learner)
+
+    def blocks(self, shape: Shape) -> list[Block]:
+        ranking = [ranking_block(shape, self.learner.settings)] if self._ranks_too(shape) else []
+        return super().blocks(shape) + ranking
+
+    def _ranks_too(self, shape: Shape) -> bool:
+        return shape.classes == 2 and shape.m <= FEW_ROWS and not self.learner.settings.shapes_bands
 
 
 class Points(Learner[PointsSettings, TableOfPoints]):
@@ -54,7 +80,7 @@ class Points(Learner[PointsSettings, TableOfPoints]):
     traits = Traits(
         term="condition", many_classes=True, scores_finely=True, uses_scaling=False, stake=8
     )
-    searches = (_FreeTableSearch, _RankingForGoals)
+    searches = (_FreeTableSearch, _AlsoRanking)
 
     def needs(self) -> Needs:
         settings, directed = self.settings, bool(self.settings.directions)

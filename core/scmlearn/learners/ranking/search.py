@@ -1,10 +1,13 @@
 """A half's table: the teacher's imitation at its full size, with the roundest cuts."""
 
+import math
+
 import numpy as np
 
 from scmlearn.basics.arrays import IntArray
 from scmlearn.certificates.betting import observed_auc
 from scmlearn.data.sample import Sample, Shape
+from scmlearn.forms.risk_card import RiskCurve
 from scmlearn.forms.tally import Item, Tally
 from scmlearn.learners.grid import Block
 from scmlearn.learners.points.finishing import direct_table
@@ -82,6 +85,18 @@ def with_fewest_errors(items: tuple[Item, ...], sample: Sample) -> tuple[TableOf
     best = np.flatnonzero(errors == errors.min())
     tally = Tally(items=items, cutoff=cutoffs[int(best[(len(best) - 1) // 2])])
     return TableOfPoints(tally=tally), int(errors.min())
+
+
+def at_even_odds(items: tuple[Item, ...], sample: Sample) -> TableOfPoints | None:
+    """The table that says yes where its estimated risk is above a half.
+
+    On few rows that cut-off is steadier than the one that errs least. None if it parts no rows.
+    """
+    totals = _totals(items, sample)
+    curve = RiskCurve.fitted(totals, sample.labels[: sample.m])
+    cutoff = math.floor(-curve.intercept / curve.slope) if curve.slope else int(totals.max())
+    parts = totals.min() <= cutoff < totals.max()
+    return TableOfPoints(tally=Tally(items=items, cutoff=cutoff)) if parts else None
 
 
 def _misordered(items: tuple[Item, ...], sample: Sample) -> float:

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
 from scmlearn.basics.arrays import Words
@@ -88,6 +89,26 @@ def test_a_goal_gets_the_table_that_ranks_unless_its_run_began_with_version_1():
 
     assert table(Aim.COST, 2) == table(Aim.LEAST_RATE, 2) == ranking_table(sample, points.settings)
     assert table(Aim.COST, 1) == table(Aim.ERROR, 1) == table(Aim.ERROR, 2) != table(Aim.COST, 2)
+
+
+def test_on_few_rows_the_table_that_ranks_also_competes_for_the_fewest_errors():
+    points, (columns, y, _) = learner("points"), patients(0, 400)
+    sample = sample_of(columns, y)
+    direct, ranking = points.search()(sample)
+    assert [direct] == points.search(1)(sample)
+    assert (direct.stake, ranking.stake) == (1, 3)
+    tally = ranking.classifier.tally
+    assert tally.items == ranking_table(sample, points.settings).tally.items
+    totals = tally.totals(sample.raw)
+    risks = LogisticRegression().fit(totals[:, None], y).predict_proba(totals[:, None])[:, 1]
+    assert risks[totals > tally.cutoff].min() > 0.48 and risks[totals <= tally.cutoff].max() < 0.52
+
+
+def test_the_direct_table_keeps_the_whole_stake_where_the_other_adds_nothing():
+    x, points = np.arange(300.0) % 10, learner("points")
+    rare = np.random.default_rng(0).random(300) < 0.02 * x  # no total has a risk above a half
+    for columns, y in [({"x": x}, rare), patients(0, 501)[:2]]:
+        assert len(points.search()(sample_of(columns, y))) == 1
 
 
 def test_separable_classes_are_separated():
