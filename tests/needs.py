@@ -14,13 +14,15 @@ WORDS = {
     "ray": {"ray", "cluster", "clusters", "namespaces"},
     "browser": {"browser", "chromium", "visit"},
     "server": {"server", "s3", "postgres", "postgresql", "mysql", "mariadb", "spark"},
+    # Those that simulate, compile from nothing, or run the scripts or a copy of the package.
+    "slow": {"promise", "caching", "scripts", "adding"},
 }
 _REFUSAL = 'raise ImportError("this test starts Ray: pass cpus=1, or add @pytest.mark.ray")'
 _NO_RAY = pytest.StashKey[tempfile.TemporaryDirectory]()
 
 
 def pytest_addoption(parser):
-    parser.addoption("--fast", action="store_true", help="what needs no Ray, browser or server")
+    parser.addoption("--fast", action="store_true", help="no Ray, browser, server or slow test")
 
 
 def pytest_configure(config):

@@ -49,6 +49,7 @@ for page, examples in json.loads(sys.argv[1]):
 """
 
 
+@pytest.mark.slow
 def test_every_example_runs(tmp_path):
     examples = [
         (page.name, [block[1:] for block in EXAMPLE.findall(page.read_text()) if not block[0]])

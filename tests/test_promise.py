@@ -11,6 +11,11 @@ from tests.support import ROOT
     [
         (["pure noise, 53 rows", "200 very unequal groups"], ["nats = 0", "weights = 1"]),
         (["90% sensitivity, 400 rows", "a cost of 5, 300 rows"], ["no allowance for chance"]),
+        (
+            ["a risk score with 35 positives", "a risk score, 2,000 rows"],
+            ["DeLong's interval", "no union over cut-offs"],
+        ),
+        (["an editor on noise, 300 rows"], ["cards tried on the held-out rows"]),
     ],
 )
 def test_certificates_hold_and_wrong_bounds_are_caught(sources, caught):

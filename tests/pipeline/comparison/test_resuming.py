@@ -27,6 +27,7 @@ def status(folder):
     return json.loads(cli("status", folder, "--json").stdout)
 
 
+@pytest.mark.slow
 def test_a_killed_comparison_resumes_to_the_same_results(finished, tables, tmp_path):
     out = tmp_path / "out"
     command = [*COMMAND, *arguments(tables[:1], out), "--cpus", "1"]

@@ -163,6 +163,7 @@ def test_full_disk_is_named_and_a_rerun_completes(namespaces, data, undisturbed,
         assert_same_table(shutil.copytree(host.path(disk / "run"), tmp_path / "copy"), undisturbed)
 
 
+@pytest.mark.slow
 def test_of_three_drivers_on_one_folder_those_of_one_configuration_succeed(
     data, undisturbed, tmp_path
 ):

@@ -90,6 +90,7 @@ def common(tmp_path_factory):
     return {place for place, _ in leaves(document) if place[0] == "training"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", [*KINDS, "card"])
 def test_each_edit_fails_verify_or_is_listed_whole_and_gives_no_traceback(kind, common, tmp_path):
     (original, data), rng = trained(kind, tmp_path), random.Random(kind)
