@@ -129,7 +129,8 @@ def test_resuming_restores_what_is_missing_and_keeps_the_edits(draft):
     (draft / "data/_held_out").write_bytes(b"damaged")
     assert not answer("status", draft)["complete"]
     assert cli("certify", "curb.toml", draft).exit_code == 3
-    done("run", "--data", "table.csv", "--draft", "--out", draft)
+    assert "points.v = 4" in done("run", "--data", "table.csv", "--draft", "--out", draft).stderr
+    assert "earlier settings" not in done(*DRAFT, "--out", draft).stderr
     assert (draft / "card.toml").read_text() == CURB
     assert "seed was 0" in refusal(*DRAFT, "--out", draft, "--set", "sweep.seed=1")
     assert "Leave out the goal" in refusal(*DRAFT, "--set", "goal.risk=false")

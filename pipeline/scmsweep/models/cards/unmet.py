@@ -20,7 +20,8 @@ class Unmet:
     """Counts over the batches of one table."""
 
     def __init__(self, items: Sequence[Item], legend: Legend) -> None:
-        self._named, self._cuts = defaultdict(set[str]), defaultdict(set[float])
+        self._named = defaultdict[str, set[str]](set)
+        self._cuts = defaultdict[str, set[float]](set)
         for item in (item for item in items if exact_value(item.conditions) is None):
             for each in item.conditions:
                 if each.test in ("in", "not in"):

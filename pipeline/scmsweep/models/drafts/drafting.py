@@ -38,6 +38,7 @@ from scmsweep.storage.documents import dump_document
 from scmsweep.storage.folder import Folder, Location
 from scmsweep.storage.run_store import DRAFT, MANIFEST
 from scmsweep.storage.stored_rows import HALVES
+from scmsweep.sweeping.inherited import noting_inherited
 from scmsweep.sweeping.preparation import Prepared, prepare_dataset
 from scmsweep.sweeping.sweep import config_for, data_name, default_folder
 from scmsweep.text.console import Console
@@ -66,7 +67,8 @@ class Drafting:
         folder = None if out is None else Folder(out)
         if folder is not None and folder.read(MANIFEST):
             raise InputError(f"{folder.shown} holds a run. Give a draft another folder with --out.")
-        if folder is not None and (earlier := DraftFolder.of(folder)) is not None:
+        asked = partial(_config, settings, data)
+        if earlier := folder and DraftFolder.of(folder):
             settings = over_remembered(settings, earlier.record.training.config)
         config = _config(settings, data)
         given = str(config.data.path) if data is None else data
@@ -76,6 +78,7 @@ class Drafting:
         halving = _Halving(config.sweep.seed)
         known = read_dataset(source, config.data, halving)
         prepared = prepare_dataset(known, config, source)
+        prepared = noting_inherited(prepared, asked) if earlier else prepared
         folder = folder or default_folder(
             f"{data_name(source, prepared)}-draft", prepared.provenance.config
         )
