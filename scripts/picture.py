@@ -18,7 +18,7 @@ import scmsweep
 from scmsweep.cli import main as command_line
 
 PICTURE = Path(__file__).parents[1] / "docs" / "images" / "risk-score.png"
-CASE = {"age": "78", "admissions last year": "1", "creatinine": "1.1"}
+CASE = {"age": "78", "admissions last year": "1", "creatinine": "1.4"}
 WIDTH, MARGIN, COLOURS = 1100, 16, 64
 # Without these, Chromium itself calls home when it starts.
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
