@@ -33,14 +33,15 @@ def figures(source: Run | Comparison | Validation) -> dict[str, Figure]:
     Returns
     -------
     dict of Figure
-        Matplotlib's figures, by name. pyplot does not know of them.
+        Matplotlib's figures, by name. pyplot does not know of them. A quick run has none.
     """
     if isinstance(source, Comparison):
         return comparison_figures(source)
     if isinstance(source, Validation) and isinstance(source._found, Evaluation):
         return evaluation_figures(source._found)
     if isinstance(source, Run):
-        return run_figures(source, source.select())
+        quick = source._store.config.sweep.quick  # it has no search to draw
+        return {} if quick else run_figures(source, source.select("bound"))
     raise InputError(
         f"figures takes a run, a comparison or an evaluation, not a "
         f"{type(source).__name__}. Open a folder with scmsweep.open_run or "

@@ -37,6 +37,10 @@ _CLAIMS = {
     "error": "The certificate",
     "error from all rows": "The certificate",
 }
+_WHAT_IS_GOOD = (
+    "A lower Brier score is better. If the estimated risks are right, the calibration slope and "
+    "observed / expected are both near 1."
+)
 _MOST_REASONS = 3
 _BY_SLICE = ("auc", "sensitivity", "specificity", "observed_over_expected")
 
@@ -53,6 +57,8 @@ def evaluation_lines(found: "Evaluation") -> list[str]:
         *(counts if aims_at_error else ()),
         [f"On these rows, with {ORDINARY}:", *aligned(metrics_table(found)), *remarks(found)],
     ]
+    if "brier" in found.metrics:
+        parts[-1].append(_WHAT_IS_GOOD)
     if found.tiers:
         parts.append(["The risk in each tier:", *aligned(tiers_table(found))])
     if found.against is not None and found.differences:
