@@ -9,6 +9,7 @@ import numba
 from numba.extending import register_jitable
 
 from scmlearn.kernels.caching import keep_safely
+from scmlearn.kernels.pipelines import HelperPipeline, KernelPipeline
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
@@ -25,7 +26,7 @@ def compiled_in_place(function: Function) -> Function:
 
 
 def _compile(function: Function, **options: bool) -> Function:
-    jit = partial(numba.njit, nogil=True, **_OPTIONS, **options)
+    jit = partial(numba.njit, nogil=True, pipeline_class=KernelPipeline, **_OPTIONS, **options)
     try:
         kernel = jit(cache=True)(function)
     except RuntimeError:  # neither the installation nor the user's cache folder is writable
@@ -36,7 +37,8 @@ def _compile(function: Function, **options: bool) -> Function:
 
 def helper(function: Function) -> Function:
     """A part of a kernel. It counts no references, so it must neither make nor return an array."""
-    return cast(Function, register_jitable(_nrt=False, forceinline=True, **_OPTIONS)(function))
+    options = {"_nrt": False, "forceinline": True, "pipeline_class": HelperPipeline, **_OPTIONS}
+    return cast(Function, register_jitable(**options)(function))
 
 
 def inlined(function: Function) -> Function:
