@@ -68,6 +68,8 @@ def nothing_qualifies(
         )
     elif not any(each.name in track.learners for each in learners):
         cause = f"only {' and '.join(track.learners)} trained for it. Leave --learner out."
+    elif store.config.sweep.quick and store.manifest.terms.goal is None:
+        cause = "a quick run makes a risk score only if it has no better model. Ask with --risk."
     elif track.aim is Aim.RISK:
         parts = (store.manifest.counts[role].by_class for role in ("train", "reference"))
         rarer = min(map(sum, zip(*parts, strict=True)))

@@ -16,6 +16,8 @@ from scmsweep.storage.shards import Shard
 from scmsweep.storage.tasks import Task
 from scmsweep.text.commands import command
 
+FAR_AHEAD = 0.8  # of the majority's error
+
 
 class BestSoFar:
     """It follows the run's goal, or else the certificate. Several threads may add to it."""
@@ -40,6 +42,13 @@ class BestSoFar:
 
     def _counts(self, task: Task) -> bool:
         return not task.on_fold if self._goal is None else task.half is not None
+
+    def is_far_ahead_of_the_majority(self) -> bool:
+        """Whether the best certificate is too low to be a constant answer's, with lucky rows."""
+        counts = self._store.manifest.counts
+        by_class = np.add(counts["train"].by_class, counts["reference"].by_class)
+        guess = 1 - by_class.max() / by_class.sum()
+        return self._best is not None and bool(self._best[0] < FAR_AHEAD * guess)
 
     def news(self) -> str:
         return "" if self._best is None else f"best so far: {self._promise(*self._best)}"

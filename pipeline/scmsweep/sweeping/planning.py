@@ -71,6 +71,16 @@ def likeliest_winners(tasks: Sequence[Task], terms: Terms) -> list[Task]:
     return sorted((task for task in tasks if task.name in places), key=lambda t: places[t.name])
 
 
+def in_reserve(tasks: Sequence[Task], terms: Terms) -> list[Task]:
+    """Those of a risk score that was not asked for, and is shown only if nothing else is of use.
+
+    Its share of δ is set aside beforehand, so leaving it out afterwards weakens no promise.
+    """
+    budget = Budget(terms)
+    for_goals = [t for t in tasks if t.half is not None and budget.track_of(t.half).goal]
+    return for_goals if terms.goal is None else []
+
+
 def _table_tasks(
     learner: AnyLearner, blocks: Sequence[Block], shape: Shape, folds: int
 ) -> Iterator[Task]:

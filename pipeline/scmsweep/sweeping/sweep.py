@@ -33,7 +33,7 @@ from scmsweep.storage.shards import Shard
 from scmsweep.storage.tasks import Task
 from scmsweep.sweeping.best_so_far import BestSoFar
 from scmsweep.sweeping.inherited import noting_inherited
-from scmsweep.sweeping.planning import in_sending_order, likeliest_winners, plan
+from scmsweep.sweeping.planning import in_reserve, in_sending_order, likeliest_winners, plan
 from scmsweep.sweeping.preparation import Prepared, prepare_rows
 from scmsweep.sweeping.worker import TrainShard, new_rehearsals
 from scmsweep.text.console import Console, duration
@@ -115,7 +115,8 @@ class Sweep:
                 best = BestSoFar(store, tasks)
             self.require_memory(placement, tasks)
             console.say(self.outline(tasks, folder, placement))
-            jobs = self.jobs(store, tasks, best)
+            reserve = in_reserve(tasks, store.manifest.terms) if self.config.sweep.quick else []
+            first = [task for task in tasks if task not in reserve] if reserve else tasks
 
             def compiling() -> None:
                 if self.config.sweep.quick and placement.in_process:
@@ -124,11 +125,17 @@ class Sweep:
                 else:
                     self.compile(placement, console, tasks)
 
-            urgent = len(likeliest_winners(tasks, store.manifest.terms))
+            urgent = len(likeliest_winners(first, store.manifest.terms))
+            run = partial(execute, placement=placement, console=console, news=best.news)
             try:
-                execute(
-                    jobs, placement, console, news=best.news, beforehand=compiling, urgent=urgent
-                )
+                run(self.jobs(store, first, best), beforehand=compiling, urgent=urgent)
+                if reserve and best.is_far_ahead_of_the_majority():
+                    console.say("No risk score is needed here. --risk asks for one.")
+                    for job in self.jobs(store, reserve):
+                        assert isinstance(job.work, TrainShard)
+                        job.store(job.work.empty())
+                elif reserve:
+                    run(self.jobs(store, reserve))
             except (KeyboardInterrupt, SweepError):
                 for line in best.advice():
                     console.say(line)

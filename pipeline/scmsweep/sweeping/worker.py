@@ -44,6 +44,10 @@ class TrainShard:
         seconds = time.thread_time() - started
         return shards.encode(columns, self.column_types, self.seal_name, seconds)
 
+    def empty(self) -> bytes:
+        """The shard of a half that puts no candidate forward."""
+        return shards.encode(table_of([], self.column_types), self.column_types, self.seal_name, 0)
+
     def _train(self, problem: Problem) -> Table:
         if self.task.fold is not None:
             return train_block(self.learner, problem, self.task.fold, self.task.cuts)

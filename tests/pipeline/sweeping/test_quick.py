@@ -22,7 +22,7 @@ def quick(patients_csv, tmp_path_factory):
 def test_its_winners_are_those_of_a_full_sweeps_halves(quick, patients_csv, tmp_path):
     out, _, shown = quick
     assert not (out / "classifiers").exists()
-    assert set(shown["selections"]) == {"certificate", "risk"}
+    assert set(shown["selections"]) == {"certificate"}
     settings = {"sweep.learners": ["scorecard", "points", "tree"], "sweep.folds": 0}
     settings |= {"grid.v": 3, "sweep.halves": 2}
     full = run_without_ray(patients_csv, tmp_path, settings)
@@ -44,6 +44,21 @@ def test_every_command_takes_it_and_it_resumes(quick, patients_csv, tmp_path):
     next(out.glob("halves/tree-*")).unlink()
     assert json.loads(cli("status", out, "--json").stdout)["left"] == 1
     assert json.loads(cli("run", *flags, "--quick", "--json").stdout) == shown
+
+
+@pytest.mark.parametrize(("noise", "shown"), [(0, "certificate"), (5, "risk")])
+def test_it_makes_a_risk_score_only_if_that_may_be_shown(noise, shown, tmp_path):
+    table = patients(600)
+    measure = table["glucose"] + noise * patients(600, seed=1)["bmi"]
+    table["outcome"] = measure > measure.quantile(0.9 if noise else 0.5)
+    table.to_csv(tmp_path / "data.csv", index=False)
+    flags = ["--data", tmp_path / "data.csv", "--label", "outcome", "--out", tmp_path / "run"]
+    done = cli("run", *flags, "--quick", "--set", "sweep.halves=1", "--json")
+    assert json.loads(done.stdout)["shown"] == shown
+    assert json.loads(cli("status", tmp_path / "run", "--json").stdout)["left"] == 0
+    score = cli("select", tmp_path / "run", "--by", "risk")
+    assert (score.exit_code == 0, "Ask with --risk" in score.stderr) == (noise > 0, noise == 0)
+    assert cli("report", tmp_path / "run", "--out", tmp_path / "page.html").exit_code == 0
 
 
 def test_it_pursues_a_goal_and_takes_many_classes(tmp_path):
