@@ -161,16 +161,22 @@ def predict(bench: Bench) -> Iterator[Figure]:
 @section("first")
 def first(bench: Bench) -> Iterator[Figure]:
     """A first run on the built-in data, with no kernel cached, against that of --release."""
-    release = scmsweep_of(needed(bench.release, "--release"))
-
-    def uncached(name: str, *command: str) -> Watched:
-        run = ["env", f"NUMBA_CACHE_DIR={bench.folder / name}-cache", *command]
-        cost([*run, "--dry-run"])  # which leaves Python's bytecode, as installing does
-        return watched([*run, "--out", bench.folder / name])
-
-    theirs = uncached("release", *release, "run").seconds
+    commands = {
+        "release": [*scmsweep_of(needed(bench.release, "--release")), "run"],
+        "run": [*SCMSWEEP, "run"],
+        "run --quick": [*SCMSWEEP, "run", "--quick"],
+    }
+    runs: dict[str, list[Watched]] = {name: [] for name in commands}
+    for turn in range(3):  # in turns, since the machine's speed drifts
+        for name, command in commands.items():
+            out = bench.folder / f"{name} {turn}"
+            run = ["env", f"NUMBA_CACHE_DIR={out} cache", *command]
+            cost([*run, "--dry-run"])  # which leaves Python's bytecode, as installing does
+            runs[name].append(watched([*run, "--out", out]))
+    theirs = np.median([each.seconds for each in runs.pop("release")])
     yield "The release's first run", f"{theirs:.1f} s"
-    for name, flags in (("run", []), ("run --quick", ["--quick"])):
-        ours = uncached(name, *SCMSWEEP, "run", *flags)
-        found = f"{ours.seconds:.1f} s, {ours.seconds / theirs:.2f}, {ours.longest_silence:.1f} s"
+    for name, ours in runs.items():
+        seconds = np.median([each.seconds for each in ours])
+        silence = max(each.longest_silence for each in ours)
+        found = f"{seconds:.1f} s, {seconds / theirs:.2f}, {silence:.1f} s"
         yield f"… a first `{name}`: time, ÷ that, longest silence", found
