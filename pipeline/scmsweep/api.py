@@ -87,8 +87,12 @@ def run(  # type: ignore[misc]
         Test rows, in place of a share of `data`.
     learners : list, optional
         Names, and learners of your own as classes or as "module:Class". By default, all of ours.
-    min_sensitivity, min_specificity, false_negative_cost : float, optional
-        A goal in place of the fewest errors: a least rate, or what a miss costs in false alarms.
+    min_sensitivity : float, optional
+        A goal in place of the fewest errors: the least share of the positives to find.
+    min_specificity : float, optional
+        Another goal: the least share of the negatives to leave unflagged.
+    false_negative_cost : float, optional
+        Another goal: the lowest cost, where a miss costs this many false alarms.
     risk : bool, default=False
         The goal of the best risk score.
     settings : dict, optional

@@ -81,8 +81,12 @@ def compare(
         sets that key instead.
     repeats : int, default=10
         The splits of each data set.
-    min_sensitivity, min_specificity, false_negative_cost : float, optional
-        A goal in place of the fewest errors: a least rate, or what a miss costs in false alarms.
+    min_sensitivity : float, optional
+        A goal in place of the fewest errors: the least share of the positives to find.
+    min_specificity : float, optional
+        Another goal: the least share of the negatives to leave unflagged.
+    false_negative_cost : float, optional
+        Another goal: the lowest cost, where a miss costs this many false alarms.
     risk : bool, default=False
         The goal of the best risk score.
     settings : dict, optional

@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from scmlearn.data.preprocessing import Scaling
 from scmlearn.data.rows import RawRows
 from scmlearn.data.sample import Sample, Shape
@@ -55,9 +57,14 @@ class _AlsoRanking(_FreeTableSearch):
         [direct] = super().__call__(sample)
         if not self._ranks_too(sample.shape):
             return [direct]
-        assert isinstance(direct.classifier, TableOfPoints)
+        first = direct.classifier
+        assert isinstance(first, TableOfPoints)
         items = ranking_table(sample, self.learner.settings).tally.items
-        if items == direct.classifier.tally.items or not (table := at_even_odds(items, sample)):
+        if items == first.tally.items or not (table := at_even_odds(items, sample)):
+            return [direct]
+        # Where the rule is crisp, a longer table that agrees would win by its stake alone.
+        one, other = (each.tally.predict(sample.raw)[: sample.m] for each in (first, table))
+        if first.size <= table.size and np.array_equal(one, other):
             return [direct]
         return [direct, Proposal(table, {"v": table.size}, RANKING_STAKE)]
 

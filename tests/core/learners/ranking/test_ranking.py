@@ -107,7 +107,7 @@ def test_on_few_rows_the_table_that_ranks_also_competes_for_the_fewest_errors():
 def test_the_direct_table_keeps_the_whole_stake_where_the_other_adds_nothing():
     x, points = np.arange(300.0) % 10, learner("points")
     rare = np.random.default_rng(0).random(300) < 0.02 * x  # no total has a risk above a half
-    for columns, y in [({"x": x}, rare), patients(0, 501)[:2]]:
+    for columns, y in [({"x": x}, rare), ({"x": x}, x > 4), patients(0, 501)[:2]]:
         assert len(points.search()(sample_of(columns, y))) == 1
 
 
