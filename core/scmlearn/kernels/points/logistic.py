@@ -46,34 +46,29 @@ def _log(x: float) -> float:
 def products(left: FloatArray, right: FloatArray) -> FloatArray:
     """leftᵀ · right, with each sum taken from the first row to the last.
 
-    Where it can, it takes four rows at once, so that each sum is loaded and stored less often.
+    It takes four rows at once, so that each sum is loaded and stored less often.
     """
-    result = np.zeros((left.shape[1], right.shape[1]))
-    for start in range(0, len(left), 4):
-        stop = min(start + 4, len(left))
+    result, in_fours = np.zeros((left.shape[1], right.shape[1])), len(left) // 4 * 4
+    for row in range(0, in_fours, 4):
+        first, second, third, fourth = right[row], right[row + 1], right[row + 2], right[row + 3]
         for i in range(left.shape[1]):
-            filled = 0
-            for row in range(start, stop):
-                filled += left[row, i] != 0
-            if filled == 4:
-                _add_four_rows(result, i, left, right, start)
-                continue
-            for row in range(start, stop):
-                factor = left[row, i]
-                if factor != 0:
-                    for j in range(right.shape[1]):
-                        result[i, j] += factor * right[row, j]
+            a, b, c, d = left[row, i], left[row + 1, i], left[row + 2, i], left[row + 3, i]
+            if a != 0 or b != 0 or c != 0 or d != 0:
+                _add_four_rows(result[i], (a, b, c, d), (first, second, third, fourth))
+    for row in range(in_fours, len(left)):
+        for i in range(left.shape[1]):
+            for j in range(right.shape[1]):
+                result[i, j] += left[row, i] * right[row, j]
     return result
 
 
 @helper
 def _add_four_rows(
-    result: FloatArray, i: int, left: FloatArray, right: FloatArray, row: int
+    sums: FloatArray, factors: tuple[float, ...], rows: tuple[FloatArray, ...]
 ) -> None:
-    a, b, c, d = left[row, i], left[row + 1, i], left[row + 2, i], left[row + 3, i]
-    first, second, third, fourth = right[row], right[row + 1], right[row + 2], right[row + 3]
-    for j in range(right.shape[1]):
-        result[i, j] = result[i, j] + a * first[j] + b * second[j] + c * third[j] + d * fourth[j]
+    (a, b, c, d), (first, second, third, fourth) = factors, rows
+    for j in range(len(sums)):
+        sums[j] = sums[j] + a * first[j] + b * second[j] + c * third[j] + d * fourth[j]
 
 
 @compiled

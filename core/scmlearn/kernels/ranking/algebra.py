@@ -37,23 +37,41 @@ def _subtract(line: FloatArray, factor: float, other: FloatArray) -> None:
         line[i] -= factor * other[i]
 
 
+@helper
+def _subtract_four(line: FloatArray, factors: FloatArray, others: FloatArray, start: int) -> None:
+    """As `_subtract` for each of others[:4, start:] in turn, but loading and storing `line` once."""
+    a, b, c, d = others[0, start:], others[1, start:], others[2, start:], others[3, start:]
+    of_a, of_b, of_c, of_d = factors[0], factors[1], factors[2], factors[3]
+    for i in range(len(line)):
+        line[i] = line[i] - of_a * a[i] - of_b * b[i] - of_c * c[i] - of_d * d[i]
+
+
 @compiled
 def inverse_root(matrix: FloatArray, ridge: FloatArray) -> FloatArray:
     """L⁻¹, where L is lower triangular and L · Lᵀ = matrix + diag(ridge).
 
-    Whole lines are subtracted at a time, which the processor does several numbers at once.
+    Whole lines are subtracted at a time, which the processor does several numbers at once. Four
+    lines are finished together, so that they share each earlier four while those are in the cache.
     """
     size = len(matrix)
     upper, inverse = np.zeros((size, size)), np.zeros((size, size))
-    for i in range(size):
-        for j in range(i, size):
-            upper[i, j] = matrix[i, j]
-        inverse[i, i] = 1.0
-        for k in range(i):
-            _subtract(upper[i, i:], upper[k, i], upper[k, i:])
-            _subtract(inverse[i, : k + 1], upper[k, i], inverse[k, : k + 1])
-        pivot = math.sqrt(max(upper[i, i], 0.0) + ridge[i])
-        for j in range(size):
-            upper[i, j] /= pivot
-            inverse[i, j] /= pivot
+    for first in range(0, size, 4):
+        lines = range(first, min(first + 4, size))
+        for i in lines:
+            inverse[i, i] = 1.0
+            for j in range(i, size):
+                upper[i, j] = matrix[i, j]
+        for k in range(0, first, 4):
+            for i in lines:
+                _subtract_four(upper[i, i:], upper[k:, i], upper[k:], i)
+                _subtract_four(inverse[i, : k + 4], upper[k:, i], inverse[k:], 0)
+        for i in lines:
+            for k in range(first, i):
+                _subtract(upper[i, i:], upper[k, i], upper[k, i:])
+                _subtract(inverse[i, : k + 1], upper[k, i], inverse[k, : k + 1])
+            pivot = math.sqrt(max(upper[i, i], 0.0) + ridge[i])
+            for j in range(i, size):
+                upper[i, j] /= pivot
+            for j in range(i + 1):
+                inverse[i, j] /= pivot
     return inverse

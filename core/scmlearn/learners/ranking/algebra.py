@@ -14,9 +14,9 @@ def product(left: Array, right: Array) -> FloatArray:
     """leftᵀ · right. It is quickest where `left` is mostly zeros. `right` may be a vector."""
     from scmlearn.kernels.points.logistic import products
 
-    matrix = right[:, None] if right.ndim == 1 else right
-    result = products(np.ascontiguousarray(left, float), np.ascontiguousarray(matrix, float))
-    return result[:, 0] if right.ndim == 1 else result
+    if right.ndim == 1:  # the same sums, in one long row
+        return np.asarray(product(right[:, None], left)[0])
+    return products(np.ascontiguousarray(left, float), np.ascontiguousarray(right, float))
 
 
 def sandwich(outer: Array, inner: FloatArray) -> FloatArray:

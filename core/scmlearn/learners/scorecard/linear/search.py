@@ -9,6 +9,7 @@ import numpy as np
 
 from scmlearn.basics.arrays import FloatArray, spans, sum_down
 from scmlearn.data.preprocessing import Preprocessing
+from scmlearn.data.rows import RawRows
 from scmlearn.data.sample import Sample, Shape
 from scmlearn.learners.conditions import Bins, Gap
 from scmlearn.learners.conditions.subsample import Subsample
@@ -32,6 +33,14 @@ class _Fit(NamedTuple):
     worth: FloatArray  # [chosen term]
 
 
+class _Standardised(NamedTuple):
+    term: Term
+    values: FloatArray  # [row], in deviations from the mean
+    mean: float
+    deviation: float
+    weakness: float  # the lower, the more it tells of the labels by itself
+
+
 @dataclass(frozen=True)
 class _Offer:
     """Term 0 is the constant, and term i + 1 is terms[i]."""
@@ -45,25 +54,19 @@ class _Offer:
 
     @classmethod
     def of(cls, drawn: Subsample, columns: Sequence[int]) -> Self:
-        rows, kept = drawn.rows, []
-        residuals = drawn.labels - drawn.labels.mean()
-        for alone in (rows.only([rows.names[column]]) for column in columns):
-            for term in column_terms(alone, 0):
-                values, mean, deviation = _standard(term.summand.values(alone))
-                if deviation > 1e-100:
-                    kept.append(
-                        (-abs(np.cumsum(values * residuals)[-1]), term, values, mean, deviation)
-                    )
+        rows, residuals = drawn.rows, drawn.labels - drawn.labels.mean()
+        kept: list[_Standardised] = []
+        for column in columns:
+            kept += _standardised_terms(rows.only([rows.names[column]]), residuals)
             if len(kept) > 2 * MOST_TERMS:
-                kept = sorted(kept, key=lambda each: each[0])[:MOST_TERMS]
-        kept = sorted(kept, key=lambda each: each[0])[:MOST_TERMS]
-        terms = [each[1] for each in kept]
+                kept = _strongest(kept)
+        kept = _strongest(kept)
         return cls(
-            terms,
-            _side_by_side([np.ones(len(rows)), *(each[2] for each in kept)]),
-            np.array([0.0, *(each[3] for each in kept)]),
-            np.array([1.0, *(each[4] for each in kept)]),
-            np.array([0.0, *(CHARGE + PARTIAL_CHARGE * term.is_partial for term in terms)]),
+            [each.term for each in kept],
+            _side_by_side([np.ones(len(rows)), *(each.values for each in kept)]),
+            np.array([0.0, *(each.mean for each in kept)]),
+            np.array([1.0, *(each.deviation for each in kept)]),
+            np.array([0.0, *(CHARGE + PARTIAL_CHARGE * each.term.is_partial for each in kept)]),
             np.eye(2)[drawn.labels],
         )
 
@@ -176,15 +179,26 @@ def _side_by_side(columns: Sequence[FloatArray]) -> FloatArray:
     return table
 
 
-def _standard(values: FloatArray) -> tuple[FloatArray, float, float]:
-    """The values in deviations from their mean, that mean, and the deviation."""
-    low, high = values.min(), values.max()
-    mean = float(np.cumsum(values)[-1]) / len(values)
-    if ((values == low) | (values == high)).all():
-        deviation = FLAG_DEVIATION * float(high - low)
-    else:
-        deviation = math.sqrt(np.cumsum((values - mean) ** 2)[-1] / len(values))
-    return (values - mean) / (deviation or 1.0), mean, deviation
+def _standardised_terms(column: RawRows, residuals: FloatArray) -> list[_Standardised]:
+    """Those of a table of one column, but for any that are constant."""
+    if not (terms := list(column_terms(column, 0))):
+        return []
+    values = np.array([term.summand.values(column) for term in terms])  # [term, row]
+    low, high = values.min(axis=1, keepdims=True), values.max(axis=1, keepdims=True)
+    is_flag = ((values == low) | (values == high)).all(axis=1)
+    values = values.T.copy()
+    means = sum_down(values) / len(values)
+    values -= means
+    spreads = np.sqrt(sum_down(values * values) / len(values))
+    deviations = np.where(is_flag, FLAG_DEVIATION * (high - low)[:, 0], spreads)
+    values /= np.where(deviations != 0, deviations, 1.0)
+    weaknesses = -np.abs(sum_down(values * residuals[:, None]))
+    found = zip(terms, values.T, means, deviations, weaknesses, strict=True)
+    return [each for each in map(_Standardised._make, found) if each.deviation > 1e-100]
+
+
+def _strongest(terms: list[_Standardised]) -> list[_Standardised]:
+    return sorted(terms, key=lambda each: each.weakness)[:MOST_TERMS]
 
 
 def _ridge(chosen: tuple[int, ...]) -> FloatArray:
