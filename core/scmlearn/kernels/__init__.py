@@ -42,9 +42,5 @@ def helper(function: Function) -> Function:
 
 
 def inlined(function: Function) -> Function:
-    """A part of a kernel that is written into its caller, and may return views of its arguments.
-
-    LLVM optimises a `helper` again in each function above it, so the outermost parts of a large
-    kernel compile faster this way.
-    """
+    """A part of a kernel that may return views of its arguments. It is slow to compile if long."""
     return cast(Function, numba.njit(inline="always")(function))

@@ -17,6 +17,8 @@ _PRIVATE = (
     "_optimize_final_module",
     "_optimize_functions",
 )
+# These passes serve comprehensions and whole-array expressions, which a kernel writes as loops.
+_IDLE = {"InlineClosureLikes", "NopythonRewrites"}
 
 
 class _KernelLibrary(JITCodeLibrary):  # type: ignore[misc]
@@ -45,7 +47,11 @@ class KernelPipeline(Compiler):  # type: ignore[misc]
             state = self.state
             state.library = self.library_type(state.targetctx.codegen(), state.func_id.func_name)
             state.library.enable_object_caching()
-        return super().define_pipelines()
+        managers = super().define_pipelines()
+        for manager in managers:
+            manager.passes = [each for each in manager.passes if each[0].__name__ not in _IDLE]
+            manager.finalize()
+        return managers
 
 
 class HelperPipeline(KernelPipeline):

@@ -4,6 +4,7 @@ Every process goes through the same rehearsals, and passes over one whose kernel
 compiling. So the cache's locks share out the work, and a helper that dies loses nothing.
 """
 
+import gc
 import os
 import pickle
 import subprocess
@@ -105,4 +106,5 @@ def _helping(rehearsals: Sequence[Rehearsal], helpers: int) -> Iterator[None]:
 
 
 if __name__ == "__main__":
+    gc.disable()  # this process soon ends, and collecting would take a twentieth of its time
     _rehearse(pickle.loads(Path(sys.argv[1]).read_bytes()), lambda: None)

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from scmlearn.basics.arrays import LANES, Array, FloatArray, IntArray
-from scmlearn.kernels import compiled_in_place, helper, inlined
+from scmlearn.kernels import compiled_in_place, helper
 from scmlearn.kernels.cover.binning import rows_below
 from scmlearn.kernels.cover.distances import Space, between
 from scmlearn.kernels.cover.lanes import as_bits, filled, load, lowest_bit, store, where
@@ -134,7 +134,7 @@ def _depth(index: int, inside: bool, last_bin: int) -> int:
     return index if inside else last_bin - index
 
 
-@inlined
+@helper
 def _best_ball(
     offer: Offer, turn: _Turn, route: Route, tallies: Tallies, orders: Orders, scratch: Scratch
 ) -> tuple[RatedBall, int]:
@@ -222,7 +222,7 @@ def _bound(tile: _Tile, turn: _Turn, tops: FloatArray) -> None:
     store(tops, 0, top)
 
 
-@inlined
+@helper
 def _search(
     offer: Offer,
     turn: _Turn,

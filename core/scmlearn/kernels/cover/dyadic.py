@@ -12,7 +12,7 @@ value, so the rule (probe, step) covers a row when (bin < step) == inside[probe]
 from typing import NamedTuple
 
 from scmlearn.basics.arrays import LANES, Array, FloatArray, IntArray
-from scmlearn.kernels import compiled_in_place, helper, inlined
+from scmlearn.kernels import compiled_in_place, helper
 from scmlearn.kernels.cover.binning import rows_below
 from scmlearn.kernels.cover.cuts import RatedRule, Search, list_cuts
 from scmlearn.kernels.cover.lanes import load, store
@@ -98,7 +98,7 @@ def _inherit(finer: IntArray, level: int, path: IntArray) -> int:
     return len(path)
 
 
-@inlined
+@helper
 def _grow(
     offer: Offer,
     turn: _Turn,
@@ -146,7 +146,7 @@ def _grow(
         _apply(offer, turn.kind, path[v, PROBE], path[v, STEP], scratch, newly_covered[v])
 
 
-@inlined
+@helper
 def _best_rule(
     search: Search, which: int, sifting: bool, tallies: Tallies, scratch: Scratch
 ) -> tuple[RatedRule, bool]:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from scmlearn.basics.arrays import Array, IntArray
-from scmlearn.kernels import helper, inlined
+from scmlearn.kernels import helper
 from scmlearn.kernels.cover.cuts import BIN, BITS, NO_CHOICE, STEP, RatedRule, Search, better
 from scmlearn.kernels.cover.lanes import as_bits, filled, highest, lane, load, lowest_bit, where
 from scmlearn.kernels.cover.scoring import Scoring, score_needed, utility_of
@@ -42,7 +42,7 @@ def restart(ceilings: IntArray, cuts: int, keep: bool) -> None:
         ceilings[tile, stretches] = -UNBOUNDED
 
 
-@inlined
+@helper
 def scan(search: Search, route: Route, tallies: Tallies, ceilings: IntArray) -> RatedRule:
     """ceilings[tile, s] holds for stretch s and all after it, less the search's `lift`."""
     best, leader, scoring, lift = NO_CHOICE, 0, search.scoring, search.lift

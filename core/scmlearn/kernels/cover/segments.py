@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from scmlearn.basics.arrays import LANES, Array, IntArray
-from scmlearn.kernels import helper, inlined
+from scmlearn.kernels import helper
 from scmlearn.kernels.cover.counting import AHEAD, Batch
 from scmlearn.kernels.cover.cuts import STEP
 from scmlearn.kernels.cover.lanes import Lanes, filled, load, prefetch, store
@@ -37,7 +37,7 @@ def _key(bins: Lanes, like: Array) -> Lanes:
     return bins + np.iinfo(like.dtype).min
 
 
-@inlined
+@helper
 def lay_out(
     segments: Segments, tallies: Tallies, cuts: IntArray, inside: IntArray, negative: int
 ) -> None:

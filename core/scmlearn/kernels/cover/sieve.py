@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from scmlearn.basics.arrays import LANES, Array, IntArray
-from scmlearn.kernels import helper, inlined
+from scmlearn.kernels import helper
 from scmlearn.kernels.cover.counting import AT_ONCE, Batch
 from scmlearn.kernels.cover.cuts import BIN, BITS, NO_CHOICE, STEP, RatedRule, Search, better
 from scmlearn.kernels.cover.lanes import (
@@ -48,7 +48,7 @@ class Sieve(NamedTuple):
     between: IntArray  # [role, bin]: room for their histogram, which is left empty
 
 
-@inlined
+@helper
 def sift(search: Search, sieve: Sieve, tallies: Tallies, afresh: bool) -> tuple[RatedRule, bool]:
     """The best rule, and whether the search got to its end. A path's first sifting is `afresh`."""
     _renew(search, sieve, tallies, afresh)
@@ -83,7 +83,7 @@ def _hopeful(ceilings: Array, needed: int) -> int:
     return probes
 
 
-@inlined
+@helper
 def _renew(search: Search, sieve: Sieve, tallies: Tallies, afresh: bool) -> None:
     """Bring the segments' counts to the alive rows, and lower the ceilings to fit them."""
     segments, listed, which = sieve.segments, tallies.listed, SECOND if afresh else LATER
@@ -129,7 +129,7 @@ def _score(q: int, r: int, bits: int, search: Search) -> int:
     return score - search.lift if q else scoring.lowest
 
 
-@inlined
+@helper
 def _examine(
     search: Search, sieve: Sieve, tallies: Tallies, tile: int, j: int, best: RatedRule
 ) -> tuple[RatedRule, int]:

@@ -160,7 +160,7 @@ def bring(tallies: Tallies, route: Route, tile: int) -> None:
             copy(counts, _occupied(tallies, route.grain), histogram(tallies, -1, tile, label))
 
 
-@inlined
+@helper
 def _move_piece(tallies: Tallies, route: Route, tile: int) -> None:
     shift, bins = tallies.shifts[route.grain], _occupied(tallies, route.grain)
     for label in range(2):
@@ -177,7 +177,7 @@ def _move_piece(tallies: Tallies, route: Route, tile: int) -> None:
     tallies.begun[tile] = True
 
 
-@inlined
+@helper
 def _begin(tallies: Tallies, route: Route, tile: int, label: int) -> None:
     counts, finer = histogram(tallies, route.target, tile, label), route.source // 2
     if route.source == NOTHING:

@@ -39,7 +39,7 @@ def _subtract(line: FloatArray, factor: float, other: FloatArray) -> None:
 
 @helper
 def _subtract_four(line: FloatArray, factors: FloatArray, others: FloatArray, start: int) -> None:
-    """As `_subtract` for each of others[:4, start:] in turn, but loading and storing `line` once."""
+    """As `_subtract` for each of others[:4, start:] in turn, but storing `line` only once."""
     a, b, c, d = others[0, start:], others[1, start:], others[2, start:], others[3, start:]
     of_a, of_b, of_c, of_d = factors[0], factors[1], factors[2], factors[3]
     for i in range(len(line)):

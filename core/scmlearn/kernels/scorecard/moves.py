@@ -46,7 +46,9 @@ def rate_moves(
     moved, reference_moved = np.empty(len(training.stakes)), np.empty(len(reference.stakes))
     places = np.empty(max(len(moved), len(reference_moved)), np.uint8)
     errors, mass = np.empty(len(charges.rung_mass) + 1), np.empty(len(charges.rung_mass))
-    decay = np.array([math.exp(-extra) for extra in range(min(len(reference_moved), 50) + 1)])
+    decay = np.empty(min(len(reference_moved), 50) + 1)
+    for extra in range(len(decay)):
+        decay[extra] = math.exp(-extra)
     sums = _stake_sums(training.stakes)
     ratings = np.empty(len(moves))
     for card in range(len(moves)):
