@@ -29,7 +29,7 @@ def run(
     positive: object = ...,
     drop: Sequence[str] | None = ...,
     test: Source | tuple[ArrayLike, ArrayLike] | None = ...,
-    learners: Sequence[str] | None = ...,
+    learners: Sequence[str | type[AnyLearner]] | None = ...,
     min_sensitivity: float | None = ...,
     min_specificity: float | None = ...,
     false_negative_cost: float | None = ...,

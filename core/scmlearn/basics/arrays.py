@@ -1,7 +1,7 @@
 """Array types, and the one order in which sums are taken."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -71,6 +71,11 @@ def sorted_numbers(values: FloatArray) -> FloatArray:
     """In rising order, and without the missing ones."""
     ordered = np.sort(values)
     return ordered[: np.searchsorted(ordered, np.nan)]
+
+
+def measured_values(values: FloatArray, codes: Iterable[float]) -> FloatArray:
+    """Those that are neither missing nor a code."""
+    return values[~np.isnan(values) & ~np.isin(values, list(codes))]
 
 
 def spans(total: int, length: int) -> Iterator[slice]:

@@ -23,6 +23,7 @@ class Band:
     words: str
     conditions: tuple[Condition, ...]  # a row is in the band when all of them hold
     points: tuple[int, ...]
+    code: float | None = None  # the number that it singles out, if it is a code's line
 
     def holds(self, rows: RawRows) -> BoolArray:
         return np.asarray(np.all([condition.holds(rows) for condition in self.conditions], axis=0))

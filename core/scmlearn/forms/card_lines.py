@@ -69,7 +69,7 @@ def _code_bands(column: str, items: Sequence["Item"], about: About) -> Iterator[
     scored = (exact_value(item.conditions) for item in items)
     for code in sorted({*about.codes, *(code for code in scored if code is not None)}):
         words = ": ".join(filter(None, [f"code {written(code)}", about.codes.get(code)]))
-        yield Band(words, exactly(column, code), points_at(items, column, code))
+        yield Band(words, exactly(column, code), points_at(items, column, code), code)
 
 
 def _ordered_bands(column: str, items: Sequence["Item"], order: Sequence[str]) -> Iterator[Band]:

@@ -56,9 +56,14 @@ class Condition(Record):
         return f"{self.column} is {'one' if self.test == 'in' else 'none'} of {{{names}}}"
 
 
+def just_under(value: float) -> float:
+    """The double below it. Being at least the value is being over this."""
+    return math.nextafter(value, -math.inf)
+
+
 def exactly(column: str, value: float) -> tuple[Condition, Condition]:
     """Both hold for this number, and for no other."""
-    above = Condition(column=column, test=">", cut=math.nextafter(value, -math.inf))
+    above = Condition(column=column, test=">", cut=just_under(value))
     return above, Condition(column=column, test="<=", cut=value)
 
 

@@ -16,7 +16,7 @@ _MOST_CASES = 2000  # of the values in the columns that are joined to one column
 _UNNAMED = -1.0  # no category has a negative code
 
 
-def missing_warnings(form: Form, legend: Legend) -> list[str]:
+def missing_warnings(form: Form, legend: Legend, opening: str = "Warning: a") -> list[str]:
     """One warning that names them all, or none. Only a table for two classes is looked at."""
     found = dict(_shortfalls(form, legend)) if isinstance(form, Tally) else {}
     if not found:
@@ -25,7 +25,7 @@ def missing_warnings(form: Form, legend: Legend) -> list[str]:
         f"{legend.heading(n)}, by {counted(by, 'point')}" for n, by in found.items()
     )
     return [
-        f"Warning: a missing value scores below every measured one in {columns}. So leaving it "
+        f"{opening} missing value scores below every measured one in {columns}. So leaving it "
         "out lowers the total, which misleads unless it is left out for the same reasons as in "
         "training."
     ]

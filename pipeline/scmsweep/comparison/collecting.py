@@ -123,14 +123,13 @@ class RunResults:
 
     def _common(self) -> TableRow:
         manifest, listed = self.store.manifest, self.run.listed
-        test, train, reference = (manifest.counts[role] for role in ("test", "train", "reference"))
-        commonest = np.add(train.by_class, reference.by_class).argmax()
+        test, commonest = manifest.counts["test"], np.argmax(manifest.known_by_class)
         return self.store.config.goal.model_dump() | {
             "dataset": listed.dataset,
             "repeat": listed.repeat,
             "test_rows": test.total,
             "test_positives": test.by_class[1] if manifest.terms.classes == 2 else None,
-            "train_rows": train.total + reference.total,
+            "train_rows": manifest.known_rows,
             "unused_rows": listed.unused_rows,
             "majority_error": manifest.wording.guess.error,
             "majority_test_error": 1 - test.by_class[commonest] / test.total,

@@ -24,7 +24,7 @@ class PlannedRun:
 
     @property
     def known_rows(self) -> int:
-        return _known_rows(self.sweep)
+        return self.sweep.manifest.known_rows
 
 
 @dataclass
@@ -94,12 +94,6 @@ def _require_usable_selectors(config: ComparisonConfig, sweep: Sweep) -> None:
             raise InputError(f"the selector {name} needs two classes, and there are {classes}.")
 
 
-def _known_rows(sweep: Sweep) -> int:
-    """A run's rows that are not test rows."""
-    counts = sweep.manifest.counts
-    return counts["train"].total + counts["reference"].total
-
-
 def _sweep(
     config: ComparisonConfig, dataset: Dataset, repeat: int = 0, size: int | None = None
 ) -> Sweep:
@@ -117,7 +111,7 @@ def _repeats(
             repeat=repeat,
             tasks=len(sweep.manifest.tasks),
             train_rows=size,
-            unused_rows=max(_known_rows(whole) - size, 0) if size else 0,
+            unused_rows=max(whole.manifest.known_rows - size, 0) if size else 0,
         )
         yield PlannedRun(listed, sweep)
 

@@ -71,8 +71,7 @@ def nothing_qualifies(
     elif store.config.sweep.quick and store.manifest.terms.goal is None:
         cause = "a quick run makes a risk score only if it has no better model. Ask with --risk."
     elif track.aim is Aim.RISK:
-        parts = (store.manifest.counts[role].by_class for role in ("train", "reference"))
-        rarer = min(map(sum, zip(*parts, strict=True)))
+        rarer = min(store.manifest.known_by_class)
         needed = 2 * rarer_rows_needed(track.share.level / 4)
         cause = "no table of points tells the training rows apart."
         if rarer < needed:

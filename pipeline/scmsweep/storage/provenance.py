@@ -10,7 +10,9 @@ from scmlearn.basics.record import Record
 from scmlearn.basics.wording import ClassNames
 from scmlearn.certificates.budget import Terms
 from scmlearn.claims.promise import Wording
+from scmlearn.data.draws import Role
 from scmlearn.data.preprocessing import Preprocessing
+from scmlearn.search.problem import Problem
 from scmsweep.reading import AnyClasses, Schema
 
 LabelValue = bool | int | float | str
@@ -49,7 +51,12 @@ class ManyCounts(Record):
 ClassCounts = TwoCounts | ManyCounts
 
 
-def class_counts(labels: IntArray, classes: int) -> ClassCounts:
+def counts_by_role(problem: Problem) -> dict[str, ClassCounts]:
+    labels, roles, classes = problem.labels, problem.roles, problem.terms.classes
+    return {role.name.lower(): _class_counts(labels[roles.rows(role)], classes) for role in Role}
+
+
+def _class_counts(labels: IntArray, classes: int) -> ClassCounts:
     if classes == 2:
         return TwoCounts.of(labels)
     by_class = np.bincount(labels[labels >= 0], minlength=classes)
@@ -71,6 +78,16 @@ class Provenance(Record):
     @property
     def class_names(self) -> ClassNames:
         return ClassNames(self.classes.names, self.input.label)
+
+    @property
+    def known_by_class(self) -> list[int]:
+        """Each class's rows that are not test rows."""
+        train, reference = self.counts["train"].by_class, self.counts["reference"].by_class
+        return list(map(sum, zip(train, reference, strict=True)))
+
+    @property
+    def known_rows(self) -> int:
+        return sum(self.known_by_class)
 
     @property
     def majority(self) -> int:

@@ -45,10 +45,9 @@ class BestSoFar:
 
     def is_far_ahead_of_the_majority(self) -> bool:
         """Whether the best certificate is too low to be a constant answer's, with lucky rows."""
-        counts = self._store.manifest.counts
-        by_class = np.add(counts["train"].by_class, counts["reference"].by_class)
-        guess = 1 - by_class.max() / by_class.sum()
-        return self._best is not None and bool(self._best[0] < FAR_AHEAD * guess)
+        manifest = self._store.manifest
+        guess = 1 - max(manifest.known_by_class) / manifest.known_rows
+        return self._best is not None and self._best[0] < FAR_AHEAD * guess
 
     def news(self) -> str:
         return "" if self._best is None else f"best so far: {self._promise(*self._best)}"

@@ -33,8 +33,7 @@ def _inherited(prepared: Prepared, asked: Config) -> Iterator[str]:
     asked = asked.with_data(**{key: getattr(used.data, key) for key in _FOUND_IN_THE_TABLE})
     if used.data.packed:
         asked = asked.keeping([name for name in asked.sweep.learners if name in PACKED_LEARNERS])
-    rows = origin.counts["train"].total + origin.counts["reference"].total
-    fresh = able_learners(asked.for_rows(rows), origin.classes)[0].resolved()
+    fresh = able_learners(asked.for_rows(origin.known_rows), origin.classes)[0].resolved()
     for section, keys in origin.config.items():
         for key, value in keys.items():
             if section != "versions" and fresh.get(section, {}).get(key, value) != value:

@@ -9,7 +9,7 @@ import numpy as np
 from scmlearn.basics.arrays import IntArray
 from scmlearn.basics.wording import counted
 from scmlearn.data.bits import BitRows
-from scmlearn.data.draws import Role, one_per_group
+from scmlearn.data.draws import one_per_group
 from scmlearn.data.rows import RawRows
 from scmlearn.data.sample import UNSEEN
 from scmlearn.search.problem import Examples, Problem, prepare
@@ -28,7 +28,7 @@ from scmsweep.reading import (
     read_batches,
     read_for_training,
 )
-from scmsweep.storage.provenance import Fingerprint, Provenance, class_counts
+from scmsweep.storage.provenance import Fingerprint, Provenance, counts_by_role
 from scmsweep.sweeping.bit_tables import (
     bits_hash,
     packing_for,
@@ -128,12 +128,7 @@ def prepare_dataset(
         input=dataset.schema,
         classes=classes,
         label_values=label_values(classes, data, dataset.schema.label),
-        counts={
-            role.name.lower(): class_counts(
-                problem.labels[problem.roles.rows(role)], examples.classes
-            )
-            for role in Role
-        },
+        counts=counts_by_role(problem),
         terms=problem.terms,
         preprocessing=problem.preprocessing,
         warnings=dataset.warnings,

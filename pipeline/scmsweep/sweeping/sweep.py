@@ -116,26 +116,14 @@ class Sweep:
             self.require_memory(placement, tasks)
             console.say(self.outline(tasks, folder, placement))
             reserve = in_reserve(tasks, store.manifest.terms) if self.config.sweep.quick else []
-            first = [task for task in tasks if task not in reserve] if reserve else tasks
-
-            def compiling() -> None:
-                if self.config.sweep.quick and placement.in_process:
-                    needed, cores = self._rehearsals(tasks), placement.local_cpus
-                    stack.enter_context(compiling_on_demand(needed, cores, console))
-                else:
-                    self.compile(placement, console, tasks)
-
+            first = [task for task in tasks if task not in reserve]
+            compiling = partial(self._see_to_kernels, tasks, placement, console, stack)
             urgent = len(likeliest_winners(first, store.manifest.terms))
             run = partial(execute, placement=placement, console=console, news=best.news)
             try:
                 run(self.jobs(store, first, best), beforehand=compiling, urgent=urgent)
-                if reserve and best.is_far_ahead_of_the_majority():
-                    console.say("No risk score is needed here. --risk asks for one.")
-                    for job in self.jobs(store, reserve):
-                        assert isinstance(job.work, TrainShard)
-                        job.store(job.work.empty())
-                elif reserve:
-                    run(self.jobs(store, reserve))
+                if reserve:
+                    run(_still_needed(self.jobs(store, reserve), best, console))
             except (KeyboardInterrupt, SweepError):
                 for line in best.advice():
                     console.say(line)
@@ -205,6 +193,16 @@ class Sweep:
             needed = self._rehearsals(tasks or self.manifest.tasks)
             compile_kernels(needed, placement.local_cpus, console)
 
+    def _see_to_kernels(
+        self, tasks: Sequence[Task], placement: Placement, console: Console, stack: ExitStack
+    ) -> None:
+        """A quick run's tasks compile what they lack as they go, until the stack closes."""
+        if self.config.sweep.quick and placement.in_process:
+            needed = self._rehearsals(tasks)
+            stack.enter_context(compiling_on_demand(needed, placement.local_cpus, console))
+        else:
+            self.compile(placement, console, tasks)
+
     def _rehearsals(self, tasks: Sequence[Task]) -> list[Rehearsal]:
         run_id, problem = self.manifest.run_id, self.prepared.problem
         kinds = {(t.learner, t.half is None): t for t in tasks}
@@ -250,6 +248,17 @@ class Sweep:
             f"{line}; about {duration(guess.seconds)} and {resources.in_gib(guess.memory)} on "
             f"{counted(placement.local_cpus, 'core')}"
         )
+
+
+def _still_needed(reserve: list[Job], best: BestSoFar, console: Console) -> list[Job]:
+    """The risk score's jobs. If it would not be shown, they are stored as empty instead."""
+    if not best.is_far_ahead_of_the_majority():
+        return reserve
+    console.say("No risk score is needed here. --risk asks for one.")
+    for job in reserve:
+        assert isinstance(job.work, TrainShard)
+        job.store(job.work.empty())
+    return []
 
 
 def estimate(tasks: Sequence[Task], placement: Placement) -> resources.Estimate:

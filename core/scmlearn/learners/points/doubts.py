@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from scmlearn.basics.arrays import measured_values
 from scmlearn.basics.wording import written
 from scmlearn.data.rows import RawRows
 from scmlearn.learners.points.settings import PointsSettings
@@ -29,8 +30,7 @@ def doubts(settings: PointsSettings, rows: RawRows) -> Iterator[str]:
                 "code."
             )
     for name, cuts in settings.cuts.items():
-        values = rows.column(name)
-        measured = values[~np.isnan(values) & ~np.isin(values, list(settings.codes.get(name, ())))]
+        measured = measured_values(rows.column(name), settings.codes.get(name, ()))
         if len(measured) and not any(measured.min() <= cut < measured.max() for cut in cuts):
             yield (
                 f'none of the cuts in points.cuts parts the values of "{name}", which run from '

@@ -1,6 +1,5 @@
 """The settings of tables of points, with what the user may know beforehand."""
 
-import math
 from collections.abc import Mapping
 from typing import Annotated, Any, Self
 
@@ -18,6 +17,7 @@ from scmlearn.basics.field_types import Axis, Count, Number
 from scmlearn.basics.record import Record
 from scmlearn.basics.wording import nearest_name
 from scmlearn.data.rows import RawRows
+from scmlearn.forms.conditions import just_under
 from scmlearn.forms.legend import About
 
 Names = Annotated[tuple[str, ...], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
@@ -48,14 +48,12 @@ Numbers = Annotated[Axis[Annotated[Number, Field(allow_inf_nan=False)]], AfterVa
 
 
 def _as_cuts(value: object) -> object:
-    """Being at least a number is being over the double below it."""
     if not isinstance(value, Mapping):
         return value
     if set(value) - {"at_least", "over"}:
         raise ValueError("it must be a list, or a table with at_least = [...] or over = [...]")
     cuts = TypeAdapter(dict[str, Numbers]).validate_python(value)
-    below = (math.nextafter(cut, -math.inf) for cut in cuts.get("at_least", ()))
-    return sorted([*cuts.get("over", ()), *below])
+    return sorted([*cuts.get("over", ()), *map(just_under, cuts.get("at_least", ()))])
 
 
 def _list_or_names(value: object, _: object) -> object:

@@ -86,11 +86,6 @@ class Numbers(Column):
                 yield Term(exactly(self.name, code), np.arange(self.count) == place, (0, 0))
 
 
-def measured_values(values: FloatArray, codes: Sequence[float]) -> FloatArray:
-    """In rising order, those that are neither missing nor a code."""
-    return np.sort(values[~np.isnan(values) & ~np.isin(values, codes)])
-
-
 @dataclass(frozen=True)
 class Categories(Column):
     """A bin for each category in a declared order, for the commonest others, and for the rest."""

@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from scmlearn.basics.arrays import measured_values
 from scmlearn.data.preprocessing import Feature
 from scmlearn.data.rows import RawRows
 from scmlearn.data.sample import Sample, Shape
@@ -14,7 +15,7 @@ from scmlearn.learners.conditions.subsample import Subsample
 from scmlearn.learners.points.settings import PointsSettings
 from scmlearn.learners.points.training import searched_rows
 from scmlearn.learners.ranking.algebra import total
-from scmlearn.learners.ranking.columns import Categories, Column, Numbers, measured_values
+from scmlearn.learners.ranking.columns import Categories, Column, Numbers
 from scmlearn.learners.ranking.cuts import quantile_cuts
 from scmlearn.learners.ranking.imitation import Imitation
 from scmlearn.learners.ranking.joins import find_joins
@@ -76,7 +77,7 @@ def _columns(
         if name in settings.cuts:
             cuts = np.sort(settings.cuts[name])
         else:
-            measured = measured_values(values, codes)
+            measured = np.sort(measured_values(values, codes))
             cuts = quantile_cuts(measured, quantiles, least, partial(choose_cut, name))
         yield Numbers.of(name, values, cuts, codes)
 

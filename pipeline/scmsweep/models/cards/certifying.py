@@ -9,7 +9,6 @@ import numpy as np
 
 from scmlearn.basics.wording import ClassNames, counted
 from scmlearn.claims import claim_figures
-from scmlearn.data.draws import Role
 from scmlearn.data.rows import RawRows
 from scmlearn.data.sample import UNSEEN
 from scmlearn.forms import RiskCard
@@ -25,7 +24,7 @@ from scmsweep.models.legend import settings_for
 from scmsweep.models.model_file import CARD, FromCard, ModelFile
 from scmsweep.models.new_rows import Differences
 from scmsweep.reading import Data, ReadOptions, doubts_about_independence
-from scmsweep.storage.provenance import Fingerprint, Provenance, class_counts
+from scmsweep.storage.provenance import Fingerprint, Provenance, counts_by_role
 from scmsweep.sweeping.labelling import typed_labels
 from scmsweep.text.phrases import listed, listed_names
 
@@ -211,12 +210,7 @@ def _provenance(card: Card, rows: Rows, problem: Problem, occasion: Occasion) ->
         input=card.input,
         classes=card.own_classes,
         label_values=typed_labels(card.own_classes),
-        counts={
-            role.name.lower(): class_counts(
-                problem.labels[problem.roles.rows(role)], problem.terms.classes
-            )
-            for role in Role
-        },
+        counts=counts_by_role(problem),
         terms=problem.terms,
         preprocessing=card.preprocessing,
         warnings=tuple(dict.fromkeys([*_out_of_reach(card), *occasion.warnings])),

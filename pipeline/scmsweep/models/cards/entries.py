@@ -19,7 +19,7 @@ from pydantic import (
 
 from scmlearn.basics.record import Record
 from scmlearn.basics.wording import counted, written
-from scmlearn.forms.conditions import Condition, exactly
+from scmlearn.forms.conditions import Condition, exactly, just_under
 from scmlearn.forms.tally import Item
 from scmlearn.learners.points.settings import Order
 from scmsweep.configuration.config import Title, Unit
@@ -98,7 +98,7 @@ class Question(Described):
         if (names := self.none_of if self.one_of is None else self.one_of) is not None:
             listed = _one_of(self.column, names)
             return listed.negated() if self.one_of is None else listed
-        inclusive = (_just_under(cut) for cut in (self.at_least, self.under) if cut is not None)
+        inclusive = (just_under(cut) for cut in (self.at_least, self.under) if cut is not None)
         (cut,) = [*inclusive, *(cut for cut in (self.over, self.at_most) if cut is not None)]
         is_upper = self.at_most is not None or self.under is not None
         return Condition(
@@ -197,7 +197,7 @@ class Entry(Described):
 
     def _band_items(self, column: str, width: int) -> Iterator[Item]:
         """A step for each cut, outwards from a band that scores nothing if there is one."""
-        cuts = sorted({*map(_just_under, self.at_least), *self.over})
+        cuts = sorted({*map(just_under, self.at_least), *self.over})
         if not isinstance(self.points, list) or len(self.points) != len(cuts) + 1:
             raise ValueError(
                 f"points must be a list of {len(cuts) + 1}, one for each band from the lowest up, "
@@ -266,11 +266,6 @@ def _code(text: str) -> float:
         if math.isfinite(code := float(text)):
             return code
     raise ValueError(f'the code "{text}" must be a number')
-
-
-def _just_under(cut: float) -> float:
-    """Being at least the cut is being over this."""
-    return math.nextafter(cut, -math.inf)
 
 
 def _one_of(column: str, names: Sequence[str]) -> Condition:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from scmlearn.basics.arrays import measured_values
 from scmlearn.basics.wording import written
 from scmlearn.data.rows import RawRows
 from scmlearn.forms.conditions import exact_value, inequality
@@ -37,8 +38,7 @@ class Unmet:
         for name, met in self._met.items():
             met.update(rows.texts[code] for code in np.unique(rows.column(name)).tolist())
         for name, (low, high) in self._spans.items():
-            values = rows.column(name)
-            measured = values[~np.isnan(values) & ~np.isin(values, list(self._legend[name].codes))]
+            measured = measured_values(rows.column(name), self._legend[name].codes)
             self._spans[name] = measured.min(initial=low), measured.max(initial=high)
 
     def misspelt(self) -> list[str]:

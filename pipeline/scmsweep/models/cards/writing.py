@@ -10,7 +10,7 @@ from scmlearn.fitted import Fitted
 from scmlearn.forms import ClassTallies, RiskCard, Tally
 from scmlearn.forms.bands import Factor
 from scmlearn.forms.card_lines import printed_factors
-from scmlearn.forms.conditions import Condition, exact_value, inequality
+from scmlearn.forms.conditions import Condition, inequality
 from scmlearn.forms.legend import About
 from scmlearn.forms.tally import Item
 from scmsweep.errors import InputError
@@ -153,7 +153,7 @@ def _entry(factor: Factor, untold: dict[str, About]) -> dict[str, Any]:
         del entry["code_names"]
         entry |= {"missing": named.pop("", None), "categories": named}
         return entry | {"otherwise": _points(last.points)}
-    if codes := {exact_value(b.conditions): b for b in bands if b.words.startswith("code ")}:
+    if codes := {band.code: band for band in bands if band.code is not None}:
         entry["codes"] = {written(code): _points(band.points) for code, band in codes.items()}
         entry["code_names"] = {code: name for code, name in entry["code_names"].items() if name}
         bands = bands[: -len(codes)]

@@ -80,7 +80,7 @@ def _doubts(card: Card, known: Rows) -> Iterator[str]:
     """All that looks wrong from the card and the training part."""
     form = card.fitted.form
     yield from misfits(card, known.raw)
-    yield from (each.replace("Warning: a", "A", 1) for each in missing_warnings(form, card.legend))
+    yield from missing_warnings(form, card.legend, opening="A")
     yield from (beyond := unreachable(card))
     if not isinstance(form, RiskCard):
         return
