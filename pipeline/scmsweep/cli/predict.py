@@ -5,7 +5,7 @@ import io
 import json
 import math
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -136,13 +136,19 @@ def _as_csv(batches: Iterator[Columns]) -> Iterator[str]:
         return list(map(safe.get, cells))
 
     for number, columns in enumerate(batches):
-        text = io.StringIO()
-        writer = csv.writer(text, lineterminator="\n")
-        if number == 0:
-            writer.writerow(inert("the header", list(columns)))
-        cells = (inert(f"the column {quoted(name)}", each) for name, each in columns.items())
-        writer.writerows(zip(*cells, strict=True))
-        yield text.getvalue()
+        header = "" if number else _lines([inert("the header", list(columns))])
+        cells = [inert(f"the column {quoted(name)}", each) for name, each in columns.items()]
+        if len(cells) == 1:  # the predictions alone, which make few distinct lines
+            line_of = {cell: _lines([[cell]]) for cell in set(cells[0])}
+            yield header + "".join(map(line_of.__getitem__, cells[0]))
+        else:
+            yield header + _lines(zip(*cells, strict=True))
+
+
+def _lines(rows: Iterable[Sequence[Any]]) -> str:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(rows)
+    return text.getvalue()
 
 
 def _as_json(batches: Iterator[Columns]) -> Iterator[str]:
