@@ -42,7 +42,7 @@ def grow(table: Table, rows: IntArray, most: int, allowed: BoolArray, slack: int
         ranked=np.empty_like(rows),
         totals=np.zeros(table.classes, np.int64),
         running=np.zeros(table.classes, np.int64),
-        counts=np.zeros((width, table.classes), np.int64),
+        counts=np.zeros((table.classes, width), np.int64),
         sizes=np.zeros(width, np.int64),
         line=np.zeros(width, np.int64),
         keys=np.zeros(width, np.int64),

@@ -38,7 +38,7 @@ class Scratch(NamedTuple):
     ranked: IntArray  # [place among the leaf's rows]: the rank of that row's class
     totals: IntArray  # [rank]
     running: IntArray  # [rank]
-    counts: IntArray  # [bin, rank]
+    counts: IntArray  # [rank, bin]
     sizes: IntArray  # [bin]
     line: IntArray  # [place]: a bin
     keys: IntArray  # [place]
@@ -114,17 +114,15 @@ def best_question(
 
 @helper
 def _count(bins: Array, rows: IntArray, width: int, present: int, work: Scratch) -> None:
-    counts, ranked = work.counts, work.ranked
-    for each in range(width):
-        for rank in range(present):
-            counts[each, rank] = 0
+    counts, ranked, sizes = work.counts, work.ranked, work.sizes
+    for rank in range(present):
+        for each in range(width):
+            counts[rank, each] = 0
     for i in range(len(rows)):
-        counts[bins[rows[i]], ranked[i]] += 1
-    for each in range(width):
-        size = 0
-        for rank in range(present):
-            size += counts[each, rank]
-        work.sizes[each] = size
+        counts[ranked[i], bins[rows[i]]] += 1
+    for rank in range(present):
+        for each in range(width):
+            sizes[each] = counts[rank, each] + (sizes[each] if rank else 0)
 
 
 @helper
@@ -136,7 +134,7 @@ def _line_up(width: int, categorical: bool, way: int, rows: int, work: Scratch) 
             continue
         if categorical:
             # One row like the whole leaf is added, which draws rare categories to the middle.
-            share = (work.counts[each, way] << 30) + (work.totals[way] << 30) // rows
+            share = (work.counts[way, each] << 30) + (work.totals[way] << 30) // rows
             key = share // (work.sizes[each] + 1)
         else:
             key = -1 if way == 1 and each == width - 1 else each
@@ -155,7 +153,7 @@ def _moved(table: Table, moved: int, first: int, rows: int, present: int, work: 
     cost = table.n_log_n[first] + table.n_log_n[rows - first]
     most_first, most_second = 0, 0
     for rank in range(present):
-        work.running[rank] += work.counts[moved, rank]
+        work.running[rank] += work.counts[rank, moved]
         one, other = work.running[rank], work.totals[rank] - work.running[rank]
         cost -= table.n_log_n[one] + table.n_log_n[other]
         most_first, most_second = max(most_first, one), max(most_second, other)
