@@ -91,7 +91,7 @@ def quick(bench: Bench) -> Iterator[Figure]:
         ours, theirs = median_seconds(
             _run(table, "--quick", "--out", bench.folder / f"{rows}-{{turn}}"),
             ["env", *path, sys.executable, "-c", _LIGHTGBM, table],
-            repeats=7 if rows <= 100_000 else 3,
+            repeats=21 if rows <= 100_000 else 3,
         )
         found = f"{ours:.1f} s, {in_gib(spent.total)}, {_certificate(spent.stdout):.2%}"
         yield f"`--quick` on {rows:,} rows: time, memory, certificate", found
@@ -167,7 +167,7 @@ def first(bench: Bench) -> Iterator[Figure]:
         "run --quick": [*SCMSWEEP, "run", "--quick"],
     }
     runs: dict[str, list[Watched]] = {name: [] for name in commands}
-    for turn in range(3):  # in turns, since the machine's speed drifts
+    for turn in range(5):  # in turns, since the machine's speed drifts
         for name, command in commands.items():
             out = bench.folder / f"{name} {turn}"
             run = ["env", f"NUMBA_CACHE_DIR={out} cache", *command]

@@ -128,17 +128,20 @@ def _count(bins: Array, rows: IntArray, width: int, present: int, work: Scratch)
 @helper
 def _line_up(width: int, categorical: bool, way: int, rows: int, work: Scratch) -> int:
     """Put the bins that hold rows in order, and return their number. Ties keep the bins' order."""
+    if not categorical:
+        length = way  # the second line starts with the missing bin
+        work.line[0] = width - 1
+        for each in range(width - way):
+            work.line[length] = each
+            length += work.sizes[each] > 0
+        return length
     length = 0
     for each in range(width):
         if not work.sizes[each]:
             continue
-        if categorical:
-            # One row like the whole leaf is added, which draws rare categories to the middle.
-            share = (work.counts[way, each] << 30) + (work.totals[way] << 30) // rows
-            key = share // (work.sizes[each] + 1)
-        else:
-            key = -1 if way == 1 and each == width - 1 else each
-        place = length
+        # One row like the whole leaf is added, which draws rare categories to the middle.
+        share = (work.counts[way, each] << 30) + (work.totals[way] << 30) // rows
+        key, place = share // (work.sizes[each] + 1), length
         while place and work.keys[place - 1] > key:
             work.keys[place], work.line[place] = work.keys[place - 1], work.line[place - 1]
             place -= 1
