@@ -4,7 +4,7 @@ import codecs
 import io
 import json
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from scmsweep.errors import SweepError
@@ -39,11 +39,22 @@ def deliver(pieces: Iterable[str], words: Iterable[str] | None = None) -> None:
         if not fits and not codecs.lookup(stdout.encoding).name.startswith("utf"):
             foreign = stdout.encoding
             stdout.reconfigure(encoding="utf-8", errors=stdout.errors)
-    for piece in pieces:
+    for piece in _saying_if_cut_short(pieces):
         if foreign and not piece.isascii():
             note([f"The output is in UTF-8, and not in stdout's encoding, {foreign}."])
             foreign = None
         _write(piece)
+
+
+def _saying_if_cut_short(pieces: Iterable[str]) -> Iterator[str]:
+    piece = None
+    try:
+        for piece in pieces:
+            yield piece
+    except SweepError:
+        if piece is not None:
+            note(["The output is incomplete: it stops before the fault that follows."])
+        raise
 
 
 def _write(text: str) -> None:

@@ -89,7 +89,13 @@ def _show_plan(sweep: "Sweep", folder: "Folder", placement: "Placement", as_json
         show_json({**plan, **vars(sweep.estimate(left, placement)), "learners": learners})
         return
     rows = [
-        (name, f"{rows:,}", f"{tasks:,}", duration(seconds), in_gib(memory))
+        (
+            name,
+            f"{rows:,}" if rows else "on halves",
+            f"{tasks:,}",
+            duration(seconds),
+            in_gib(memory),
+        )
         for name, figures in learners.items()
         for rows, tasks, seconds, memory in [figures.values()]
     ]

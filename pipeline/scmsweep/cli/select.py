@@ -10,7 +10,7 @@ from scmsweep.cli.output import note, show, show_json
     "--by",
     metavar="SELECTOR",
     help="certificate, goal, risk, bound[:NAME], first-rise[:NAME], balanced, cv, cv-1se or "
-    "module:function. By default bound.",
+    "module:function. By default bound, or in a quick run the one that it showed.",
 )
 @click.option("--learner", metavar="NAME", help="Choose among this learner's classifiers only.")
 @click.option("--model", "model_file", metavar="OUT.json", help="Save the winner.")

@@ -117,8 +117,8 @@ class SweepConfig(Record):
             raise ValueError("folds must be 2 or more, or 0 for no cross-validation")
         if self.quick and (self.halves == 0 or (self.folds and "folds" in self.model_fields_set)):
             raise ValueError(
-                "a quick run trains only on halves, so it needs some and no folds. If the folder "
-                "holds a full sweep, give another with --out"
+                "a quick run trains only on halves, so folds must be 0 and halves must not. If the "
+                "folder holds a full sweep, give another with --out"
             )
         return self
 

@@ -10,12 +10,14 @@ import pickle
 import subprocess
 import sys
 import tempfile
+import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
-from pathlib import Path
 
 import cloudpickle
+import psutil
 
 from scmlearn.search.compiling import Rehearsal
 from scmsweep.execution import resources
@@ -89,14 +91,16 @@ def _rehearse(rehearsals: Sequence[Rehearsal], on_miss: Callable[[], None]) -> N
 
 @contextmanager
 def _helping(rehearsals: Sequence[Rehearsal], helpers: int) -> Iterator[None]:
+    """Even if this process is killed, it leaves neither a helper nor a file behind."""
     with ExitStack() as stack:
-        file = Path(stack.enter_context(tempfile.TemporaryDirectory()), "rehearsals")
-        file.write_bytes(cloudpickle.dumps(rehearsals))
         for _ in range(helpers):
+            file = stack.enter_context(tempfile.TemporaryFile())
+            cloudpickle.dump(rehearsals, file)
+            file.seek(0)
             helper = subprocess.Popen(
-                [sys.executable, "-P", "-m", __name__, file],
+                [sys.executable, "-P", "-m", __name__, str(os.getpid())],
                 env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
-                stdin=subprocess.DEVNULL,
+                stdin=file,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
             )
@@ -105,6 +109,15 @@ def _helping(rehearsals: Sequence[Rehearsal], helpers: int) -> Iterator[None]:
         yield
 
 
+def _end_with(process: int) -> None:
+    with suppress(psutil.NoSuchProcess):
+        parent = psutil.Process(process)
+        while parent.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.25)
+    os._exit(0)
+
+
 if __name__ == "__main__":
+    threading.Thread(target=_end_with, args=(int(sys.argv[1]),), daemon=True).start()
     gc.disable()  # this process soon ends, and collecting would take a twentieth of its time
-    _rehearse(pickle.loads(Path(sys.argv[1]).read_bytes()), lambda: None)
+    _rehearse(pickle.load(sys.stdin.buffer), lambda: None)

@@ -84,7 +84,8 @@ class Collector:
         self.require_complete()
         raise InputError(f"{learner} has no cell {cell} in this run.")
 
-    def require_complete(self) -> None:
+    def require_complete(self, tried: str | None = None) -> None:
+        """`tried` is a selector that has found nothing among the shards that are there."""
         if not self.absent:
             return
         found = self.store.inventory()
@@ -95,11 +96,13 @@ class Collector:
         ]
         by = "goal" if self.terms.goal else "certificate" if self.terms.halves else "bound"
         choosing = command("select", self.store.folder.shown, "--partial", "--by", by)
-        raise IncompleteRunError(
-            f"{self.store.folder.shown} is incomplete: {'; '.join(faults) or 'it is being written'}"
-            ". Run the same `scmsweep run` command to finish it, or choose among what is there "
-            f"with `{choosing} --model model.json`."
-        )
+        state = "; ".join(faults) or "it is being written"
+        if tried:
+            state += f". No finished task has a classifier to choose by {tried}"
+        advice = "Run the same `scmsweep run` command to finish it"
+        if tried != by:
+            advice += f", or choose among what is there with `{choosing} --model model.json`"
+        raise IncompleteRunError(f"{self.store.folder.shown} is incomplete: {state}. {advice}.")
 
     def without_test_columns(self, learner: str) -> list[pa.Table]:
         parts = []

@@ -21,7 +21,7 @@ def competing(
     if config.sweep.quick and not on_halves:
         raise NothingQualifiesError(
             f"{by} chooses among classifiers of all the rows, and a quick run trains only on "
-            "halves. Select by certificate, or sweep again without --quick."
+            "halves. Select by certificate, or sweep again without --quick, with another --out."
         )
     if selector.needs_folds and not config.sweep.folds:
         raise InputError(f"{by} needs folds, and this run has none. Select by bound instead.")
@@ -69,7 +69,10 @@ def nothing_qualifies(
     elif not any(each.name in track.learners for each in learners):
         cause = f"only {' and '.join(track.learners)} trained for it. Leave --learner out."
     elif store.config.sweep.quick and store.manifest.terms.goal is None:
-        cause = "a quick run makes a risk score only if it has no better model. Ask with --risk."
+        cause = (
+            "a quick run makes a risk score only if it has no better model. Ask with --risk, and "
+            "another --out."
+        )
     elif track.aim is Aim.RISK:
         rarer = min(store.manifest.known_by_class)
         needed = 2 * rarer_rows_needed(track.share.level / 4)

@@ -226,7 +226,7 @@ class Run:
         for each in learners:
             collector.cv_errors(each.name)
         if not (partial and choice):
-            collector.require_complete()
+            collector.require_complete(tried=name if partial else None)
         if choice is None:
             raise nothing_qualifies(store, selector, name, learners)
         best = choice.best if cutoff is None else self._at_cutoff(choice.best, cutoff)
@@ -238,10 +238,11 @@ class Run:
         }
         for own, claim in by_class.items():
             winners[own].row["class_certificates"] = claim.named(store.manifest.class_names)
+        unfinished = {task.learner for task in collector.absent.values()}
         notices = [
             f"{each.name} has no score under {name}, and is left out."
             for each in learners
-            if each.name not in winners
+            if each.name not in winners and each.name not in unfinished
         ]
         if terms.goal is not None and best.row.get("goal_bound") is None:
             notices.append(f"A winner by {name} need not meet the run's goal. One by goal does.")

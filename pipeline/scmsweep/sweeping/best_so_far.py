@@ -5,6 +5,7 @@ Every classifier's share of δ is fixed before the sweep, so it owes nothing to 
 
 import threading
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,54 +20,75 @@ from scmsweep.text.commands import command
 FAR_AHEAD = 0.8  # of the majority's error
 
 
+class _Leader(NamedTuple):
+    bound: float
+    learner: str
+
+
 class BestSoFar:
-    """It follows the run's goal, or else the certificate. Several threads may add to it."""
+    """It follows the model that a finished run would show. Several threads may add to it."""
 
     def __init__(self, store: RunStore, unfinished: Sequence[Task]) -> None:
-        self._store, self._goal = store, store.manifest.terms.goal
-        self._best: tuple[float, str] | None = None  # the bound, and its learner
+        self._store, terms = store, store.manifest.terms
+        self._goal, self._guess = terms.goal, store.manifest.wording.guess
+        # For each selector that may be the one shown, the column of its bounds.
+        self._columns = {"goal": "goal_bound"} if terms.goal else {"certificate": "certificate"}
+        if terms.goal is None and terms.risk is not None:
+            self._columns["risk"] = "goal_bound"
+        self._leaders: dict[str, _Leader] = {}
         self._lock = threading.Lock()
         left = {task.name for task in unfinished}
         for task in store.manifest.tasks if left else ():
-            if task.name not in left and self._counts(task) and (shard := store.shard(task)):
+            if task.name not in left and self._serves(task) and (shard := store.shard(task)):
                 self.add(task, shard)
 
     def add(self, task: Task, shard: Shard) -> None:
-        if not self._counts(task):
-            return
-        name = "certificate" if self._goal is None else "goal_bound"
-        if len(bounds := shard.table([name])[name].drop_null()):
-            found = float(np.min(bounds.to_numpy())), task.learner
-            with self._lock:
-                self._best = min(self._best or found, found)
+        for by in self._serves(task):
+            name = self._columns[by]
+            if len(bounds := shard.table([name])[name].drop_null()):
+                found = _Leader(float(np.min(bounds.to_numpy())), task.learner)
+                with self._lock:
+                    self._leaders[by] = min(self._leaders.get(by, found), found)
 
-    def _counts(self, task: Task) -> bool:
-        return not task.on_fold if self._goal is None else task.half is not None
+    def _serves(self, task: Task) -> list[str]:
+        """The selectors that choose among this task's classifiers."""
+        if task.half is not None:
+            return list(self._columns)
+        return ["certificate"] if self._goal is None and not task.on_fold else []
 
     def is_far_ahead_of_the_majority(self) -> bool:
         """Whether the best certificate is too low to be a constant answer's, with lucky rows."""
         manifest = self._store.manifest
         guess = 1 - max(manifest.known_by_class) / manifest.known_rows
-        return self._best is not None and self._best[0] < FAR_AHEAD * guess
+        return self._certifies_under(FAR_AHEAD * guess)
 
     def news(self) -> str:
-        return "" if self._best is None else f"best so far: {self._promise(*self._best)}"
+        return f"best so far: {self._promise(by)}" if (by := self._shown()) else ""
 
     def advice(self) -> list[str]:
         """For a run that has stopped early."""
-        if self._best is None:
+        if not (by := self._shown()):
             return []
-        by = "certificate" if self._goal is None else "goal"
         choosing = command("select", self._store.folder.shown, "--partial", "--by", by)
         return [
-            f"The best promise so far is true as it stands: {self._promise(*self._best)}. "
+            f"The best promise so far is true as it stands: {self._promise(by)}. "
             "To save its model:",
             f"    {choosing} --model model.json",
         ]
 
-    def _promise(self, bound: float, learner: str) -> str:
-        if self._goal is None:
-            return f"error at most {percent_above(bound)}, by {learner}"
-        if self._goal.aim is Aim.RISK:
+    def _certifies_under(self, error: float) -> bool:
+        return "certificate" in self._leaders and self._leaders["certificate"].bound < error
+
+    def _shown(self) -> str | None:
+        if self._certifies_under(self._guess.error):
+            return "certificate"
+        return next((by for by in ("goal", "risk", "certificate") if by in self._leaders), None)
+
+    def _promise(self, by: str) -> str:
+        bound, learner = self._leaders[by]
+        if by == "certificate":
+            idle = "" if bound < self._guess.error else ", no better than the majority class"
+            return f"error at most {percent_above(bound)}, by {learner}{idle}"
+        if self._goal is None or self._goal.aim is Aim.RISK:
             return f"AUC at least {auc_below(1 - bound)}, by {learner}"
         return f"{self._goal.in_brief(bound)} at most, by {learner}"

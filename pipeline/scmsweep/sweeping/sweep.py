@@ -115,7 +115,7 @@ class Sweep:
                 best = BestSoFar(store, tasks)
             self.require_memory(placement, tasks)
             console.say(self.outline(tasks, folder, placement))
-            reserve = in_reserve(tasks, store.manifest.terms) if self.config.sweep.quick else []
+            reserve = self._in_reserve(tasks)
             first = [task for task in tasks if task not in reserve]
             compiling = partial(self._see_to_kernels, tasks, placement, console, stack)
             urgent = len(likeliest_winners(first, store.manifest.terms))
@@ -193,6 +193,9 @@ class Sweep:
             needed = self._rehearsals(tasks or self.manifest.tasks)
             compile_kernels(needed, placement.local_cpus, console)
 
+    def _in_reserve(self, tasks: Sequence[Task]) -> list[Task]:
+        return in_reserve(tasks, self.manifest.terms) if self.config.sweep.quick else []
+
     def _see_to_kernels(
         self, tasks: Sequence[Task], placement: Placement, console: Console, stack: ExitStack
     ) -> None:
@@ -241,6 +244,8 @@ class Sweep:
             return f"{line}, all done already"
         if len(tasks) < len(planned):
             line += f", resuming with {len(tasks):,} left"
+        if reserve := self._in_reserve(tasks):
+            line += f", {len(reserve):,} of them for a risk score if one is needed"
         guess = self.estimate(tasks, placement)
         if placement.address is not None:
             return f"{line}; about {duration(guess.cpu_seconds)} of CPU time"
@@ -253,6 +258,7 @@ class Sweep:
 def _still_needed(reserve: list[Job], best: BestSoFar, console: Console) -> list[Job]:
     """The risk score's jobs. If it would not be shown, they are stored as empty instead."""
     if not best.is_far_ahead_of_the_majority():
+        console.say("No model is far ahead of the majority class, so a risk score is made too.")
         return reserve
     console.say("No risk score is needed here. --risk asks for one.")
     for job in reserve:

@@ -3,7 +3,10 @@
 import os
 import subprocess
 import sys
+import time
+from contextlib import suppress
 
+import psutil
 import pytest
 
 KERNELS = """
@@ -50,6 +53,16 @@ both = [rehearsals.one, rehearsals.other]
 job = Job("both", lambda _: bytes(len([each() for each in both])), None, 1, 1, print, print)
 with compiling.compiling_on_demand(both, 2, Console()):
     assert all(each.result for each in in_process.outcomes([job], 2))
+"""
+STUCK = """
+import os, time
+from pathlib import Path
+from scmsweep.execution.compiling import compiling_on_demand
+from scmsweep.text.console import Console
+import kernels
+def stuck(): Path(f"helper-{os.getpid()}").touch(); time.sleep(600)
+with compiling_on_demand([stuck, stuck], 2, Console()):
+    kernels.first(1); time.sleep(600)
 """
 
 
@@ -100,3 +113,18 @@ def test_two_cores_share_the_compiling_and_a_second_run_says_nothing(python, tmp
     assert said(python(program)) == [""]
     names, processes = zip(*(f.name.split("-")[1:] for f in tmp_path.glob("began-*")), strict=True)
     assert sorted(names) == ["first", "second"] and len(set(processes)) == 2
+
+
+def test_a_killed_run_leaves_no_compiler_and_no_temporary_file(python, tmp_path):
+    (tmp_path / "temporary").mkdir()
+    with python(STUCK, TMPDIR=str(tmp_path / "temporary")) as run:
+        while run.poll() is None and not (marks := list(tmp_path.glob("helper-*"))):
+            time.sleep(0.05)
+        helper = psutil.Process(int(marks[0].name.partition("-")[2]))
+        run.kill()
+    deadline = time.monotonic() + 60
+    with suppress(psutil.NoSuchProcess):
+        while helper.status() != psutil.STATUS_ZOMBIE:
+            assert time.monotonic() < deadline
+            time.sleep(0.05)
+    assert not list((tmp_path / "temporary").iterdir())

@@ -121,3 +121,13 @@ def test_labels_that_fit_the_encoding_are_written_in_it(status, tmp_path):
     words = ["predict", str(tmp_path / "model.json"), str(tmp_path / "data.csv")]
     labels, said = written_in("cp1252", words, status)
     assert (set(labels.decode("cp1252").split()), said) == ({"prediction", "guéri", "diabetic"}, "")
+
+
+@pytest.mark.parametrize("rows", [10, 50_000])
+def test_predictions_that_a_late_fault_cuts_short_are_said_to_be_incomplete(rows, folder, tmp_path):
+    table = patients(rows).astype({"glucose": object})
+    table.loc[rows - 1, "glucose"] = "high"
+    table.to_csv(tmp_path / "new.csv", index=False)
+    done = cli("predict", folder / "model.json", tmp_path / "new.csv")
+    assert done.exit_code == 2
+    assert ("The output is incomplete" in done.stderr) == bool(done.stdout) == (rows > 10)

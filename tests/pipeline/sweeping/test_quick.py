@@ -55,6 +55,8 @@ def test_it_makes_a_risk_score_only_if_that_may_be_shown(noise, shown, tmp_path)
     flags = ["--data", tmp_path / "data.csv", "--label", "outcome", "--out", tmp_path / "run"]
     done = cli("run", *flags, "--quick", "--set", "sweep.halves=1", "--json")
     assert json.loads(done.stdout)["shown"] == shown
+    assert "5 tasks, 2 of them for a risk score if one is needed" in done.stderr
+    assert ("so a risk score is made too" in done.stderr) == (noise > 0)
     assert json.loads(cli("status", tmp_path / "run", "--json").stdout)["left"] == 0
     score = cli("select", tmp_path / "run", "--by", "risk")
     assert (score.exit_code == 0, "Ask with --risk" in score.stderr) == (noise > 0, noise == 0)
