@@ -14,7 +14,7 @@ from typing import Any
 from scmsweep.text.escaping import for_terminal
 from scmsweep.text.streams import SILENCE, remark
 
-LONGEST_SILENCE = 4.0  # seconds
+LONGEST_SILENCE = 3.5  # seconds. A late tick or a busy interpreter must not take it past 5.
 _TICK = 0.25
 _WIDEST_PROSE = 100
 
