@@ -14,7 +14,7 @@ from scmlearn.forms.conditions import Condition
 from scmlearn.forms.round_cuts import Gap
 
 MOST_BINS = 255  # in a column, beside its spare one
-_MOST_COMPARED, _ROWS_AT_ONCE = 100, 8192
+_MOST_COMPARED, _ROWS_AT_ONCE = 128, 8192
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Bins:
     def of(cls, rows: RawRows, preprocessing: Preprocessing, quantiles: int = 32) -> Self:
         codes, tops = np.empty(rows.values.shape[::-1], np.uint8), []
         for column, feature in enumerate(preprocessing.features):
-            values = rows.values[:, column]
+            values = np.ascontiguousarray(rows.values[:, column])  # it is read many times
             if feature.type == "numeric":
                 top = _quantile_tops(values, quantiles)
                 codes[column] = _places(top, values)
