@@ -91,7 +91,7 @@ def quick(bench: Bench) -> Iterator[Figure]:
         ours, theirs = median_seconds(
             _run(table, "--quick", "--out", bench.folder / f"{rows}-{{turn}}"),
             ["env", *path, sys.executable, "-c", _LIGHTGBM, table],
-            repeats=21 if rows <= 100_000 else 3,
+            repeats=61 if rows <= 100_000 else 3,
         )
         found = f"{ours:.1f} s, {in_gib(spent.total)}, {_certificate(spent.stdout):.2%}"
         yield f"`--quick` on {rows:,} rows: time, memory, certificate", found

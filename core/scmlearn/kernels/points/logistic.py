@@ -44,11 +44,31 @@ def _log(x: float) -> float:
 
 @compiled
 def products(left: FloatArray, right: FloatArray) -> FloatArray:
-    """leftᵀ · right, with each sum taken from the first row to the last.
+    """leftᵀ · right, with each sum taken from the first row to the last."""
+    result = np.zeros((left.shape[1], right.shape[1]))
+    _add_products(result, left, right)
+    return result
 
-    It takes four rows at once, so that each sum is loaded and stored less often.
-    """
-    result, in_fours = np.zeros((left.shape[1], right.shape[1])), len(left) // 4 * 4
+
+@compiled
+def products_and_squares(
+    left: FloatArray, right: FloatArray, weights: FloatArray
+) -> tuple[FloatArray, FloatArray]:
+    """Also Σ weights[row] · right[row, term]², while those rows are still in the cache."""
+    result, squares = np.zeros((left.shape[1], right.shape[1])), np.zeros(right.shape[1])
+    for start in range(0, len(left), 4):
+        _add_products(result, left[start : start + 4], right[start : start + 4])
+        for row in range(start, min(start + 4, len(left))):
+            weight, values = weights[row], right[row]
+            for term in range(len(squares)):
+                squares[term] += weight * (values[term] * values[term])
+    return result, squares
+
+
+@helper
+def _add_products(result: FloatArray, left: FloatArray, right: FloatArray) -> None:
+    """It takes four rows at once, so that each sum is loaded and stored less often."""
+    in_fours = len(left) // 4 * 4
     for row in range(0, in_fours, 4):
         first, second, third, fourth = right[row], right[row + 1], right[row + 2], right[row + 3]
         for i in range(left.shape[1]):
@@ -59,7 +79,6 @@ def products(left: FloatArray, right: FloatArray) -> FloatArray:
         for i in range(left.shape[1]):
             for j in range(right.shape[1]):
                 result[i, j] += left[row, i] * right[row, j]
-    return result
 
 
 @helper
@@ -69,16 +88,6 @@ def _add_four_rows(
     (a, b, c, d), (first, second, third, fourth) = factors, rows
     for j in range(len(sums)):
         sums[j] = sums[j] + a * first[j] + b * second[j] + c * third[j] + d * fourth[j]
-
-
-@compiled
-def weighted_squares(weights: FloatArray, values: FloatArray) -> FloatArray:
-    """Σ weights[row] · values[row, term]², from the first row to the last."""
-    result = np.zeros(values.shape[1])
-    for row in range(len(values)):
-        for term in range(values.shape[1]):
-            result[term] += weights[row] * (values[row, term] * values[row, term])
-    return result
 
 
 @compiled

@@ -56,7 +56,8 @@ def test_products_add_from_the_first_row_to_the_last():
     assert np.array_equal(logistic.products(left, right), sum(map(np.outer, left, right)))
     weights = left[:, 0].copy()
     squares = sum(weight * row**2 for weight, row in zip(weights, right, strict=True))
-    assert np.array_equal(logistic.weighted_squares(weights, right), squares)
+    both = logistic.products_and_squares(left, right, weights)
+    assert all(map(np.array_equal, both, [logistic.products(left, right), squares]))
 
 
 def test_surprises_are_minus_the_log_probabilities():

@@ -31,6 +31,7 @@ class _Fit(NamedTuple):
     rating: float
     chances: FloatArray  # [row]
     worth: FloatArray  # [chosen term]
+    design: FloatArray  # [row, chosen term]
 
 
 class _Standardised(NamedTuple):
@@ -73,30 +74,23 @@ class _Offer:
     def fitted(self, chosen: tuple[int, ...], start: FloatArray) -> _Fit:
         from scmlearn.kernels.points.logistic import fit
 
-        weights = np.array(start, order="C")
-        loss, chances, worth = fit(
-            self._design(chosen), self.counts, _ridge(chosen), weights, ENOUGH
-        )
-        return _Fit(
-            chosen, weights, loss + math.fsum(self.charges[list(chosen)]), chances[1], worth
-        )
+        weights, design = np.array(start, order="C"), self.values.take(chosen, axis=1)
+        loss, chances, worth = fit(design, self.counts, _ridge(chosen), weights, ENOUGH)
+        rating = loss + math.fsum(self.charges[list(chosen)])
+        return _Fit(chosen, weights, rating, chances[1], worth, design)
 
     def gains(self, fit: _Fit) -> FloatArray:
         """The loss that each further term promises to save, less its charge."""
-        from scmlearn.kernels.points.logistic import products, weighted_squares, whitener
+        from scmlearn.kernels.points.logistic import products, products_and_squares, whitener
 
-        design, curvature = self._design(fit.chosen), fit.chances * (1 - fit.chances)
+        design, curvature = fit.design, fit.chances * (1 - fit.chances)
         inverse = whitener(design, curvature, _ridge(fit.chosen))
         weighted = np.column_stack([design * curvature[:, None], self.counts[:, 1] - fit.chances])
-        sums = products(weighted, self.values)
+        sums, whole = products_and_squares(weighted, self.values, curvature)
         explained = sum_down(products(inverse.T.copy(), sums[:-1]) ** 2)
-        whole = weighted_squares(curvature, self.values)
         gains = sums[-1] ** 2 / (np.maximum(whole - explained, 0) + RIDGE) / 2 - self.charges
         gains[list(fit.chosen)] = -np.inf
         return np.asarray(gains)
-
-    def _design(self, chosen: tuple[int, ...]) -> FloatArray:
-        return self.values.take(chosen, axis=1)
 
 
 def linear_card(sample: Sample, most: int) -> LinearCard:
@@ -193,7 +187,7 @@ def _standardised_terms(column: RawRows, residuals: FloatArray) -> list[_Standar
     deviations = np.where(is_flag, FLAG_DEVIATION * (high - low)[:, 0], spreads)
     values /= np.where(deviations != 0, deviations, 1.0)
     weaknesses = -np.abs(sum_down(values * residuals[:, None]))
-    found = zip(terms, values.T, means, deviations, weaknesses, strict=True)
+    found = zip(terms, values.T.copy(), means, deviations, weaknesses, strict=True)
     return [each for each in map(_Standardised._make, found) if each.deviation > 1e-100]
 
 
