@@ -92,10 +92,11 @@ def _rehearse(rehearsals: Sequence[Rehearsal], on_miss: Callable[[], None]) -> N
 @contextmanager
 def _helping(rehearsals: Sequence[Rehearsal], helpers: int) -> Iterator[None]:
     """Even if this process is killed, it leaves neither a helper nor a file behind."""
+    pickled = cloudpickle.dumps(rehearsals)
     with ExitStack() as stack:
         for _ in range(helpers):
-            file = stack.enter_context(tempfile.TemporaryFile())
-            cloudpickle.dump(rehearsals, file)
+            file = stack.enter_context(tempfile.TemporaryFile())  # shared, it would have one offset
+            file.write(pickled)
             file.seek(0)
             helper = subprocess.Popen(
                 [sys.executable, "-P", "-m", __name__, str(os.getpid())],

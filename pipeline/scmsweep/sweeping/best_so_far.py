@@ -18,6 +18,7 @@ from scmsweep.storage.tasks import Task
 from scmsweep.text.commands import command
 
 FAR_AHEAD = 0.8  # of the majority's error
+_BOUND_COLUMN = {"certificate": "certificate", "goal": "goal_bound", "risk": "goal_bound"}
 
 
 class _Leader(NamedTuple):
@@ -31,10 +32,9 @@ class BestSoFar:
     def __init__(self, store: RunStore, unfinished: Sequence[Task]) -> None:
         self._store, terms = store, store.manifest.terms
         self._goal, self._guess = terms.goal, store.manifest.wording.guess
-        # For each selector that may be the one shown, the column of its bounds.
-        self._columns = {"goal": "goal_bound"} if terms.goal else {"certificate": "certificate"}
+        self._selectors = ["goal"] if terms.goal else ["certificate"]  # that may be the one shown
         if terms.goal is None and terms.risk is not None:
-            self._columns["risk"] = "goal_bound"
+            self._selectors.append("risk")
         self._leaders: dict[str, _Leader] = {}
         self._lock = threading.Lock()
         left = {task.name for task in unfinished}
@@ -43,9 +43,11 @@ class BestSoFar:
                 self.add(task, shard)
 
     def add(self, task: Task, shard: Shard) -> None:
-        for by in self._serves(task):
-            name = self._columns[by]
-            if len(bounds := shard.table([name])[name].drop_null()):
+        if not (selectors := self._serves(task)):
+            return
+        table = shard.table([_BOUND_COLUMN[by] for by in selectors])
+        for by in selectors:
+            if len(bounds := table[_BOUND_COLUMN[by]].drop_null()):
                 found = _Leader(float(np.min(bounds.to_numpy())), task.learner)
                 with self._lock:
                     self._leaders[by] = min(self._leaders.get(by, found), found)
@@ -53,7 +55,7 @@ class BestSoFar:
     def _serves(self, task: Task) -> list[str]:
         """The selectors that choose among this task's classifiers."""
         if task.half is not None:
-            return list(self._columns)
+            return self._selectors
         return ["certificate"] if self._goal is None and not task.on_fold else []
 
     def is_far_ahead_of_the_majority(self) -> bool:

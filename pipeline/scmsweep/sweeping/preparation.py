@@ -176,14 +176,13 @@ def _with_test_table(
 
 
 def _use_of_rows(origin: Provenance, config: Config) -> str:
-    counts = {role: count.total for role, count in origin.counts.items()}
-    line = f"{counts['train'] + counts['reference']:,} to learn from"
+    line, test = f"{origin.known_rows:,} to learn from", origin.counts["test"].total
     checks = [
         *([f"{counted(n, 'random split')} in half"] if (n := origin.terms.halves) else []),
         *([f"{n}-fold cross-validation"] if (n := config.sweep.folds) else []),
     ]
     line += f", with {' and '.join(checks)}" if checks else ""
-    line += f"; {counts['test']:,} set aside as test rows" if counts["test"] else ""
+    line += f"; {test:,} set aside as test rows" if test else ""
     return f"Rows{', one of each group' if config.data.group else ''}: {line}"
 
 
